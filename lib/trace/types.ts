@@ -1,0 +1,94 @@
+import type { Usage } from "./usage";
+
+/** Stored traces carry this number. A reader must open every earlier one. */
+export const TRACE_VERSION = 1;
+
+export type BlockKind =
+  "system" | "tools" | "user" | "reasoning" | "text" | "tool-call" | "tool-result" | "image" | "summary";
+
+/** A piece of a prompt or a reply. Its id is its index in the thread's `blocks`. */
+export interface Block {
+  kind: BlockKind;
+  /** What the model saw or wrote. A tool call holds its arguments. Images and opaque content hold "". */
+  text: string;
+  /** The o200k count of `text`, once counted. An image holds the importer's estimate. */
+  tokens?: number;
+  /** The tool's name, on calls and on results. */
+  tool?: string;
+  /** On a result, or an image inside one: the id of the block that asked for it. */
+  answers?: number;
+  /** Signed or encrypted reasoning. Its `text` is at most a summary, and it cannot be rewritten. */
+  sealed?: true;
+  /** A user block that the agent's harness wrote, such as a reminder. It is no request and starts no turn. */
+  injected?: true;
+}
+
+/** Takes blocks out of the prompt and puts others where the first of them stood (at the end, if none left). */
+export interface Splice {
+  remove: number[];
+  insert: number[];
+}
+
+/** A change to the context that really happened. `rewrite` is any change that the log shows but does not name. */
+export interface ContextEvent {
+  kind: "compaction" | "prune" | "clear" | "rewind" | "rewrite";
+  /** The agent did it by itself, to save room. A strategy replaces these events and keeps all others. */
+  automatic: boolean;
+  splices: Splice[];
+}
+
+/** One request to a model. Its prompt is the previous call's prompt, then `added`, then `events` in order. */
+export interface Call {
+  /** Identifies the call across files, where the format allows it. */
+  id: string | null;
+  model: string | null;
+  /** When the request was sent, as near as the log tells, in epoch milliseconds. */
+  at: number | null;
+  /** What entered the conversation since the last call: its reply, tool results, user messages. */
+  added: number[];
+  events: ContextEvent[];
+  /** The blocks that this call wrote. */
+  wrote: number[];
+  usage: Usage | null;
+  loggedCostUsd: number | null;
+}
+
+/** One context: the main agent, a sub-agent, or a logged call that wrote a compaction's summary. */
+export interface Thread {
+  role: "main" | "subagent" | "compactor";
+  name: string;
+  blocks: Block[];
+  calls: Call[];
+  /** The context window, if the log states it. */
+  windowTokens: number | null;
+  /** For formats that give usage for a whole thread and not for its calls. */
+  totalUsage: Usage | null;
+}
+
+/** A call known only from a parent's progress records. It is reported apart and never replayed. */
+export interface NestedCall {
+  id: string | null;
+  model: string | null;
+  at: number | null;
+  usage: Usage;
+}
+
+export interface Trace {
+  version: typeof TRACE_VERSION;
+  /** The file's name, with a suffix where one file holds several traces. */
+  name: string;
+  /** What the conversation is about: its logged title, or the start of its first request. */
+  title: string | null;
+  format: string;
+  /** The agent's own id for the session, which stays the same while its log grows. */
+  sessionId: string | null;
+  project: string | null;
+  branch: string | null;
+  taskId: string | null;
+  /** Ground truth, from 0 (failed) to 1 (solved). */
+  outcome: number | null;
+  tags: Record<string, string>;
+  threads: Thread[];
+  nestedCalls: NestedCall[];
+  warnings: string[];
+}

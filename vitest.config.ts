@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  resolve: { alias: { "@": import.meta.dirname } },
+  test: {
+    projects: [
+      { extends: true, test: { name: "engine", include: ["tests/engine/**/*.test.ts"], testTimeout: 30_000 } },
+      { extends: true, test: { name: "corpus", include: ["tests/corpus/**/*.test.ts"], testTimeout: 120_000 } },
+    ],
+  },
+});
