@@ -1,0 +1,75 @@
+/** Runs of the characters that paths, identifiers and numbers are made of. */
+const WORD = /[\w@./-]{3,}/g;
+const FILE_NAME = /^[\w@.-]*[\w]\.[a-z][a-z0-9]{0,4}$/;
+/** A plain word could have come from anywhere. These shapes had to be read: snake_case, camelCase, or with digits. */
+const IDENTIFIER = /[A-Za-z0-9]_+[A-Za-z0-9]|[a-z][A-Z]|[A-Za-z]-?\d|\d-?[A-Za-z]/;
+const NUMBER = /^\d{3,}$/;
+/** Limits and timeouts are chosen, not read. */
+const ROUND_NUMBER = /^\d{1,2}0+$/;
+const MAX_FACT_LENGTH = 200;
+const MIN_PASSAGE_LENGTH = 20;
+/** The line numbers, and the file names of search results, that tools put before a line. */
+const LINE_LABEL = /^\s*(?:[\w./-]+[:-])?\d+(?:→|\t|[:|-])/;
+const QUOTING_ARGUMENT = /^(old_?(string|str|text)|search|find)$/i;
+
+function wordFacts(text: string, emit: (fact: string) => void): void {
+  for (const run of text.match(WORD) ?? []) {
+    if (run.length > MAX_FACT_LENGTH) continue;
+    const segments = run.replace(/[./-]+$/, "").split("/");
+    const last = segments.at(-1) ?? "";
+    // Tools print a path relative and take it absolute, so a file goes by its name and a folder by its last two parts.
+    if (FILE_NAME.test(last)) emit(last);
+    else if (segments.length > 2 && segments.at(-2)) emit(segments.slice(-2).join("/"));
+    for (const part of last.split(".")) {
+      if (NUMBER.test(part) ? !ROUND_NUMBER.test(part) : part.length >= 5 && IDENTIFIER.test(part)) emit(part);
+    }
+  }
+}
+
+/** Calls `visit` with every string and number in a tool call's arguments, or with the whole text if it is no JSON. */
+function eachArgument(text: string, visit: (value: string, name: string) => void): void {
+  try {
+    JSON.parse(text, (name, value: unknown) => {
+      if (typeof value === "string" || typeof value === "number") visit(String(value), name);
+      return value;
+    });
+  } catch {
+    visit(text, "");
+  }
+}
+
+/** The lines that an edit must have read: its search text, or the context and removed lines of each patch hunk. */
+function quotedPassages(value: string, name: string): string[][] {
+  if (QUOTING_ARGUMENT.test(name)) return [value.split("\n")];
+  return value
+    .split(/^@@.*$/m)
+    .slice(1)
+    .map((hunk) => hunk.split("\n").flatMap((line) => (/^[ -]/.test(line) ? line.slice(1) : [])));
+}
+
+/** The paths, identifiers, numbers and quoted passages that a tool call uses. A passage goes by its longest line. */
+export function factsUsed(action: string): Set<string> {
+  const facts = new Set<string>();
+  eachArgument(action, (value, name) => {
+    wordFacts(value, (fact) => facts.add(fact));
+    for (const lines of quotedPassages(value, name)) {
+      const longest = lines.map((line) => line.trim()).reduce((a, b) => (b.length > a.length ? b : a), "");
+      if (longest.length >= MIN_PASSAGE_LENGTH) facts.add(longest);
+    }
+  });
+  return facts;
+}
+
+/** Emits everything in a text that a later tool call could use as a fact. */
+export function factsHeld(text: string, emit: (fact: string) => void): void {
+  const scan = (value: string) => {
+    wordFacts(value, emit);
+    for (const line of value.split("\n")) {
+      if (line.length < MIN_PASSAGE_LENGTH) continue;
+      emit(line.replace(LINE_LABEL, "").trim());
+      if (line[0] === "+" || line[0] === "-") emit(line.slice(1).trim());
+    }
+  };
+  if (text[0] === "{" || text[0] === "[") eachArgument(text, scan);
+  else scan(text);
+}

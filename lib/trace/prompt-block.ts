@@ -1,0 +1,40 @@
+import type { Block, BlockKind } from "./types";
+
+/**
+ * Beside the kinds that a log shows: `prefix` is the unlogged system prompt and tool definitions, `residue` is the rest
+ * of a step's recorded growth, and `state` is a strategy's JSON state.
+ */
+export type PromptBlockKind = BlockKind | "prefix" | "residue" | "state";
+
+/** A block with its size in the provider's tokens. It keeps its id when it is masked or shortened. */
+export interface PromptBlock extends Omit<Block, "kind" | "tokens"> {
+  id: number;
+  kind: PromptBlockKind;
+  tokens: number;
+  /** The first call whose prompt could hold it. Step 0 is the opening; each later one is a reply and what followed. */
+  step: number;
+  /** What a strategy did to it. */
+  form?: "masked" | "truncated" | "written" | "refetched";
+  /** The offline writer made this text, so it proves nothing about what a model would have kept. */
+  standIn?: true;
+}
+
+export function isReply(block: PromptBlock): boolean {
+  return block.kind === "reasoning" || block.kind === "text" || block.kind === "tool-call";
+}
+
+/** The system prompt and the tool definitions, which nothing removes. */
+export function isFixed(block: PromptBlock): boolean {
+  return block.step === 0 && (block.kind === "prefix" || block.kind === "system" || block.kind === "tools");
+}
+
+/** Something that a person asked for. It starts a turn. */
+export function isRequest(block: Pick<PromptBlock, "kind" | "injected">): boolean {
+  return block.kind === "user" && !block.injected;
+}
+
+export function totalTokens(blocks: readonly PromptBlock[]): number {
+  let tokens = 0;
+  for (const block of blocks) tokens += block.tokens;
+  return tokens;
+}
