@@ -1,0 +1,71 @@
+import type { CallFacts, Draft } from "@/lib/trace/builder";
+import type { Usage } from "@/lib/trace/usage";
+import { amount, count, type Fields, fields, isFields, jsonText, list, text, time } from "../fields";
+import { contentBlocks, inclusiveUsage, markInjected, resultBlocks, sealedReasoning, toolCall } from "./shared";
+
+// These models show a summary of their reasoning at most, and take it back only as they issued it.
+const SEALING_MODELS = /claude|gemini|(^|\/)(gpt-(?!oss)|o\d)/i;
+
+/** The blocks of a Chat Completions message that is not a reply. `opening` holds until the conversation starts. */
+export function chatInputBlocks(message: Fields, opening: boolean): Draft[] {
+  switch (message.role) {
+    case "system":
+    case "developer":
+      return opening
+        ? contentBlocks(message.content, "system")
+        : markInjected(contentBlocks(message.content, "user"), () => true);
+    case "user":
+      return contentBlocks(message.content, "user");
+    case "tool":
+    case "function":
+      return resultBlocks(message.content, message.tool_call_id);
+    default:
+      return [];
+  }
+}
+
+export function chatReplyBlocks(message: Fields, facts: Pick<CallFacts, "model" | "usage">): Draft[] {
+  const calls = isFields(message.function_call) ? [{ function: message.function_call }] : [];
+  return [
+    ...reasoning(message, facts),
+    ...contentBlocks(message.content ?? message.refusal, "text"),
+    ...[...list(message.tool_calls), ...calls].map(fields).map((call) => {
+      const target = fields(call.function ?? call.custom);
+      return toolCall(target.name, jsonText(target.arguments ?? target.input), call.id);
+    }),
+  ];
+}
+
+function reasoning(message: Fields, { model, usage }: Pick<CallFacts, "model" | "usage">): Draft[] {
+  const body = text(message.reasoning_content) ?? text(message.reasoning);
+  if (body === null) return usage?.reasoning ? [sealedReasoning("")] : [];
+  return [SEALING_MODELS.test(model ?? "") ? sealedReasoning(body) : { kind: "reasoning", text: body }];
+}
+
+/** What a Chat Completions response says of its call. */
+export function chatFacts(response: Fields): CallFacts {
+  return {
+    id: text(response.id),
+    model: text(response.model),
+    at: time(response.created),
+    usage: chatUsage(fields(response.usage)),
+    loggedCostUsd: amount(fields(response.usage).cost),
+  };
+}
+
+function chatUsage(usage: Fields): Usage | null {
+  const details = fields(usage.prompt_tokens_details);
+  return inclusiveUsage(
+    usage,
+    { prompt: "prompt_tokens", output: "completion_tokens" },
+    {
+      // DeepSeek and LiteLLM repeat these under names of their own.
+      cacheRead:
+        count(details, "cached_tokens") ??
+        count(usage, "prompt_cache_hit_tokens") ??
+        count(usage, "cache_read_input_tokens"),
+      cacheWrite: count(details, "cache_write_tokens") ?? count(usage, "cache_creation_input_tokens"),
+      reasoning: count(fields(usage.completion_tokens_details), "reasoning_tokens"),
+    },
+  );
+}

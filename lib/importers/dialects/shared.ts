@@ -1,0 +1,85 @@
+import type { Draft } from "@/lib/trace/builder";
+import { promptTokens, type Usage } from "@/lib/trace/usage";
+import { FieldError } from "../error";
+import { count, type Fields, fields, list, text } from "../fields";
+
+// Providers scale a screenshot down to between 1,100 and 1,600 tokens.
+const IMAGE_TOKENS = 1_400;
+
+export function image(ref?: string): Draft {
+  return { kind: "image", text: "", tokens: IMAGE_TOKENS, ref };
+}
+
+export function injected(body: string): Draft {
+  return { kind: "user", text: body, injected: true };
+}
+
+export function sealedReasoning(summary: string): Draft {
+  return { kind: "reasoning", text: summary, sealed: true };
+}
+
+/** A message's content as parts. Every dialect allows a bare string in place of one text part. */
+export function parts(content: unknown): Fields[] {
+  const all = typeof content === "string" ? [content] : list(content);
+  return all.map((part) => (typeof part === "string" ? { type: "text", text: part } : fields(part)));
+}
+
+export function joinText(content: unknown): string {
+  return parts(content)
+    .flatMap((part) => text(part.text) ?? [])
+    .join("\n");
+}
+
+const isImage = (part: Fields) => part.type === "image" || part.type === "image_url" || part.type === "input_image";
+
+/** The text and images among a message's parts. */
+export function contentBlocks(content: unknown, kind: "system" | "user" | "text"): Draft[] {
+  return parts(content).flatMap((part) => {
+    if (isImage(part)) return [image()];
+    const body = text(part.text) ?? text(part.refusal);
+    return body === null ? [] : [{ kind, text: body }];
+  });
+}
+
+export function resultBlocks(content: unknown, id: unknown): Draft[] {
+  const ref = text(id) ?? undefined;
+  const all = parts(content);
+  const images = all.filter(isImage).map(() => image(ref));
+  // Frameworks also put a tool's raw JSON value where the API wants text.
+  const isRaw = content != null && images.length === 0 && !all.some((part) => typeof part.text === "string");
+  return [{ kind: "tool-result", text: isRaw ? JSON.stringify(content) : joinText(content), ref }, ...images];
+}
+
+export function toolCall(name: unknown, input: string, id: unknown): Draft {
+  return { kind: "tool-call", text: input, tool: text(name) ?? "unknown", ref: text(id) ?? undefined };
+}
+
+/** Marks the user blocks that match as the harness's own. */
+export function markInjected(drafts: Draft[], isHarness: (body: string) => boolean): Draft[] {
+  return drafts.map((draft) => (draft.kind === "user" && isHarness(draft.text) ? injected(draft.text) : draft));
+}
+
+export const isRequest = (draft: Draft) => draft.kind === "user" && !draft.injected;
+
+/** A failed or aborted call logs zeros, which say nothing of its size. */
+export function unlessZero(usage: Usage): Usage | null {
+  return promptTokens(usage) + usage.output === 0 ? null : usage;
+}
+
+/** Usage in OpenAI's convention, where the prompt count includes the cached tokens and output includes reasoning. */
+export function inclusiveUsage(
+  source: Fields,
+  keys: { prompt: string; output: string },
+  shares: Pick<Usage, "cacheRead" | "cacheWrite" | "reasoning">,
+): Usage | null {
+  const prompt = count(source, keys.prompt) ?? 0;
+  const cached = (shares.cacheRead ?? 0) + (shares.cacheWrite ?? 0);
+  if (cached > prompt)
+    throw new FieldError(`${keys.prompt} is ${prompt}, fewer than the ${cached} cached tokens in it`);
+  return unlessZero({
+    ...shares,
+    uncached: prompt - cached,
+    cacheWriteLong: 0,
+    output: count(source, keys.output) ?? 0,
+  });
+}

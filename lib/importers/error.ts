@@ -1,0 +1,15 @@
+export type ImportErrorCode = "not-a-trace" | "malformed" | "too-large" | "empty";
+
+/** A file that cannot be imported. The message is for the user, and leaves the file's name to the caller. */
+export class ImportError extends Error {
+  override readonly name = "ImportError";
+  readonly code: ImportErrorCode;
+
+  constructor(code: ImportErrorCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** A value that a format cannot accept, raised where the line is not known. */
+export class FieldError extends Error {}

@@ -1,0 +1,46 @@
+import { FieldError } from "./error";
+
+/** Logs change with every release of an agent, so a field of an unexpected type reads as absent. */
+export type Fields = Readonly<Record<string, unknown>>;
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function fields(value: unknown): Fields {
+  return isFields(value) ? value : {};
+}
+
+export function list(value: unknown): readonly unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+/** A string that is not empty, without the NULs and lone surrogates that Postgres refuses. */
+export function text(value: unknown): string | null {
+  return typeof value === "string" ? value.replaceAll("\0", "").toWellFormed() || null : null;
+}
+
+/** A string as it is, and any other value as JSON. */
+export function jsonText(value: unknown): string {
+  return text(typeof value === "string" || value == null ? value : JSON.stringify(value)) ?? "";
+}
+
+/** A token count. A wrong one is refused, since reading it as absent would understate the bill. */
+export function count(source: Fields, key: string): number | null {
+  const value = source[key];
+  if (value == null) return null;
+  if (typeof value === "number" && Number.isInteger(value) && value >= 0 && value < 2 ** 31) return value;
+  throw new FieldError(`${key} is ${JSON.stringify(value).slice(0, 40)}, which is not a token count`);
+}
+
+export function amount(value: unknown): number | null {
+  return typeof value === "number" && Number.isFinite(value) && value >= 0 ? value : null;
+}
+
+const YEAR_3000_MS = Date.UTC(3000, 0);
+
+/** Epoch milliseconds from an ISO date or from epoch seconds. */
+export function time(value: unknown): number | null {
+  const ms = typeof value === "number" ? Math.round(value * 1000) : Date.parse(text(value) ?? "");
+  return ms > 0 && ms < YEAR_3000_MS ? ms : null;
+}

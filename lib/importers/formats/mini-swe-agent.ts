@@ -1,0 +1,83 @@
+import { type CallFacts, type Draft, ThreadBuilder } from "@/lib/trace/builder";
+import { chatFacts, chatInputBlocks, chatReplyBlocks } from "../dialects/openai-chat";
+import { isModelItem, responsesBlocks, responsesUsage } from "../dialects/openai-responses";
+import { markInjected, resultBlocks, toolCall } from "../dialects/shared";
+import { amount, type Fields, fields, list, text, time } from "../fields";
+import type { Format, Reading } from "../format";
+
+const COMMAND = /```(?:bash|mswea_bash_command)[ \t]*\r?\n([\s\S]*?)\r?\n```/;
+
+export const miniSweAgent: Format = {
+  id: "mini-swe-agent",
+  label: "mini-swe-agent",
+  detect: (value) => text(fields(value).trajectory_format)?.startsWith("mini-swe-agent") ?? false,
+  read: (records) => Array.from(records, (record) => readRun(fields(record))),
+};
+
+function readRun(run: Fields): Reading {
+  const info = fields(run.info);
+  const configuredModel = text(fields(fields(info.config).model).model_name);
+  const builder = new ThreadBuilder("main", "main");
+  let awaitsObservation = false;
+
+  for (const message of list(run.messages).map(fields)) {
+    const started = builder.thread.calls.length > 0;
+    if (message.role === "assistant" || message.object === "response") {
+      const { facts, drafts } = readReply(message, configuredModel);
+      const hasToolCalls = drafts.some((draft) => draft.kind === "tool-call");
+      const reply = hasToolCalls ? drafts : drafts.flatMap(splitCommand);
+      builder.call(facts);
+      builder.write(reply);
+      awaitsObservation = !hasToolCalls && reply.some((draft) => draft.kind === "tool-call");
+    } else if (message.role === "user" && awaitsObservation) {
+      builder.add(resultBlocks(message.content, null));
+      awaitsObservation = false;
+    } else {
+      const drafts = message.role ? chatInputBlocks(message, !started) : responsesBlocks(message);
+      // After the task, a user message is the harness's complaint about a reply, unless a person broke in.
+      builder.add(
+        markInjected(drafts, () => started && !text(fields(message.extra).interrupt_type)?.startsWith("User")),
+      );
+    }
+  }
+
+  const taskId = text(run.instance_id);
+  const exitStatus = text(info.exit_status);
+  return {
+    threads: [builder.thread],
+    title: taskId,
+    taskId,
+    // "Submitted" is no verdict. Only a graded run has one.
+    outcome: typeof info.resolved === "boolean" ? Number(info.resolved) : null,
+    tags: exitStatus ? { exit: exitStatus } : {},
+  };
+}
+
+function readReply(message: Fields, configuredModel: string | null): { facts: CallFacts; drafts: Draft[] } {
+  const extra = fields(message.extra);
+  // With a Responses model, the message is the response itself.
+  const isResponse = message.object === "response";
+  const response = isResponse ? message : fields(extra.response);
+  const logged = chatFacts(response);
+  const facts: CallFacts = {
+    id: logged.id,
+    model: logged.model ?? configuredModel,
+    at: logged.at ?? time(response.created_at ?? extra.timestamp),
+    usage: logged.usage ?? responsesUsage(fields(response.usage)),
+    loggedCostUsd: amount(extra.cost) ?? logged.loggedCostUsd,
+  };
+  if (isResponse)
+    return { facts, drafts: list(message.output).map(fields).filter(isModelItem).flatMap(responsesBlocks) };
+  // Format 1 keeps the reasoning only in its copy of the response.
+  const original = fields(fields(list(response.choices)[0]).message);
+  return { facts, drafts: chatReplyBlocks({ ...original, ...message }, facts) };
+}
+
+/** Without tool calling, the command is a fenced block in the reply's text. */
+function splitCommand(draft: Draft): Draft[] {
+  const match = draft.kind === "text" ? COMMAND.exec(draft.text) : null;
+  if (!match) return [draft];
+  const prose = (draft.text.slice(0, match.index) + draft.text.slice(match.index + match[0].length)).trim();
+  const command = toolCall("bash", match[1] ?? "", null);
+  return prose ? [{ ...draft, text: prose }, command] : [command];
+}

@@ -1,0 +1,108 @@
+import { ImportError } from "./error";
+import { tooManyBytes } from "./limits";
+
+/** A top-level JSON value, and the line on which it starts. */
+export interface JsonRecord {
+  line: number;
+  value: unknown;
+}
+
+// Just under the longest string that V8 can hold.
+const RECORD_BYTES = 500 * 2 ** 20;
+const [NEWLINE, SPACE, QUOTE, BACKSLASH] = [0x0a, 0x20, 0x22, 0x5c];
+const opens = (byte: number | undefined) => byte === 0x7b || byte === 0x5b;
+const closes = (byte: number | undefined) => byte === 0x7d || byte === 0x5d;
+const decoder = new TextDecoder();
+
+/** Reads JSON values one after another, however they are laid out in lines. The file is never one string. */
+export function* readRecords(bytes: Uint8Array, warn: (message: string) => void): Generator<JsonRecord> {
+  let line = 1;
+  let lineTried = 0;
+  let records = 0;
+  for (let at = 0, start = skipBlank(bytes, 0); start < bytes.length; start = skipBlank(bytes, at)) {
+    line += countNewlines(bytes, at, start);
+    let parsed: Parsed | undefined;
+    if (lineTried < line && opens(bytes[start])) {
+      lineTried = line;
+      at = lineEnd(bytes, start);
+      if (at - start <= RECORD_BYTES) parsed = parse(bytes, start, at);
+    }
+    let lines = 0;
+    if (!parsed || "fault" in parsed) {
+      const scan = scanValue(bytes, start);
+      at = scan.end;
+      if (at - start > RECORD_BYTES) throw tooManyBytes(`The JSON value on line ${line}`, RECORD_BYTES);
+      lines = countNewlines(bytes, start, at);
+      if (scan.ending === "unclosed" && records > 0 && skipBlank(bytes, lineEnd(bytes, start)) === bytes.length) {
+        warn(`Line ${line}, the last, is cut off and was left out. The agent may still have been running.`);
+        return;
+      }
+      parsed = scan.ending === "closed" ? parse(bytes, start, at) : { fault: FAULTS[scan.ending], lines: 0 };
+    }
+    if ("fault" in parsed) {
+      throw new ImportError("malformed", `Line ${line + parsed.lines} is not valid JSON: ${parsed.fault}.`);
+    }
+    records += 1;
+    yield { line, value: parsed.value };
+    line += lines;
+  }
+}
+
+const FAULTS = {
+  unclosed: "the value that starts there is cut off or never closed",
+  "not-json": "it holds text outside any object or array",
+};
+
+type Parsed = { value: unknown } | { fault: string; lines: number };
+
+function parse(bytes: Uint8Array, start: number, end: number): Parsed {
+  const source = decoder.decode(bytes.subarray(start, end)).replaceAll("\0", "");
+  try {
+    return { value: JSON.parse(source) };
+  } catch (error) {
+    // V8's message can quote the file, which may hold secrets, so only its reason and position are used.
+    const [, reason, position] = /^([^"]*?) in JSON at position (\d+)/.exec((error as SyntaxError).message) ?? [];
+    const lines = source.slice(0, Number(position ?? 0)).split("\n").length - 1;
+    return { fault: reason?.toLowerCase() ?? "the value that starts there holds an unexpected character", lines };
+  }
+}
+
+/** Finds where a value ends by matching brackets. */
+function scanValue(bytes: Uint8Array, start: number): { end: number; ending: "closed" | keyof typeof FAULTS } {
+  if (!opens(bytes[start])) return { end: start, ending: "not-json" };
+  let depth = 0;
+  let inString = false;
+  for (let at = start; at < bytes.length; at++) {
+    const byte = bytes[at];
+    if (inString) {
+      if (byte === BACKSLASH) at++;
+      // No string spans lines. Going on would read the next record inside out.
+      else if (byte === QUOTE || byte === NEWLINE) inString = false;
+    } else if (byte === QUOTE) inString = true;
+    else if (opens(byte)) depth++;
+    else if (closes(byte) && --depth === 0) return { end: at + 1, ending: "closed" };
+  }
+  return { end: start, ending: "unclosed" };
+}
+
+/** Skips white space, the NULs that a crash leaves, and byte-order marks, which joined files have in the middle. */
+export function skipBlank(bytes: Uint8Array, from: number): number {
+  let at = from;
+  while (at < bytes.length) {
+    if ((bytes[at] ?? 0) <= SPACE) at += 1;
+    else if (bytes[at] === 0xef && bytes[at + 1] === 0xbb && bytes[at + 2] === 0xbf) at += 3;
+    else break;
+  }
+  return at;
+}
+
+function lineEnd(bytes: Uint8Array, from: number): number {
+  const end = bytes.indexOf(NEWLINE, from);
+  return end === -1 ? bytes.length : end;
+}
+
+function countNewlines(bytes: Uint8Array, from: number, to: number): number {
+  let newlines = 0;
+  for (let at = from; at < to; at++) if (bytes[at] === NEWLINE) newlines++;
+  return newlines;
+}

@@ -1,0 +1,34 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { FORMATS, importFile } from "@/lib/importers";
+import type { Trace } from "@/lib/trace/types";
+
+export interface CorpusEntry {
+  path: string;
+  format: string;
+  exact: boolean;
+  expected: {
+    calls: number;
+    models: string[];
+    input: number | null;
+    cacheRead: number | null;
+    cacheWrite: number | null;
+    output: number | null;
+    reasoning: number | null;
+    loggedCostUsd: number | null;
+    compactions?: number;
+    traces?: number;
+  };
+}
+
+const folder = process.env.TRACE_CORPUS;
+if (!folder) throw new Error("Set TRACE_CORPUS to a folder of traces with a manifest.json.");
+const manifest: CorpusEntry[] = JSON.parse(readFileSync(join(folder, "manifest.json"), "utf8"));
+
+/** The manifest's files that are in a supported format. */
+export const CORPUS = manifest.filter((entry) => FORMATS.some((format) => format.id === entry.format));
+
+export const OTHER_FORMATS = manifest.filter((entry) => !CORPUS.includes(entry));
+
+export const importCorpusFile = (path: string): Trace[] =>
+  importFile({ name: path, bytes: readFileSync(join(folder, path)) });

@@ -1,0 +1,63 @@
+import { describe, expect, test } from "vitest";
+import { ImportError } from "@/lib/importers/error";
+import { blockTokens } from "@/lib/trace/tokens";
+import { promptTokens, sumKnown } from "@/lib/trace/usage";
+import { callsOf, checkContract, totalsOf } from "../engine/importers/contract";
+import { CORPUS, importCorpusFile, OTHER_FORMATS } from "./corpus";
+
+describe.each(CORPUS)("$path", ({ path, format, exact, expected }) => {
+  test("is recognised and keeps the importers' contract", () => {
+    const traces = importCorpusFile(path);
+    expect(traces.map((trace) => trace.format)).toEqual(Array(expected.traces ?? 1).fill(format));
+    traces.forEach(checkContract);
+  });
+
+  test.runIf(exact)("gives the manifest's calls, tokens, models and logged cost", () => {
+    const traces = importCorpusFile(path);
+    const calls = callsOf(traces);
+    const { input, cacheRead, cacheWrite, output, reasoning } = expected;
+    expect(calls).toHaveLength(expected.calls);
+    expect(totalsOf(traces)).toEqual({ input, cacheRead, cacheWrite, output, reasoning });
+    expect(new Set(calls.flatMap((call) => call.model ?? []))).toEqual(new Set(expected.models));
+    const cost = sumKnown(calls.map((call) => call.loggedCostUsd));
+    expect(cost).toEqual(expected.loggedCostUsd === null ? null : expect.closeTo(expected.loggedCostUsd, 5));
+    // The manifest counts boundary records, which Claude Code 1.0 does not write.
+    const compactions = calls.flatMap((call) => call.events).filter((event) => event.kind === "compaction");
+    expect(compactions.length).toBeGreaterThanOrEqual(expected.compactions ?? 0);
+  });
+
+  test.runIf(expected.input !== null && expected.calls >= 30)("puts text in the call whose prompt grew by it", () => {
+    let [errorTokens, shiftedErrorTokens] = [0, 0];
+    for (const { blocks, calls } of importCorpusFile(path).flatMap((trace) => trace.threads)) {
+      const added = calls.map((call) => call.added.reduce((sum, id) => sum + blockTokens(blocks[id]), 0));
+      for (let index = 2; index < calls.length; index++) {
+        const growth = promptTokens(calls[index].usage) - promptTokens(calls[index - 1].usage);
+        if (growth < 0 || calls[index].events.length > 0) continue;
+        errorTokens += Math.abs(growth - added[index]);
+        shiftedErrorTokens += Math.abs(growth - added[index - 1]);
+      }
+    }
+    expect(errorTokens).toBeLessThan(shiftedErrorTokens * 0.6);
+  });
+});
+
+test("a Codex fork shares the ids of its 127 copied calls with its parent, and no others", () => {
+  const ids = (path) => callsOf(importCorpusFile(path)).map((call) => call.id);
+  const parent = new Set(ids("codex/gpt54-parent-spawns-subagents.jsonl"));
+  expect(parent.size).toBe(421);
+  expect(ids("codex/gpt54-forked-subagent.jsonl").filter((id) => parent.has(id))).toHaveLength(127);
+});
+
+test.each(OTHER_FORMATS)("$path, in another format, is refused or has the right calls", ({ path, expected }) => {
+  let traces;
+  try {
+    traces = importCorpusFile(path);
+  } catch (error) {
+    expect(error).toBeInstanceOf(ImportError);
+    return;
+  }
+  expect({ calls: callsOf(traces).length, input: totalsOf(traces).input }).toEqual({
+    calls: expected.calls,
+    input: expected.input,
+  });
+});
