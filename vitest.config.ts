@@ -5,6 +5,16 @@ export default defineConfig({
   test: {
     projects: [
       { extends: true, test: { name: "engine", include: ["tests/engine/**/*.test.ts"], testTimeout: 30_000 } },
+      {
+        extends: true,
+        test: {
+          name: "services",
+          include: ["tests/services/**/*.test.ts"],
+          globalSetup: "tests/services/global-setup.ts",
+          testTimeout: 60_000,
+          hookTimeout: 120_000,
+        },
+      },
       { extends: true, test: { name: "corpus", include: ["tests/corpus/**/*.test.ts"], testTimeout: 120_000 } },
     ],
   },

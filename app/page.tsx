@@ -1,0 +1,7 @@
+import { redirect } from "next/navigation";
+import { requireSession } from "@/lib/web/session";
+
+export default async function HomePage() {
+  await requireSession();
+  redirect("/traces");
+}

@@ -1,0 +1,86 @@
+"use client";
+
+import { type ReactNode, type SubmitEvent, startTransition, useActionState } from "react";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Field } from "@/components/ui/field";
+import { Input } from "@/components/ui/input";
+import { Notice } from "@/components/ui/notice";
+
+/** Resolves to an error message. On success it redirects. */
+type FormAction = (previous: string | null, form: FormData) => Promise<string>;
+
+interface AuthFormProps {
+  title: string;
+  description: string;
+  submitLabel: string;
+  action: FormAction;
+  children: ReactNode;
+}
+
+function AuthForm({ title, description, submitLabel, action, children }: AuthFormProps) {
+  const [error, submit, pending] = useActionState(action, null);
+
+  // React empties a form after its action, which would lose what was typed when the action refuses it.
+  function submitAndKeep(event: SubmitEvent<HTMLFormElement>) {
+    event.preventDefault();
+    const form = new FormData(event.currentTarget);
+    startTransition(() => submit(form));
+  }
+
+  return (
+    <Card className="p-6 shadow-xs">
+      <h1 className="font-semibold text-lg tracking-tight">{title}</h1>
+      <p className="mt-1 text-muted">{description}</p>
+      <form action={submit} onSubmit={submitAndKeep} className="mt-5 grid gap-4">
+        {children}
+        {error && <Notice tone="error">{error}</Notice>}
+        <Button type="submit" variant="primary" pending={pending} className="mt-1">
+          {submitLabel}
+        </Button>
+      </form>
+    </Card>
+  );
+}
+
+export function SignInForm({ action }: { action: FormAction }) {
+  return (
+    <AuthForm title="Sign in" description="Use your account on this server." submitLabel="Sign in" action={action}>
+      <Field label="Email">
+        <Input name="email" type="email" autoComplete="username" required autoFocus />
+      </Field>
+      <Field label="Password">
+        <Input name="password" type="password" autoComplete="current-password" required />
+      </Field>
+    </AuthForm>
+  );
+}
+
+export function SetupForm({ action, needsToken }: { action: FormAction; needsToken: boolean }) {
+  return (
+    <AuthForm
+      title="Create your workspace"
+      description="You are the first here, so you will own it. Your account and your traces stay on this server."
+      submitLabel="Create workspace"
+      action={action}
+    >
+      <Field label="Your name">
+        <Input name="name" autoComplete="name" maxLength={100} required autoFocus />
+      </Field>
+      <Field label="Email">
+        <Input name="email" type="email" autoComplete="username" required />
+      </Field>
+      <Field label="Password" hint="At least 8 characters.">
+        <Input name="password" type="password" autoComplete="new-password" minLength={8} maxLength={128} required />
+      </Field>
+      <Field label="Workspace">
+        <Input name="workspace" defaultValue="My team" maxLength={100} required />
+      </Field>
+      {needsToken && (
+        <Field label="Setup token" hint="The server printed it when it started.">
+          <Input name="token" autoComplete="off" spellCheck={false} className="font-mono" required />
+        </Field>
+      )}
+    </AuthForm>
+  );
+}

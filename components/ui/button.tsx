@@ -1,0 +1,44 @@
+import { LoaderCircle } from "lucide-react";
+import Link from "next/link";
+import type { ComponentProps } from "react";
+import { cn } from "./cn";
+
+const VARIANTS = {
+  primary: "bg-accent text-on-accent shadow-xs hover:bg-accent/90",
+  secondary: "border border-line-strong bg-surface text-ink shadow-xs hover:bg-subtle",
+  ghost: "text-muted hover:bg-subtle hover:text-ink",
+  danger: "bg-worse text-on-accent shadow-xs hover:bg-worse/90",
+};
+
+const SIZES = { sm: "h-8 px-2.5 text-[13px]", md: "h-9 px-3.5", icon: "size-8" };
+
+interface Look {
+  variant?: keyof typeof VARIANTS;
+  size?: keyof typeof SIZES;
+  className?: string;
+}
+
+function classes({ variant = "secondary", size = "md", className }: Look): string {
+  return cn(
+    "inline-flex shrink-0 items-center justify-center gap-1.5 whitespace-nowrap rounded-md font-medium",
+    "disabled:pointer-events-none disabled:opacity-55 [&_svg]:size-4 [&_svg]:shrink-0",
+    VARIANTS[variant],
+    SIZES[size],
+    className,
+  );
+}
+
+type ButtonProps = ComponentProps<"button"> & Look & { pending?: boolean };
+
+export function Button({ variant, size, className, pending, disabled, children, ...props }: ButtonProps) {
+  return (
+    <button type="button" className={classes({ variant, size, className })} disabled={disabled || pending} {...props}>
+      {pending && <LoaderCircle className="animate-spin" />}
+      {children}
+    </button>
+  );
+}
+
+export function ButtonLink({ variant, size, className, ...props }: ComponentProps<typeof Link> & Look) {
+  return <Link className={classes({ variant, size, className })} {...props} />;
+}

@@ -1,0 +1,28 @@
+import type { ComponentProps, ReactNode } from "react";
+import { cn } from "./cn";
+
+/** A bordered surface. It has no padding, so that a table can reach its edges. */
+export function Card({ className, ...props }: ComponentProps<"div">) {
+  return <div className={cn("min-w-0 rounded-lg border bg-surface", className)} {...props} />;
+}
+
+type SectionProps = Omit<ComponentProps<"section">, "title"> & {
+  title: ReactNode;
+  description?: ReactNode;
+  actions?: ReactNode;
+};
+
+export function Section({ title, description, actions, className, children, ...props }: SectionProps) {
+  return (
+    <section className={cn("flex min-w-0 flex-col gap-3", className)} {...props}>
+      <div className="flex flex-wrap items-end justify-between gap-x-4 gap-y-2">
+        <div className="min-w-0">
+          <h2 className="font-semibold text-[15px] tracking-tight">{title}</h2>
+          {description && <p className="mt-0.5 max-w-3xl text-[13px] text-muted">{description}</p>}
+        </div>
+        {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
+      </div>
+      {children}
+    </section>
+  );
+}

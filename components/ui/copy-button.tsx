@@ -1,0 +1,26 @@
+"use client";
+
+import { Check, Copy } from "lucide-react";
+import { useEffect, useState } from "react";
+import { Button } from "./button";
+
+export function CopyButton({ text, label }: { text: string; label: string }) {
+  const [available, setAvailable] = useState(true);
+  const [copied, setCopied] = useState(false);
+
+  // Browsers offer no clipboard to a page served over plain HTTP from another machine.
+  useEffect(() => setAvailable(window.isSecureContext), []);
+
+  async function copy() {
+    await navigator.clipboard.writeText(text);
+    setCopied(true);
+    setTimeout(() => setCopied(false), 1_500);
+  }
+
+  if (!available) return null;
+  return (
+    <Button variant="ghost" size="icon" aria-label={copied ? "Copied" : label} title={label} onClick={copy}>
+      {copied ? <Check /> : <Copy />}
+    </Button>
+  );
+}

@@ -1,0 +1,28 @@
+import { bigint, customType, timestamp } from "drizzle-orm/pg-core";
+
+/** Postgres refuses NUL and lone surrogates, and real traces hold both. Each becomes U+FFFD. */
+export function storableText(text: string): string {
+  return text.toWellFormed().replaceAll("\0", "\uFFFD");
+}
+
+/** A text column for anything that came from a user or a trace. */
+export const safeText = customType<{ data: string }>({ dataType: () => "text", toDriver: storableText });
+
+// Matches whole escapes, so that the text "\\u0000" is left alone. JSON.stringify escapes only lone surrogates.
+const JSON_ESCAPE = /\\(?:(u0000|ud[89a-f][0-9a-f]{2})|.)/g;
+
+/** A jsonb column with the same protection, for keys and values at any depth. */
+export function safeJson<Data>() {
+  return customType<{ data: Data; driverData: unknown }>({
+    dataType: () => "jsonb",
+    toDriver: (data) => JSON.stringify(data).replace(JSON_ESCAPE, (whole, refused) => (refused ? "\uFFFD" : whole)),
+  })();
+}
+
+export const bytes = customType<{ data: Uint8Array }>({ dataType: () => "bytea" });
+
+export const tokens = () => bigint({ mode: "number" });
+
+export const instant = () => timestamp({ withTimezone: true });
+
+export const createdAt = () => instant().notNull().defaultNow();

@@ -1,0 +1,107 @@
+import { boolean, index, pgTable, text, unique } from "drizzle-orm/pg-core";
+import { createdAt, instant, safeText } from "../columns";
+
+// better-auth fixes the property names in this file. What it calls an organisation is a workspace.
+
+export type Role = "owner" | "member" | "viewer";
+
+export const users = pgTable("users", {
+  id: text().primaryKey(),
+  name: safeText().notNull(),
+  email: text().notNull().unique(),
+  emailVerified: boolean().notNull().default(false),
+  image: text(),
+  createdAt: createdAt(),
+  updatedAt: createdAt(),
+});
+
+export const workspaces = pgTable("workspaces", {
+  id: text().primaryKey(),
+  name: safeText().notNull(),
+  slug: text().notNull().unique(),
+  logo: text(),
+  metadata: text(),
+  createdAt: createdAt(),
+});
+
+/** The column that ties a row to its workspace. */
+export const workspaceId = () =>
+  text("workspace_id")
+    .notNull()
+    .references(() => workspaces.id, { onDelete: "cascade" });
+
+/** The column for who made a row. The row outlives its maker's account. */
+export const authorId = () => text().references(() => users.id, { onDelete: "set null" });
+
+const userId = () =>
+  text()
+    .notNull()
+    .references(() => users.id, { onDelete: "cascade" });
+
+export const sessions = pgTable(
+  "sessions",
+  {
+    id: text().primaryKey(),
+    userId: userId(),
+    token: text().notNull().unique(),
+    activeOrganizationId: text("active_workspace_id"),
+    ipAddress: text(),
+    userAgent: text(),
+    expiresAt: instant().notNull(),
+    createdAt: createdAt(),
+    updatedAt: createdAt(),
+  },
+  (table) => [index().on(table.userId)],
+);
+
+export const accounts = pgTable(
+  "accounts",
+  {
+    id: text().primaryKey(),
+    userId: userId(),
+    accountId: text().notNull(),
+    providerId: text().notNull(),
+    password: text(),
+    accessToken: text(),
+    refreshToken: text(),
+    idToken: text(),
+    accessTokenExpiresAt: instant(),
+    refreshTokenExpiresAt: instant(),
+    scope: text(),
+    createdAt: createdAt(),
+    updatedAt: createdAt(),
+  },
+  (table) => [index().on(table.userId)],
+);
+
+export const verifications = pgTable("verifications", {
+  id: text().primaryKey(),
+  identifier: text().notNull(),
+  value: text().notNull(),
+  expiresAt: instant().notNull(),
+  createdAt: createdAt(),
+  updatedAt: createdAt(),
+});
+
+export const members = pgTable(
+  "members",
+  {
+    id: text().primaryKey(),
+    organizationId: workspaceId(),
+    userId: userId(),
+    role: text().$type<Role>().notNull(),
+    createdAt: createdAt(),
+  },
+  (table) => [unique("members_user_workspace").on(table.userId, table.organizationId)],
+);
+
+export const invitations = pgTable("invitations", {
+  id: text().primaryKey(),
+  organizationId: workspaceId(),
+  inviterId: userId(),
+  email: text().notNull(),
+  role: text().$type<Role>(),
+  status: text().notNull(),
+  expiresAt: instant().notNull(),
+  createdAt: createdAt(),
+});

@@ -1,0 +1,16 @@
+import { Command } from "commander";
+import { description, version } from "@/package.json";
+import { registerServe } from "./serve";
+import { registerWorker } from "./worker";
+
+const program = new Command("turnweigh").description(description).version(version);
+
+registerServe(program);
+registerWorker(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(`turnweigh: ${error instanceof Error ? error.message : error}`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,63 @@
+import { createHash } from "node:crypto";
+import { gzipSync } from "node:zlib";
+import { priceBook } from "@/lib/billing/price-book";
+import { summarizeTrace } from "@/lib/billing/summary";
+import { importFile } from "@/lib/importers";
+import { expandFile } from "@/lib/importers/archives";
+import { ImportError } from "@/lib/importers/error";
+import { packTrace } from "@/lib/trace/pack";
+import { maskSecrets, maskTrace } from "@/lib/trace/secrets";
+import type { Trace } from "@/lib/trace/types";
+
+interface NamedBytes {
+  name: string;
+  bytes: Uint8Array;
+}
+
+export type ImportedFile = ReturnType<typeof importOne>;
+type RefusedFile = { name: string; error: string };
+
+/** Turns one upload, which may be an archive, into rows ready to store. A bad file does not stop the others. */
+export function importUpload(upload: NamedBytes): (ImportedFile | RefusedFile)[] {
+  const results = orRefusal(upload, () => Array.from(expandFile(upload), (file) => orRefusal(file, importOne)));
+  return [results].flat();
+}
+
+function orRefusal<Result>(file: NamedBytes, read: (file: NamedBytes) => Result): Result | RefusedFile {
+  try {
+    return read(file);
+  } catch (error) {
+    if (error instanceof ImportError) return { name: file.name, error: maskSecrets(error.message).text };
+    throw error;
+  }
+}
+
+function importOne(file: NamedBytes) {
+  const traces = importFile(file).map(prepareTrace);
+  const content: Uint8Array = gzipSync(maskSecrets(new TextDecoder().decode(file.bytes)).text);
+  const sha256 = createHash("sha256").update(file.bytes).digest("hex");
+  return { name: file.name, sha256, sizeBytes: file.bytes.length, content, traces };
+}
+
+function prepareTrace(trace: Trace) {
+  const secretsMasked = maskTrace(trace);
+  const { recorded, peakPrompt, startedAt, endedAt, ...summary } = summarizeTrace(trace, priceBook());
+  const { name, title, format, sessionId, project, branch, taskId, outcome, tags } = trace;
+  const row = {
+    ...{ name, title, format, sessionId, project, branch, taskId, outcome, tags, secretsMasked },
+    ...summary,
+    inputTokens: recorded?.input ?? null,
+    cacheReadTokens: recorded?.cacheRead ?? null,
+    cacheWriteTokens: recorded?.cacheWrite ?? null,
+    outputTokens: recorded?.output ?? null,
+    peakPromptTokens: peakPrompt,
+    startedAt: toDate(startedAt),
+    endedAt: toDate(endedAt),
+  };
+  return { row, content: packTrace(trace) };
+}
+
+/** A log's clock can say anything, and Postgres reads only four-digit years in this notation. */
+function toDate(epochMs: number | null): Date | null {
+  return epochMs !== null && epochMs >= 0 && epochMs < Date.UTC(10_000, 0) ? new Date(epochMs) : null;
+}

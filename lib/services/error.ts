@@ -1,0 +1,18 @@
+export type ServiceErrorCode = "unauthorized" | "forbidden" | "not-found" | "invalid" | "too-large";
+
+/** A refusal whose message is written for the user. Any other error is a fault, and its message is only logged. */
+export class ServiceError extends Error {
+  constructor(
+    readonly code: ServiceErrorCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** The row that a query within the workspace gave. Another workspace's row is simply not found. */
+export function found<Row>(rows: Row[], noun: string): Row {
+  const [row] = rows;
+  if (row === undefined) throw new ServiceError("not-found", `This ${noun} does not exist, or was deleted.`);
+  return row;
+}

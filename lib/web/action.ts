@@ -1,0 +1,26 @@
+import "server-only";
+import { log } from "@/lib/log";
+import { ServiceError } from "@/lib/services/error";
+import type { Service } from "@/lib/services/service";
+import { requireSession } from "./session";
+
+export type ActionResult<Value = unknown> = { ok: true; value: Value } | { ok: false; error: string };
+
+/** Calls a service for a server action. Next hides the message of a thrown error, so a failure is returned. */
+export async function act<Input, Output>(
+  service: Service<Input, Output>,
+  input: NoInfer<Input>,
+): Promise<ActionResult<Output>> {
+  const { context } = await requireSession();
+  try {
+    return { ok: true, value: await service(context, input) };
+  } catch (error) {
+    return { ok: false, error: userMessage(error) };
+  }
+}
+
+export function userMessage(err: unknown): string {
+  if (err instanceof ServiceError) return err.message;
+  log.error({ err }, "A request failed");
+  return "Something went wrong on the server. Its log has the cause.";
+}

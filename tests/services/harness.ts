@@ -1,0 +1,60 @@
+import { randomUUID } from "node:crypto";
+import path from "node:path";
+import postgres from "postgres";
+import { afterAll, beforeAll, inject } from "vitest";
+import { openEmbedded } from "@/db/embedded";
+import { members, type Role, users, workspaces } from "@/db/schema/auth";
+import { openServer } from "@/db/server";
+import type { Connection } from "@/db/types";
+import type { Job } from "@/lib/jobs/job";
+import { openQueue } from "@/lib/jobs/queue";
+import { JOBS } from "@/lib/jobs/registry";
+import { openThreads } from "@/lib/jobs/threads";
+import type { Context } from "@/lib/services/service";
+
+const MIGRATIONS = path.resolve(import.meta.dirname, "../../drizzle");
+
+/** An empty, migrated database: in memory, or a new one on the server at TEST_DATABASE_URL. */
+export async function openTestDatabase(): Promise<Connection> {
+  const serverUrl = process.env.TEST_DATABASE_URL;
+  if (!serverUrl) return openEmbedded("memory://", MIGRATIONS);
+  const name = `test_${randomUUID().replaceAll("-", "")}`;
+  const admin = postgres(serverUrl, { max: 1 });
+  await admin`create database ${admin(name)}`;
+  const connection = await openServer(Object.assign(new URL(serverUrl), { pathname: name }).href, MIGRATIONS);
+  return {
+    ...connection,
+    async close() {
+      await connection.close();
+      await admin`drop database ${admin(name)} with (force)`;
+      await admin.end();
+    },
+  };
+}
+
+/** Gives a test file a database, threads and a running worker. Returns a maker of contexts, each in a new workspace. */
+export function setUpWorkspaces(jobs: Job[] = JOBS) {
+  let connection: Connection;
+  let shared: Pick<Context, "db" | "queue" | "threads">;
+
+  beforeAll(async () => {
+    connection = await openTestDatabase();
+    const threads = openThreads(inject("threadFile"), { minThreads: 0, maxThreads: 2 });
+    shared = { db: connection.db, threads, queue: await openQueue(connection, jobs) };
+    await shared.queue.work(threads, 1);
+  });
+
+  afterAll(async () => {
+    await shared.queue.close();
+    await shared.threads.close();
+    await connection.close();
+  });
+
+  return async function newWorkspace(role: Role = "owner"): Promise<Context> {
+    const [workspaceId, userId] = [randomUUID(), randomUUID()];
+    await shared.db.insert(users).values({ id: userId, name: "Tester", email: `${userId}@example.com` });
+    await shared.db.insert(workspaces).values({ id: workspaceId, name: "Test", slug: workspaceId });
+    await shared.db.insert(members).values({ id: randomUUID(), organizationId: workspaceId, userId, role });
+    return { ...shared, workspaceId, actor: { userId, role } };
+  };
+}
