@@ -4,7 +4,7 @@ import { isFixed, isRequest, type PromptBlock } from "./prompt-block";
 export interface PromptSplice {
   remove: readonly number[];
   insert: readonly PromptBlock[];
-  before?: number;
+  before?: number | "end";
 }
 
 export interface PromptObserver {
@@ -90,7 +90,7 @@ export class Prompt {
         at = Math.min(at, this.positions.get(id) ?? at);
       }
       from = Math.min(from, at);
-      if (before !== undefined) at = this.positions.get(before) ?? at;
+      if (before !== undefined) at = before === "end" ? this.length : (this.positions.get(before) ?? at);
       from = Math.min(from, at);
       inserts.set(at, [...(inserts.get(at) ?? []), ...insert]);
     }

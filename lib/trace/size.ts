@@ -166,8 +166,8 @@ class Sizer {
   private settle(events: SizedEvent[], recorded: number, step: number): void {
     const { prompt } = this;
     const gap = recorded - prompt.tokens;
-    if (gap === 0) return;
-    if (gap > 0 && !this.seenUsage) return this.growPrefix(gap);
+    if (gap > 0 && !this.seenUsage) this.growPrefix(gap);
+    if (prompt.tokens === recorded) return;
     const cause = events.at(-1);
     const correction: SizedEvent = {
       kind: cause ? "correction" : "shrink",

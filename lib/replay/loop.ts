@@ -1,0 +1,117 @@
+import type { PriceBook } from "@/lib/billing/price-book";
+import { applyEdits, compact, freshMemory, receive, writeWith } from "@/lib/strategies/compact";
+import type { Strategy } from "@/lib/strategies/spec";
+import type { WriteRequest } from "@/lib/strategies/types";
+import { Prompt, type PromptObserver } from "@/lib/trace/prompt";
+import { isRequest } from "@/lib/trace/prompt-block";
+import { applyEvent, type SizedCall, type SizedEvent, stripReasoning } from "@/lib/trace/sized";
+import type { Usage } from "@/lib/trace/usage";
+import { type Acceptance, submit } from "./acceptance";
+import { Holdings } from "./fact-index";
+import { contextLimit, forcedSummary, recordedSummaryTokens, wouldCompact } from "./limit";
+import { Meter, type Terms } from "./meter";
+import type { PreparedThread } from "./prepare";
+import { checkNeeds, type NeedCheck, REFETCH_CALL_TOKENS, refetch } from "./retention";
+import { type Scenario, termsUnder, withCache } from "./scenario";
+import { patchTokens, WRITER_INSTRUCTION_TOKENS, writerCalls } from "./writer-bill";
+
+export interface ReplayOptions {
+  scenario: Scenario;
+  prices: PriceBook;
+  /** Each step with a missed fact first pays for a call that fetches it again. */
+  refetches?: boolean;
+  observer?: PromptObserver;
+}
+
+export interface ReplayedStep {
+  step: number;
+  call: SizedCall;
+  terms: Terms;
+  /** As it was sent. It changes when the next step is asked for. */
+  prompt: Prompt;
+  usage: Usage;
+  writerUsage: Usage[];
+  refetchUsage: Usage | null;
+  needs: NeedCheck;
+  acceptance: Acceptance;
+  usedStandIn: boolean;
+  /** The limit forced a summary at this step, or was passed. */
+  atLimit: "summarised" | "overflowed" | null;
+}
+
+function stripsReasoning(call: SizedCall, recorded: Terms, terms: Terms): boolean {
+  const { carried } = terms.rules.reasoning;
+  if (carried === recorded.rules.reasoning.carried) return call.stripsReasoning;
+  return carried === "never" || (carried === "turn" && call.added.some(isRequest));
+}
+
+/** Repeats a thread's recorded actions with the prompts that a strategy would have sent. */
+export function* replayThread(
+  thread: PreparedThread,
+  strategy: Strategy,
+  options: ReplayOptions,
+): Generator<ReplayedStep> {
+  const { traits } = strategy;
+  const holdings = new Holdings(thread.facts);
+  const prompt = new Prompt(options.observer ? [holdings, options.observer] : [holdings]);
+  const meter = new Meter(prompt);
+  const memory = freshMemory();
+  const limit = contextLimit(thread, options.scenario.limitTokens);
+  const windowTokens = thread.windowTokens && Math.max(thread.windowTokens, thread.peakPrompt);
+  let nextId = thread.nextId;
+
+  for (const [step, recorded] of thread.terms.entries()) {
+    const call = thread.calls[step] as SizedCall;
+    const terms = withCache(termsUnder(recorded, options.scenario, options.prices), traits.cacheLifetime);
+    const writerUsage: Usage[] = [];
+    let outputTokens = call.outputTokens;
+    let usedStandIn = false;
+    const write = (request: WriteRequest) => {
+      const written = thread.write(request);
+      writerUsage.push(...writerCalls(request, written.tokens, terms, meter));
+      outputTokens += patchTokens(request);
+      usedStandIn ||= written.standIn === true;
+      return written;
+    };
+    const repeat = (events: SizedEvent[]) => {
+      if (events.some(({ kind }) => kind === "compaction")) {
+        writerUsage.push(meter.sideRequest(terms, WRITER_INSTRUCTION_TOKENS, recordedSummaryTokens(events)));
+      }
+      for (const event of events) applyEvent(prompt, event);
+    };
+
+    receive(prompt, call.added);
+    if (stripsReasoning(call, recorded, terms)) stripReasoning(prompt);
+    repeat(call.events.filter((event) => traits.keepsRecorded || !event.automatic));
+
+    const previousAt = thread.calls[step - 1]?.at;
+    const idleSeconds = call.at !== null && previousAt != null ? (call.at - previousAt) / 1000 : null;
+    const changes = writeWith(compact(strategy, memory, { step, prompt, windowTokens, idleSeconds }), write);
+
+    let atLimit: ReplayedStep["atLimit"] = null;
+    if (!traits.keepsRecorded && !traits.mayOverflow) {
+      const repeatsRecorded = wouldCompact(call.events, prompt.tokens, limit);
+      if (repeatsRecorded || prompt.tokens > limit.tokens) atLimit = "summarised";
+      if (repeatsRecorded) repeat(call.events.filter((event) => event.automatic));
+      else if (atLimit)
+        writeWith(applyEdits([forcedSummary(prompt, step, limit)], memory, prompt, step, changes), write);
+    }
+    if (prompt.tokens > limit.tokens) atLimit = "overflowed";
+    const acceptance = traits.restates ? "accepted" : submit(prompt, changes, terms.rules.reasoning);
+
+    const request = { breakpoints: changes.breakpoints, cachesEnd: !traits.restates, editedFrom: changes.from };
+    const needs = checkNeeds(thread.needs[step] ?? [], holdings);
+    const refetchUsage =
+      options.refetches && needs.missed.length > 0 ? meter.send(terms, request, REFETCH_CALL_TOKENS) : null;
+    if (refetchUsage) prompt.append(refetch(needs.missed, thread.facts, step, () => nextId++));
+    // After a refetch the step's luck is spent, and the second request finds the cache that the first one left.
+    const usage = meter.send(refetchUsage ? withoutReadLuck(terms) : terms, request, outputTokens);
+    yield { step, call, terms, prompt, usage, writerUsage, refetchUsage, needs, acceptance, usedStandIn, atLimit };
+  }
+}
+
+function withoutReadLuck(terms: Terms): Terms {
+  const { luck } = terms;
+  // A client that caches nothing caches nothing the second time either.
+  return luck && luck.readTokens > 0 ? { ...terms, luck: { ...luck, read: "as-predicted" } } : terms;
+}

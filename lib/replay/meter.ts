@@ -1,0 +1,123 @@
+import { PromptCache } from "@/lib/billing/cache";
+import type { CacheRule, ModelRules } from "@/lib/billing/model-rules";
+import type { RateCard } from "@/lib/billing/rates";
+import type { Prompt } from "@/lib/trace/prompt";
+import type { Usage } from "@/lib/trace/usage";
+import { type Luck, type Prediction, readWithLuck } from "./luck";
+
+/** The conditions under which one call is billed. */
+export interface Terms {
+  model: string | null;
+  at: number | null;
+  rules: ModelRules;
+  card: RateCard | null;
+  /** Null where the cache is switched off or no rule is known. */
+  cache: CacheRule | null;
+  longLifetime: boolean;
+  /** Whether the lifetime is the one that the recorded call had. */
+  lifetime: "recorded" | "shorter" | "longer";
+  luck: Luck | null;
+  /** The billed model's tokens for each token of the recorded one. */
+  tokenFactor: number;
+}
+
+export interface Request {
+  /** Blocks after which the strategy sets a cache breakpoint. */
+  breakpoints: readonly number[];
+  cachesEnd: boolean;
+  /** The first position at which the strategy made the prompt differ from what the recorded agent would have sent. */
+  editedFrom: number;
+}
+
+/** Providers allow four breakpoints, and the fixed prefix and the end of the prompt take two. */
+const FREE_BREAKPOINTS = 2;
+
+export const PLAIN_REQUEST: Request = { breakpoints: [], cachesEnd: true, editedFrom: Infinity };
+
+/** Splits each request of one conversation into uncached, read and written tokens. Each model has its own cache. */
+export class Meter {
+  private readonly caches = new Map<string | null, PromptCache>();
+  private sentLength = 0;
+
+  constructor(private readonly prompt: Prompt) {}
+
+  predict(terms: Terms, request: Request): Prediction {
+    const cache = this.cacheFor(terms);
+    const tokensIfAlive = cache?.read(this.prompt, this.breakpointsOf(request)) ?? 0;
+    return {
+      tokens: this.hasExpired(terms) ? 0 : tokensIfAlive,
+      tokensIfAlive,
+      billsWrites: terms.cache?.regime === "breakpoint",
+    };
+  }
+
+  /** The usage that the rules alone expect of a plain request. */
+  expect(terms: Terms, { tokens: read, billsWrites }: Prediction, output: number): Usage {
+    const input = this.prompt.tokens;
+    const writes = billsWrites && input >= (terms.cache?.minTokens ?? 0);
+    return toUsage(terms, { input, read, written: writes ? input - read : 0, output });
+  }
+
+  /** The usage of a request that repeats the prompt beside the conversation, as one for a summary does. */
+  sideRequest(terms: Terms, instructionTokens: number, output: number): Usage {
+    const { tokens, tokensIfAlive } = this.predict(terms, PLAIN_REQUEST);
+    const read = terms.luck?.outlived && terms.lifetime !== "shorter" ? tokensIfAlive : tokens;
+    return toUsage(terms, { input: this.prompt.tokens + instructionTokens, read, written: 0, output });
+  }
+
+  /** Sends the prompt as it stands. */
+  send(terms: Terms, request: Request, output: number): Usage {
+    const { prompt } = this;
+    const { luck } = terms;
+    const cache = this.cacheFor(terms);
+    const breakpoints = this.breakpointsOf(request);
+    const lapsed = this.hasExpired(terms);
+    if (lapsed && !(luck?.outlived && terms.lifetime !== "shorter")) cache?.clear();
+
+    let read = cache?.read(prompt, breakpoints) ?? 0;
+    const isSpoilt = request.editedFrom < this.sentLength || (lapsed && terms.lifetime === "shorter");
+    if (luck) read = readWithLuck(prompt, read, luck, isSpoilt ? 0 : prompt.tokensBefore(request.editedFrom));
+
+    const storedTokens = cache?.store(prompt, breakpoints, terms.at) ?? 0;
+    const writtenUpTo = luck
+      ? Math.min(prompt.tokens - luck.uncachedTokens, request.cachesEnd ? Infinity : storedTokens)
+      : storedTokens;
+    this.sentLength = prompt.length;
+    return toUsage(terms, { input: prompt.tokens, read, written: Math.max(0, writtenUpTo - read), output });
+  }
+
+  private hasExpired(terms: Terms): boolean {
+    if (!terms.cache) return false;
+    const { ttlSeconds, longTtlSeconds = ttlSeconds } = terms.cache;
+    return this.cacheFor(terms)?.hasExpired(terms.at, terms.longLifetime ? longTtlSeconds : ttlSeconds) ?? false;
+  }
+
+  private cacheFor({ model, cache: rule }: Terms): PromptCache | undefined {
+    const changedAt = this.prompt.takeChange();
+    for (const cache of this.caches.values()) cache.invalidate(changedAt);
+    if (rule && !this.caches.has(model)) this.caches.set(model, new PromptCache(rule));
+    return this.caches.get(model);
+  }
+
+  private breakpointsOf({ breakpoints, cachesEnd }: Request): number[] {
+    const { prompt } = this;
+    const lengths = breakpoints.slice(-FREE_BREAKPOINTS).map((id) => (prompt.positionOf(id) ?? -1) + 1);
+    return [prompt.fixedLength, ...lengths, ...(cachesEnd ? [prompt.length] : [])];
+  }
+}
+
+export function toUsage(terms: Terms, tokens: { input: number; read: number; written: number; output: number }): Usage {
+  const scaled = (count: number) => Math.round(count * terms.tokenFactor);
+  const cacheRead = scaled(tokens.read);
+  const written = scaled(tokens.read + tokens.written) - cacheRead;
+  const longShare = (terms.lifetime === "recorded" ? terms.luck?.longWriteShare : null) ?? Number(terms.longLifetime);
+  const cacheWriteLong = Math.round(written * longShare);
+  return {
+    uncached: scaled(tokens.input) - cacheRead - written,
+    cacheRead,
+    cacheWrite: written - cacheWriteLong,
+    cacheWriteLong,
+    output: scaled(tokens.output),
+    reasoning: null,
+  };
+}

@@ -1,0 +1,96 @@
+import { catalogueWindowTokens } from "@/lib/billing/catalogue";
+import { modelRules } from "@/lib/billing/model-rules";
+import type { PriceBook } from "@/lib/billing/price-book";
+import { usageCostUsd } from "@/lib/billing/rates";
+import { sum } from "@/lib/stats/basics";
+import { receive } from "@/lib/strategies/compact";
+import { offlineWriter } from "@/lib/strategies/offline-writer";
+import type { WriteRequest, Written } from "@/lib/strategies/types";
+import { Prompt } from "@/lib/trace/prompt";
+import { sizeThread } from "@/lib/trace/size";
+import { applyEvent, type SizedThread, stripReasoning } from "@/lib/trace/sized";
+import type { Thread } from "@/lib/trace/types";
+import { type CalibrationCounts, sumCalibration } from "./calibration";
+import { FactIndex } from "./fact-index";
+import { AGREEMENT_TOLERANCE, observeLuck } from "./luck";
+import { Meter, PLAIN_REQUEST, type Terms } from "./meter";
+import { type Need, NeedFinder } from "./retention";
+
+/** Everything about a thread that is the same under every strategy. */
+export interface PreparedThread extends SizedThread {
+  /** For each call, the conditions under which it was really billed. */
+  terms: Terms[];
+  needs: Need[][];
+  facts: FactIndex;
+  calibration: CalibrationCounts;
+  peakPrompt: number;
+  /** The context window as the log or the catalogue states it. */
+  windowTokens: number | null;
+  write(request: WriteRequest): Written;
+}
+
+function usesLongLifetime({ calls }: SizedThread): boolean {
+  return sum(calls.map(({ usage }) => (usage?.cacheWriteLong ?? 0) - (usage?.cacheWrite ?? 0))) > 0;
+}
+
+/** Walks the recorded prompts once: what each call needed, what the rules predict for it, and what luck it had. */
+export function prepareThread(source: Thread, prices: PriceBook): PreparedThread {
+  const thread = sizeThread(source);
+  const facts = new FactIndex(thread);
+  const needFinder = new NeedFinder(facts);
+  const prompt = new Prompt([needFinder]);
+  const meter = new Meter(prompt);
+  const longLifetime = usesLongLifetime(thread);
+  const calibration = sumCalibration([]);
+  const needs: Need[][] = [];
+  let peakPrompt = 0;
+
+  const terms = thread.calls.map((call, step): Terms => {
+    const { model, at, usage } = call;
+    receive(prompt, call.added);
+    const edited =
+      call.events.length > 0 || (call.stripsReasoning && prompt.reasoning().some((block) => block.step < step));
+    if (call.stripsReasoning) stripReasoning(prompt);
+    for (const event of call.events) applyEvent(prompt, event);
+    needs.push(needFinder.needsAt(step));
+    peakPrompt = Math.max(peakPrompt, prompt.tokens);
+
+    const rules = modelRules(model);
+    const card = prices.ratesAt(model, at);
+    const byRule: Terms = {
+      model,
+      at,
+      rules,
+      card,
+      cache: rules.cache,
+      longLifetime,
+      lifetime: "recorded",
+      luck: null,
+      tokenFactor: 1,
+    };
+    const prediction = meter.predict(byRule, PLAIN_REQUEST);
+    const luck = usage && observeLuck(prompt, usage, prediction);
+    const predicted = meter.expect(byRule, prediction, call.outputTokens);
+    meter.send({ ...byRule, luck }, PLAIN_REQUEST, call.outputTokens);
+
+    if (usage && call.predictedPrompt !== null)
+      calibration.sizeErrors.push(Math.abs(call.predictedPrompt / prompt.tokens - 1));
+    if (usage?.cacheRead != null && rules.cache) {
+      const agrees = Math.abs(prediction.tokens - usage.cacheRead) <= AGREEMENT_TOLERANCE * prompt.tokens;
+      calibration.calls++;
+      calibration.agreeing += Number(agrees);
+      calibration.callsAfterEdit += Number(edited);
+      calibration.agreeingAfterEdit += Number(edited && agrees);
+      if (card) {
+        calibration.recordedUsd += usageCostUsd(card, usage);
+        calibration.errorUsd += usageCostUsd(card, predicted) - usageCostUsd(card, usage);
+      }
+    }
+    return { ...byRule, luck };
+  });
+
+  calibration.errorUsd = Math.abs(calibration.errorUsd);
+  const model = thread.calls.find((call) => call.model)?.model;
+  const windowTokens = thread.windowTokens ?? (model ? catalogueWindowTokens(model) : null);
+  return { ...thread, terms, needs, facts, calibration, peakPrompt, windowTokens, write: offlineWriter(thread.scale) };
+}

@@ -1,0 +1,91 @@
+import type { PriceBook } from "@/lib/billing/price-book";
+import { usageCostUsd } from "@/lib/billing/rates";
+import { BASELINE_SPEC, parseSpec, type Strategy } from "@/lib/strategies/spec";
+import type { Trace } from "@/lib/trace/types";
+import { promptTokens } from "@/lib/trace/usage";
+import { type CalibrationCounts, sumCalibration } from "./calibration";
+import { type ReplayedStep, type ReplayOptions, replayThread } from "./loop";
+import { type PreparedThread, prepareThread } from "./prepare";
+import { addStep, sumTallies, type Tally, tallyCostUsd, writerCostUsd } from "./tally";
+
+/** One of the agent's calls under a strategy. */
+export interface StepRow {
+  thread: number;
+  step: number;
+  input: number;
+  cacheRead: number;
+  cacheWrite: number;
+  output: number;
+  costUsd: number | null;
+  /** The writer's calls made just before it. */
+  writerUsd: number | null;
+  needed: number;
+  missed: number;
+  assumed: number;
+}
+
+/** One trace under one strategy. */
+export interface Outcome {
+  tally: Tally;
+  /** The cost if every step that misses a fact first pays for a call that fetches it again. */
+  costWithRefetchUsd: number | null;
+}
+
+export interface PreparedTrace {
+  threads: PreparedThread[];
+  calibration: CalibrationCounts;
+}
+
+export function prepareTrace(trace: Trace, prices: PriceBook): PreparedTrace {
+  const threads = trace.threads.map((thread) => prepareThread(thread, prices));
+  return { threads, calibration: sumCalibration(threads.map((thread) => thread.calibration)) };
+}
+
+function toRow(thread: number, replayed: ReplayedStep): StepRow {
+  const { step, usage, terms, needs } = replayed;
+  return {
+    thread,
+    step,
+    input: promptTokens(usage),
+    cacheRead: usage.cacheRead ?? 0,
+    cacheWrite: (usage.cacheWrite ?? 0) + usage.cacheWriteLong,
+    output: usage.output,
+    costUsd: terms.card && usageCostUsd(terms.card, usage),
+    writerUsd: writerCostUsd(replayed),
+    needed: needs.needed,
+    missed: needs.missed.length,
+    assumed: needs.assumed.length,
+  };
+}
+
+/** A logged summary request has no history of its own to manage. */
+export function strategyFor(thread: PreparedThread, strategy: Strategy): Strategy {
+  return thread.role === "compactor" ? parseSpec(BASELINE_SPEC) : strategy;
+}
+
+function tallyTrace(
+  trace: PreparedTrace,
+  strategy: Strategy,
+  options: ReplayOptions,
+  onStep?: (row: StepRow) => void,
+): Tally {
+  const tally = sumTallies([]);
+  for (const [index, thread] of trace.threads.entries()) {
+    for (const step of replayThread(thread, strategyFor(thread, strategy), options)) {
+      addStep(tally, step);
+      onStep?.(toRow(index, step));
+    }
+  }
+  return tally;
+}
+
+export function replayTrace(
+  trace: PreparedTrace,
+  strategy: Strategy,
+  options: ReplayOptions,
+  onStep?: (row: StepRow) => void,
+): Outcome {
+  const tally = tallyTrace(trace, strategy, options, onStep);
+  const withRefetch = tally.missed > 0 ? tallyTrace(trace, strategy, { ...options, refetches: true }) : tally;
+  return { tally, costWithRefetchUsd: tallyCostUsd(withRefetch) };
+}

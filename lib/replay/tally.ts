@@ -1,0 +1,106 @@
+import { bucketCosts, PER_MILLION, ratesFor, usageCostUsd } from "@/lib/billing/rates";
+import { sum } from "@/lib/stats/basics";
+import { promptTokens, type Usage } from "@/lib/trace/usage";
+import type { ReplayedStep } from "./loop";
+
+/** What a strategy did over some calls. Tokens include the writer's calls. All but the peak add up over traces. */
+const EMPTY = {
+  calls: 0,
+  input: 0,
+  cacheRead: 0,
+  cacheWrite: 0,
+  output: 0,
+  /** The agent's prompts alone. */
+  promptTokens: 0,
+  peakPrompt: 0,
+
+  uncachedUsd: 0,
+  cacheWriteUsd: 0,
+  cacheReadUsd: 0,
+  outputUsd: 0,
+  writerUsd: 0,
+  /** The part of `outputUsd` that paid for reasoning. */
+  reasoningUsd: 0,
+
+  writerCalls: 0,
+  standInSteps: 0,
+  needed: 0,
+  missed: 0,
+  assumed: 0,
+  missSteps: 0,
+  forcedSummaries: 0,
+  overflowCalls: 0,
+  rejectedCalls: 0,
+  reasoningDroppedCalls: 0,
+  /** Calls that wrote reasoning as plain text, and calls whose reasoning is signed or encrypted. */
+  plainReasoningCalls: 0,
+  sealedReasoningCalls: 0,
+  estimatedCalls: 0,
+  unpricedCalls: 0,
+};
+
+export type Tally = typeof EMPTY;
+
+const KEYS = Object.keys(EMPTY) as (keyof Tally)[];
+
+export function sumTallies(parts: readonly Tally[]): Tally {
+  const total = { ...EMPTY };
+  for (const part of parts) {
+    for (const key of KEYS)
+      total[key] = key === "peakPrompt" ? Math.max(total[key], part[key]) : total[key] + part[key];
+  }
+  return total;
+}
+
+/** Null if any call is unpriced. */
+export function tallyCostUsd(tally: Tally): number | null {
+  if (tally.unpricedCalls > 0) return null;
+  return tally.uncachedUsd + tally.cacheWriteUsd + tally.cacheReadUsd + tally.outputUsd + tally.writerUsd;
+}
+
+function addTokens(tally: Tally, usage: Usage): void {
+  tally.input += promptTokens(usage);
+  tally.cacheRead += usage.cacheRead ?? 0;
+  tally.cacheWrite += (usage.cacheWrite ?? 0) + usage.cacheWriteLong;
+  tally.output += usage.output;
+}
+
+export function writerCostUsd({ terms: { card }, writerUsage }: ReplayedStep): number | null {
+  return card && sum(writerUsage.map((usage) => usageCostUsd(card, usage)));
+}
+
+export function addStep(tally: Tally, step: ReplayedStep): void {
+  const { call, terms, usage, refetchUsage, writerUsage, needs } = step;
+  const input = promptTokens(usage);
+  for (const sent of refetchUsage ? [refetchUsage, usage] : [usage]) {
+    tally.calls++;
+    addTokens(tally, sent);
+    if (!terms.card) continue;
+    const costs = bucketCosts(terms.card, sent);
+    tally.uncachedUsd += costs.uncached;
+    tally.cacheWriteUsd += costs.cacheWrite;
+    tally.cacheReadUsd += costs.cacheRead;
+    tally.outputUsd += costs.output;
+  }
+  for (const sent of writerUsage) addTokens(tally, sent);
+  if (terms.card)
+    tally.reasoningUsd += (call.reasoningTokens * terms.tokenFactor * ratesFor(terms.card, input).output) / PER_MILLION;
+  else tally.unpricedCalls++;
+
+  tally.promptTokens += input;
+  tally.peakPrompt = Math.max(tally.peakPrompt, input);
+  tally.writerUsd += writerCostUsd(step) ?? 0;
+  tally.writerCalls += writerUsage.length;
+  tally.standInSteps += Number(step.usedStandIn);
+  tally.needed += needs.needed;
+  tally.missed += needs.missed.length;
+  tally.assumed += needs.assumed.length;
+  tally.missSteps += Number(needs.missed.length > 0);
+  tally.forcedSummaries += Number(step.atLimit === "summarised");
+  tally.overflowCalls += Number(step.atLimit === "overflowed");
+  tally.rejectedCalls += Number(step.acceptance === "rejected");
+  tally.reasoningDroppedCalls += Number(step.acceptance === "drops-reasoning");
+  tally.estimatedCalls += Number(call.usage === null);
+  const reasoning = call.added.find((block) => block.kind === "reasoning");
+  if (reasoning) tally[reasoning.sealed ? "sealedReasoningCalls" : "plainReasoningCalls"]++;
+}

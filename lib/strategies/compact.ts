@@ -1,0 +1,93 @@
+import type { Prompt, PromptSplice } from "@/lib/trace/prompt";
+import type { PromptBlock } from "@/lib/trace/prompt-block";
+import type { Strategy } from "./spec";
+import type { Edit, Json, StepView, WriteRequest, Written } from "./types";
+
+/** What a host keeps between steps, beside the prompt. It is plain JSON. */
+export interface StrategyMemory {
+  states: Json[];
+  /** Written blocks count down from -1, so that their ids never meet the conversation's. */
+  lastWrittenId: number;
+}
+
+export interface Changes {
+  /** The first position that changed; infinite if none did. */
+  from: number;
+  /** The first position at which anything but reasoning changed. */
+  contentFrom: number;
+  /** The reasoning that was cut. */
+  cutReasoning: PromptBlock[];
+  /** Blocks after which the strategy wants a cache breakpoint. */
+  breakpoints: number[];
+}
+
+/** Pauses at each request for text, so that a host can answer at once or after a call to a model. */
+export type Compacting<Result> = Generator<WriteRequest, Result, Written>;
+
+export function freshMemory(): StrategyMemory {
+  return { states: [], lastWrittenId: 0 };
+}
+
+/** Adds a step to the prompt. A result whose call was cut long ago arrives as a note, which providers accept. */
+export function receive(prompt: Prompt, blocks: readonly PromptBlock[]): void {
+  for (const block of blocks) {
+    const isOrphan = block.answers !== undefined && !prompt.get(block.answers);
+    prompt.append([
+      isOrphan
+        ? { ...block, kind: block.kind === "image" ? "image" : "user", injected: true, answers: undefined }
+        : block,
+    ]);
+  }
+}
+
+function* toSplice(edit: Edit, memory: StrategyMemory, step: number): Compacting<PromptSplice> {
+  if (edit.op === "cut") return { remove: edit.ids, insert: [] };
+  if (edit.op === "replace") return { remove: [edit.block.id], insert: [edit.block] };
+  const written = yield edit.request;
+  memory.lastWrittenId--;
+  const block: PromptBlock = { ...written, id: memory.lastWrittenId, kind: edit.request.task, step, form: "written" };
+  return { remove: edit.replaces, insert: [block], before: edit.before };
+}
+
+export function* applyEdits(
+  edits: Edit[],
+  memory: StrategyMemory,
+  prompt: Prompt,
+  step: number,
+  changes: Changes,
+): Compacting<void> {
+  const splices: PromptSplice[] = [];
+  for (const edit of edits) {
+    const splice = yield* toSplice(edit, memory, step);
+    if (splice.remove.length + splice.insert.length > 0) splices.push(splice);
+    for (const id of splice.remove) {
+      const block = prompt.get(id);
+      if (block?.kind !== "reasoning")
+        changes.contentFrom = Math.min(changes.contentFrom, prompt.positionOf(id) ?? Infinity);
+      else if (edit.op === "cut") changes.cutReasoning.push(block);
+    }
+  }
+  if (splices.length > 0) changes.from = Math.min(changes.from, prompt.splice(splices));
+}
+
+/** Runs one step of a strategy on a prompt. Replays, live runs and the gateway all come through here. */
+export function* compact(
+  strategy: Strategy,
+  memory: StrategyMemory,
+  view: StepView & { prompt: Prompt },
+): Compacting<Changes> {
+  const changes: Changes = { from: Infinity, contentFrom: Infinity, cutReasoning: [], breakpoints: [] };
+  for (const [index, stage] of strategy.stages.entries()) {
+    const { state, edits, breakpoints = [] } = stage.step(memory.states[index] ?? null, view);
+    memory.states[index] = state;
+    changes.breakpoints.push(...breakpoints);
+    yield* applyEdits(edits, memory, view.prompt, view.step, changes);
+  }
+  return changes;
+}
+
+export function writeWith<Result>(compacting: Compacting<Result>, write: (request: WriteRequest) => Written): Result {
+  let next = compacting.next();
+  while (!next.done) next = compacting.next(write(next.value));
+  return next.value;
+}

@@ -1,0 +1,54 @@
+import type { ReadonlyPrompt } from "@/lib/trace/prompt";
+import { isFixed, isRequest, type PromptBlock } from "@/lib/trace/prompt-block";
+
+/** The fixed prefix, the task, and the request that the agent is working on. No strategy removes them. */
+export function isTask(prompt: ReadonlyPrompt, block: PromptBlock): boolean {
+  if (block.step === 0) return isFixed(block) || block.kind === "user";
+  return isRequest(block) && block.step === prompt.turnStep;
+}
+
+/** A summary or a state stands for history that is gone, so only a newer one replaces it. */
+export function isDigest(block: PromptBlock): boolean {
+  return block.kind === "summary" || block.kind === "state";
+}
+
+export function blocksFrom(prompt: ReadonlyPrompt, step: number): PromptBlock[] {
+  return prompt.blocks.slice(prompt.startOfStep(step));
+}
+
+/** The history before a step, less any tool call whose result came late and so stays. */
+export function historyBefore(prompt: ReadonlyPrompt, step: number): PromptBlock[] {
+  const old = prompt.blocks
+    .slice(0, prompt.startOfStep(step))
+    .filter((block) => !isTask(prompt, block) && !isDigest(block));
+  if (old.length === 0) return old;
+  const stillAnswered = new Set(blocksFrom(prompt, step).map((block) => block.answers));
+  return old.filter(
+    (block) => !stillAnswered.has(block.id) && !(block.answers !== undefined && stillAnswered.has(block.answers)),
+  );
+}
+
+/** The oldest step such that it and all later ones fit the budget. The newest step always counts as fitting. */
+export function oldestStepWithin(prompt: ReadonlyPrompt, newestStep: number, budgetTokens: number): number {
+  let step = newestStep;
+  for (let start = prompt.startOfStep(step); start > 0; start = prompt.startOfStep(step)) {
+    const earlier = prompt.blocks[start - 1]?.step ?? 0;
+    if (prompt.tokens - prompt.tokensBefore(prompt.startOfStep(earlier)) > budgetTokens) break;
+    step = earlier;
+  }
+  return step;
+}
+
+/** How many blocks at the start of the prompt are the fixed prefix and the task. */
+export function openingLength(prompt: ReadonlyPrompt): number {
+  const first = prompt.blocks.findIndex((block) => block.step > 0 || !isTask(prompt, block));
+  return first < 0 ? prompt.length : first;
+}
+
+export function historyTokens(prompt: ReadonlyPrompt): number {
+  return prompt.tokens - prompt.tokensBefore(openingLength(prompt));
+}
+
+export function idsOf(blocks: readonly PromptBlock[]): number[] {
+  return blocks.map((block) => block.id);
+}

@@ -1,0 +1,20 @@
+import { z } from "zod";
+
+const MAX_COUNT = 100_000_000;
+
+/** A whole number. Forms show the title and the unit. */
+export function count(title: string, unit: string, min = 0) {
+  return z.int().min(min).max(MAX_COUNT).meta({ title, unit });
+}
+
+export function share(title: string) {
+  return z.number().gt(0).max(1).meta({ title, unit: "share" });
+}
+
+export function tokensText(tokens: number): string {
+  return tokens >= 1000 ? `${Number((tokens / 1000).toFixed(1))}k tokens` : `${tokens} tokens`;
+}
+
+export function plural(amount: number, noun: string): string {
+  return amount === 1 ? noun : `${amount} ${noun}s`;
+}

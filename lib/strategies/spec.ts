@@ -1,0 +1,77 @@
+import { ZodError } from "zod";
+import { STRATEGIES } from "./registry";
+import type { Stage, StrategyFamily, Traits } from "./types";
+
+export const BASELINE_SPEC = "as-recorded";
+
+/** One or more stages, each of which works on the prompt that the one before it left. */
+export interface Strategy {
+  /** As it was typed. */
+  spec: string;
+  label: string;
+  detail: string;
+  stages: Stage[];
+  traits: Traits;
+}
+
+export class SpecError extends Error {}
+
+function parseValue(text: string): string | number | boolean {
+  if (text === "true" || text === "false") return text === "true";
+  const [, digits, thousands] = /^(-?\d*\.?\d+)(k)?$/.exec(text) ?? [];
+  if (digits === undefined) return text;
+  return thousands ? Math.round(Number(digits) * 1000) : Number(digits);
+}
+
+function parseOptions(family: StrategyFamily, text: string): Record<string, unknown> {
+  const names = Object.keys(family.options.shape);
+  const options: Record<string, unknown> = {};
+  for (const pair of text.trim() === "" ? [] : text.split(",")) {
+    const [name = "", value, ...extra] = pair.split("=").map((part) => part.trim());
+    if (!names.includes(name)) {
+      const valid = names.length > 0 ? `Its options are ${names.join(", ")}.` : "It takes none.";
+      throw new SpecError(`${family.name} has no option "${name}". ${valid}`);
+    }
+    if (!value || extra.length > 0) throw new SpecError(`Write the option of ${family.name} as ${name}=value.`);
+    if (name in options) throw new SpecError(`${family.name} has the option ${name} twice.`);
+    options[name] = parseValue(value);
+  }
+  return options;
+}
+
+function parseStage(text: string): Stage {
+  const [name = "", ...rest] = text.split(":");
+  const family = STRATEGIES.find((candidate) => candidate.name === name.trim());
+  if (!family) {
+    throw new SpecError(
+      `Unknown strategy "${name.trim()}". Choose from ${STRATEGIES.map(({ name }) => name).join(", ")}.`,
+    );
+  }
+  try {
+    return family.configure(parseOptions(family, rest.join(":")));
+  } catch (error) {
+    if (!(error instanceof ZodError)) throw error;
+    const problems = error.issues.map(({ path, message }) =>
+      path.length > 0 ? `${path.join(".")}: ${message}` : message,
+    );
+    throw new SpecError(`Wrong options for ${family.name}: ${problems.join("; ")}.`);
+  }
+}
+
+/** Reads `name`, `name:option=value,option=value`, or several of these joined by `+`. */
+export function parseSpec(spec: string): Strategy {
+  const stages = spec.split("+").map(parseStage);
+  const traits: Traits = Object.assign({}, ...stages.map((stage) => stage.traits));
+  if (!stages.every((stage) => stage.traits.keepsRecorded)) delete traits.keepsRecorded;
+  return {
+    spec,
+    label: stages
+      .map(({ label }, index) =>
+        index === 0 ? label : label.replace(/^[A-Z](?=[a-z])/, (letter) => letter.toLowerCase()),
+      )
+      .join(" + "),
+    detail: stages.map((stage) => stage.detail).join(". "),
+    stages,
+    traits,
+  };
+}
