@@ -4,6 +4,8 @@ import { AccountMenu } from "@/components/shell/account-menu";
 import { Logo } from "@/components/shell/logo";
 import { Nav } from "@/components/shell/nav";
 import { ThemeToggle } from "@/components/shell/theme-toggle";
+import { UploadProvider } from "@/components/upload/upload-provider";
+import { currentRuntime } from "@/lib/web/current-runtime";
 import { requireSession } from "@/lib/web/session";
 
 export default async function AppLayout({ children }: { children: ReactNode }) {
@@ -29,7 +31,7 @@ export default async function AppLayout({ children }: { children: ReactNode }) {
         </div>
       </header>
       <main id="main" className="mx-auto flex max-w-7xl flex-col gap-6 px-4 pt-6 pb-20 sm:px-6 sm:pt-8">
-        {children}
+        <UploadProvider maxBytes={currentRuntime().settings.maxUploadBytes}>{children}</UploadProvider>
       </main>
     </>
   );

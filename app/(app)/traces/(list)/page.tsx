@@ -1,0 +1,42 @@
+import { TraceTable } from "@/components/traces/trace-table";
+import { TraceTotals } from "@/components/traces/trace-totals";
+import { Welcome } from "@/components/traces/welcome";
+import { PageHeader } from "@/components/ui/page-header";
+import { DropTarget } from "@/components/upload/drop-target";
+import { UploadButtons } from "@/components/upload/upload-buttons";
+import { UploadPanel } from "@/components/upload/upload-panel";
+import { FORMATS } from "@/lib/importers";
+import { listTraces } from "@/lib/services/traces/list";
+import { load } from "@/lib/web/page";
+
+export const metadata = { title: "Traces" };
+
+export default async function TracesPage({ searchParams }: { searchParams: Promise<Record<string, unknown>> }) {
+  const { rows, query, pages, totals, formats } = await load(listTraces, { ...(await searchParams) });
+  if (formats.length === 0) {
+    return (
+      <DropTarget>
+        <PageHeader
+          title="Find what would cut your agents' bill"
+          description="Upload their logs. Turnweigh replays them under other ways of managing the context and prices each one, prompt cache included."
+        />
+        <UploadPanel />
+        <Welcome />
+      </DropTarget>
+    );
+  }
+
+  const labels = FORMATS.filter(({ id }) => formats.includes(id)).map(({ id, label }) => [id, label]);
+  return (
+    <DropTarget>
+      <PageHeader
+        title="Traces"
+        description="What your agents ran and what it cost. Drop more logs anywhere on this page."
+        actions={<UploadButtons />}
+      />
+      <UploadPanel />
+      <TraceTotals totals={totals} />
+      <TraceTable rows={rows} query={query} pages={pages} formats={Object.fromEntries(labels)} />
+    </DropTarget>
+  );
+}

@@ -1,0 +1,11 @@
+import type { TraceQuery } from "@/lib/services/traces/list";
+
+const DEFAULTS: TraceQuery = { q: "", format: "", tag: "", sort: "added", order: "desc", page: 1 };
+
+/** The list's address after a change. It goes back to the first page, and leaves out what is default. */
+export function queryHref(query: TraceQuery, change: Partial<TraceQuery>): string {
+  const changed = Object.entries({ ...query, page: 1, ...change })
+    .filter(([key, value]) => value !== DEFAULTS[key as keyof TraceQuery])
+    .map(([key, value]) => [key, String(value)]);
+  return changed.length > 0 ? `/traces?${new URLSearchParams(changed)}` : "/traces";
+}

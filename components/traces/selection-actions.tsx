@@ -1,0 +1,39 @@
+import { GitCompareArrows, Trash2 } from "lucide-react";
+import { removeTraces } from "@/app/(app)/traces/(list)/actions";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
+import { formatCount, formatCountOf } from "@/lib/format";
+
+export function SelectionActions({ ids, onClear }: { ids: string[]; onClear(): void }) {
+  if (ids.length === 0) {
+    return <p className="text-[13px] text-muted max-sm:hidden">Select traces to compare strategies on them.</p>;
+  }
+
+  async function remove() {
+    const result = await removeTraces(ids);
+    if (result.ok) onClear();
+    return result;
+  }
+
+  return (
+    <div className="flex items-center gap-2 max-sm:fixed max-sm:inset-x-0 max-sm:bottom-0 max-sm:z-30 max-sm:border-t max-sm:bg-surface max-sm:p-3">
+      <Button variant="ghost" size="sm" className="mr-auto" title="Clear the selection" onClick={onClear}>
+        Clear {formatCount(ids.length)}
+      </Button>
+      <ConfirmDialog
+        trigger={
+          <Button>
+            <Trash2 /> Delete
+          </Button>
+        }
+        title={`Delete ${formatCountOf(ids.length, "trace")}?`}
+        description="The text and the uploaded files are deleted from this server. This cannot be undone."
+        confirmLabel="Delete"
+        onConfirm={remove}
+      />
+      <ButtonLink variant="primary" href={`/comparisons/new?${new URLSearchParams(ids.map((id) => ["trace", id]))}`}>
+        <GitCompareArrows /> Compare
+      </ButtonLink>
+    </div>
+  );
+}

@@ -1,0 +1,64 @@
+"use client";
+
+import { Search, X } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { useEffect, useRef } from "react";
+import { ButtonLink } from "@/components/ui/button";
+import { Input, Select } from "@/components/ui/input";
+import type { TraceQuery } from "@/lib/services/traces/list";
+import { queryHref } from "./query-href";
+
+const TYPING_PAUSE_MS = 250;
+
+export function TraceFilters({ query, formats }: { query: TraceQuery; formats: Record<string, string> }) {
+  const router = useRouter();
+  const search = useRef<HTMLInputElement>(null);
+  const typing = useRef<number>(undefined);
+  const go = (change: Partial<TraceQuery>) => router.replace(queryHref(query, change), { scroll: false });
+
+  // The box follows the URL, except while the user is typing ahead of it.
+  useEffect(() => {
+    if (search.current && search.current !== document.activeElement) search.current.value = query.q;
+  }, [query.q]);
+  useEffect(() => () => clearTimeout(typing.current), []);
+
+  function searchSoon(q: string) {
+    clearTimeout(typing.current);
+    typing.current = window.setTimeout(() => go({ q }), TYPING_PAUSE_MS);
+  }
+
+  return (
+    <search className="flex min-w-0 flex-1 basis-80 flex-wrap items-center gap-2">
+      <div className="relative min-w-40 flex-1 sm:max-w-xs">
+        <Search className="pointer-events-none absolute top-2.5 left-2.5 size-4 text-muted" />
+        <Input
+          ref={search}
+          type="search"
+          aria-label="Search traces"
+          placeholder="Search title, project, model, tag"
+          defaultValue={query.q}
+          onChange={({ target }) => searchSoon(target.value)}
+          className="pl-8.5"
+        />
+      </div>
+      <Select
+        aria-label="Format"
+        className="w-40"
+        value={query.format}
+        onChange={({ target }) => go({ format: target.value })}
+      >
+        <option value="">All formats</option>
+        {Object.entries(formats).map(([id, label]) => (
+          <option key={id} value={id}>
+            {label}
+          </option>
+        ))}
+      </Select>
+      {query.tag && (
+        <ButtonLink href={queryHref(query, { tag: "" })} aria-label={`Remove the filter ${query.tag}`}>
+          <span className="max-w-48 truncate">{query.tag}</span> <X />
+        </ButtonLink>
+      )}
+    </search>
+  );
+}

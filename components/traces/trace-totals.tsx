@@ -1,0 +1,42 @@
+import { Stat } from "@/components/ui/stat";
+import { Term } from "@/components/ui/term";
+import { formatCount, formatCountOf, formatPercent, formatTokens, formatUsd } from "@/lib/format";
+import type { TraceList } from "@/lib/services/traces/list";
+
+const SPEND =
+  "The usage that each trace logged, at list prices on the day of each call. Use under a subscription is not cash.";
+
+export function TraceTotals({ totals }: Pick<TraceList, "totals">) {
+  const { matching, generated, unpriced, costUsd, calls, inputTokens, cacheReadTokens, outputTokens } = totals;
+  const real = matching - generated;
+  const cacheShare = inputTokens && cacheReadTokens !== null ? cacheReadTokens / inputTokens : null;
+  return (
+    <div className="grid grid-cols-2 gap-3 lg:grid-cols-4">
+      <Stat
+        label={<Term explanation={SPEND}>Recorded spend</Term>}
+        value={real === 0 ? "–" : formatUsd(costUsd)}
+        hint={unpriced > 0 ? `Leaves out ${formatCountOf(unpriced, "unpriced trace")}` : "At list prices"}
+      />
+      <Stat
+        label="Traces"
+        value={formatCount(real)}
+        hint={generated > 0 && `${formatCountOf(generated, "generated sample")} not counted`}
+      />
+      <Stat
+        label="Calls"
+        value={formatCount(calls)}
+        hint={calls !== null && `${formatCount(calls / real)} a trace on average`}
+      />
+      <Stat
+        label="Input tokens"
+        value={formatTokens(inputTokens)}
+        hint={[
+          cacheShare !== null && `${formatPercent(cacheShare)} read from cache`,
+          outputTokens !== null && `${formatTokens(outputTokens)} output`,
+        ]
+          .filter(Boolean)
+          .join(" · ")}
+      />
+    </div>
+  );
+}
