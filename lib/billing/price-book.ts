@@ -30,7 +30,7 @@ function discounted(card: RateCard, discount: number): RateCard {
   return { ...card, base: cut(card.base), tiers: card.tiers.map((tier) => ({ ...tier, rates: cut(tier.rates) })) };
 }
 
-export function priceBook({ overrides = {}, discount = 0, undatedAt = Date.now() }: Partial<Pricing> = {}): PriceBook {
+export function priceBook({ overrides, discount, undatedAt }: Pricing = listPricing()): PriceBook {
   const known = new Map<string, RateCard | null>();
   const find = (model: string, at: number): RateCard | null => {
     const base = Object.hasOwn(overrides, model) ? overrides[model] : undefined;
@@ -46,4 +46,8 @@ export function priceBook({ overrides = {}, discount = 0, undatedAt = Date.now()
       return known.get(key) ?? null;
     },
   };
+}
+
+export function listPricing(): Pricing {
+  return { overrides: {}, discount: 0, undatedAt: Date.now() };
 }

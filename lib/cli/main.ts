@@ -1,5 +1,7 @@
 import { Command } from "commander";
 import { description, version } from "@/package.json";
+import { registerInspect } from "./inspect";
+import { registerReplay } from "./replay";
 import { registerServe } from "./serve";
 import { registerWorker } from "./worker";
 
@@ -7,6 +9,8 @@ const program = new Command("turnweigh").description(description).version(versio
 
 registerServe(program);
 registerWorker(program);
+registerInspect(program);
+registerReplay(program);
 
 try {
   await program.parseAsync();

@@ -15,3 +15,8 @@ export function quantile(values: readonly number[], share: number): number | nul
   const above = sorted[Math.ceil(position)];
   return below === undefined || above === undefined ? null : below + (above - below) * (position % 1);
 }
+
+/** The change from one figure to another, as a share of the first. */
+export function relativeChange(from: number | null, to: number | null): number | null {
+  return from === null || to === null ? null : ratio(to - from, from);
+}

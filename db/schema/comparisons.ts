@@ -1,0 +1,95 @@
+import {
+  boolean,
+  doublePrecision,
+  foreignKey,
+  index,
+  integer,
+  pgTable,
+  primaryKey,
+  smallint,
+  text,
+  uuid,
+} from "drizzle-orm/pg-core";
+import type { ComparisonReport, ComparisonRequest, TraceComparison } from "@/lib/replay/compare";
+import type { SeriesPoint } from "@/lib/replay/series";
+import { createdAt, instant, safeJson, safeText } from "../columns";
+import { authorId, workspaceId } from "./auth";
+import { traces, traceVersions } from "./traces";
+
+export const comparisons = pgTable(
+  "comparisons",
+  {
+    id: uuid().primaryKey().defaultRandom(),
+    workspaceId: workspaceId(),
+    /** Null takes the name from its traces. */
+    title: safeText(),
+    status: text({ enum: ["running", "done", "failed", "cancelled"] }).notNull(),
+    error: safeText(),
+    request: safeJson<ComparisonRequest>().notNull(),
+    /** It holds sample traces. */
+    generated: boolean().notNull(),
+    traceCount: integer().notNull(),
+    /** Written once, when the last trace is done, with the rates that were used. */
+    report: safeJson<ComparisonReport>(),
+    series: safeJson<SeriesPoint[]>(),
+    createdBy: authorId(),
+    createdAt: createdAt(),
+    finishedAt: instant(),
+  },
+  (table) => [index().on(table.workspaceId, table.createdAt)],
+);
+
+/** The figures outlive the trace. Its name and text do not. */
+export const comparisonTraces = pgTable(
+  "comparison_traces",
+  {
+    workspaceId: workspaceId(),
+    comparisonId: uuid()
+      .notNull()
+      .references(() => comparisons.id, { onDelete: "cascade" }),
+    position: integer().notNull(),
+    traceId: uuid().references(() => traces.id, { onDelete: "set null" }),
+    versionId: uuid().references(() => traceVersions.id, { onDelete: "set null" }),
+    /** Null until it has been replayed. */
+    result: safeJson<TraceComparison>(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.comparisonId, table.position] }),
+    index().on(table.traceId),
+    index().on(table.versionId),
+  ],
+);
+
+/** One of the agent's calls under one strategy. `input` is the whole prompt; the cache figures are parts of it. */
+export const comparisonSteps = pgTable(
+  "comparison_steps",
+  {
+    workspaceId: workspaceId(),
+    comparisonId: uuid().notNull(),
+    position: integer().notNull(),
+    /** The index in the request's specs. */
+    strategy: smallint().notNull(),
+    thread: integer().notNull(),
+    step: integer().notNull(),
+    input: integer().notNull(),
+    cacheRead: integer().notNull(),
+    cacheWrite: integer().notNull(),
+    output: integer().notNull(),
+    costUsd: doublePrecision(),
+    writerUsd: doublePrecision(),
+    needed: integer().notNull(),
+    missed: integer().notNull(),
+    assumed: integer().notNull(),
+  },
+  (table) => [
+    primaryKey({
+      name: "comparison_steps_key",
+      columns: [table.comparisonId, table.position, table.strategy, table.thread, table.step],
+    }),
+    foreignKey({
+      name: "comparison_steps_trace",
+      columns: [table.comparisonId, table.position],
+      foreignColumns: [comparisonTraces.comparisonId, comparisonTraces.position],
+    }).onDelete("cascade"),
+  ],
+);

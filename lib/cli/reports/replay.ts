@@ -1,0 +1,55 @@
+import { listPricing } from "@/lib/billing/price-book";
+import { formatCount, formatUsd } from "@/lib/format";
+import { compareTrace, toReport, withBaselineFirst } from "@/lib/replay/compare";
+import type { StepRow } from "@/lib/replay/replay-trace";
+import { parseSpec } from "@/lib/strategies/spec";
+import type { ScenarioFlags } from "../options";
+import { printJson, printLine, printTable, warn } from "../output";
+import { readTraces } from "../read-traces";
+import { printResults, toScenario, warnOfGaps } from "./results";
+
+interface Flags extends ScenarioFlags {
+  strategy?: string[];
+  perStep?: boolean;
+}
+
+type Step = StepRow & { trace: number };
+
+function printSteps(spec: string, steps: Step[]): void {
+  printLine(`\n${spec}`);
+  printTable(
+    ["Trace", "Thread", "Step", "Input", "Cache read", "Cache write", "Output", "Cost"].map((title) => ({ title })),
+    steps.map((row) => [
+      ...[row.trace + 1, row.thread + 1, row.step + 1, row.input, row.cacheRead, row.cacheWrite, row.output].map(
+        formatCount,
+      ),
+      formatUsd(row.costUsd),
+    ]),
+  );
+}
+
+export async function replay(paths: string[], flags: Flags): Promise<void> {
+  if (!flags.strategy) throw new Error("Name at least one strategy, for example --strategy mask:keep=10,every=25.");
+  const request = { specs: withBaselineFirst(flags.strategy), scenario: toScenario(flags), pricing: listPricing() };
+  request.specs.forEach(parseSpec);
+
+  const steps = request.specs.map((): Step[] => []);
+  const compared = [];
+  for await (const trace of readTraces(paths)) {
+    for (const warning of trace.warnings) warn(`${trace.name}: ${warning}`);
+    const position: number = compared.length;
+    const onStep = (strategy: number, row: StepRow) => steps[strategy]?.push({ trace: position, ...row });
+    compared.push(compareTrace(trace, request, flags.perStep ? onStep : undefined));
+  }
+  const report = toReport(request, compared);
+  warnOfGaps(report);
+
+  if (flags.json) {
+    const strategies = report.strategies.map((result, index) =>
+      flags.perStep ? { ...result, steps: steps[index] } : result,
+    );
+    return printJson({ ...report, strategies });
+  }
+  printResults(report);
+  if (flags.perStep) for (const [index, spec] of request.specs.entries()) printSteps(spec, steps[index] ?? []);
+}

@@ -1,0 +1,101 @@
+import { type PriceBook, type Pricing, priceBook } from "@/lib/billing/price-book";
+import type { RateCard } from "@/lib/billing/rates";
+import { sum } from "@/lib/stats/basics";
+import { BASELINE_SPEC, parseSpec } from "@/lib/strategies/spec";
+import type { Trace } from "@/lib/trace/types";
+import { type Calibration, type CalibrationCounts, sumCalibration, toCalibration } from "./calibration";
+import { type ContextLimit, contextLimit } from "./limit";
+import { type Outcome, type PreparedTrace, prepareTrace, replayTrace, type StepRow } from "./replay-trace";
+import { type StrategyResult, toResult } from "./results";
+import { isWhatIf, type Scenario, termsUnder } from "./scenario";
+
+export interface ComparisonRequest {
+  /** The baseline comes first. */
+  specs: string[];
+  scenario: Scenario;
+  pricing: Pricing;
+}
+
+export interface ModelUse {
+  model: string | null;
+  /** Null if the model is unpriced. A model appears once for each set of rates that applied. */
+  card: RateCard | null;
+  longCacheLifetime: boolean;
+}
+
+/** One trace under every strategy of a comparison. It holds figures only, and none of the trace's text. */
+export interface TraceComparison {
+  outcomes: Outcome[];
+  calibration: CalibrationCounts;
+  models: ModelUse[];
+  /** The main thread's. Null where nothing tells. */
+  limit: Omit<ContextLimit, "summaryTokens"> | null;
+  format: string;
+}
+
+export interface ComparisonReport {
+  /** A what-if has no recorded baseline. */
+  baseline: "recorded" | "simulated";
+  traces: number;
+  unpricedTraces: number;
+  estimatedCalls: number;
+  calibration: Calibration;
+  strategies: StrategyResult[];
+  models: ModelUse[];
+}
+
+export function withBaselineFirst(specs: readonly string[]): string[] {
+  return [BASELINE_SPEC, ...specs.filter((spec) => spec.trim() !== BASELINE_SPEC)];
+}
+
+function distinct(uses: ModelUse[]): ModelUse[] {
+  return [...new Map(uses.map((use) => [JSON.stringify(use), use])).values()];
+}
+
+function modelsUsed({ threads }: PreparedTrace, scenario: Scenario, prices: PriceBook): ModelUse[] {
+  const terms = threads.flatMap((thread) => thread.terms.map((recorded) => termsUnder(recorded, scenario, prices)));
+  const changes = terms.filter(
+    ({ model, card }, index) => model !== terms[index - 1]?.model || card !== terms[index - 1]?.card,
+  );
+  return distinct(changes.map(({ model, card, longLifetime }) => ({ model, card, longCacheLifetime: longLifetime })));
+}
+
+export function compareTrace(
+  trace: Trace,
+  { specs, scenario, pricing }: ComparisonRequest,
+  onStep?: (strategy: number, row: StepRow) => void,
+): TraceComparison {
+  const prices = priceBook(pricing);
+  const prepared = prepareTrace(trace, prices);
+  const limit = prepared.threads[0] && contextLimit(prepared.threads[0], scenario.limitTokens);
+  return {
+    outcomes: specs.map((spec, index) =>
+      replayTrace(prepared, parseSpec(spec), { scenario, prices }, onStep && ((row) => onStep(index, row))),
+    ),
+    calibration: prepared.calibration,
+    models: modelsUsed(prepared, scenario, prices),
+    limit: limit && Number.isFinite(limit.tokens) ? { tokens: limit.tokens, source: limit.source } : null,
+    format: trace.format,
+  };
+}
+
+/** One strategy's outcome in each trace. */
+export function outcomesOf(traces: readonly Pick<TraceComparison, "outcomes">[], strategy: number): Outcome[] {
+  return traces.flatMap((trace) => trace.outcomes[strategy] ?? []);
+}
+
+export function toReport(
+  { specs, scenario }: Pick<ComparisonRequest, "specs" | "scenario">,
+  traces: readonly TraceComparison[],
+): ComparisonReport {
+  const baseline = outcomesOf(traces, 0);
+  return {
+    baseline: isWhatIf(scenario) ? "simulated" : "recorded",
+    traces: traces.length,
+    unpricedTraces: baseline.filter(({ tally }) => tally.unpricedCalls > 0).length,
+    estimatedCalls: sum(baseline.map(({ tally }) => tally.estimatedCalls)),
+    calibration: toCalibration(sumCalibration(traces.map((trace) => trace.calibration))),
+    strategies: specs.map((spec, index) => toResult(parseSpec(spec), baseline, outcomesOf(traces, index))),
+    models: distinct(traces.flatMap((trace) => trace.models)),
+  };
+}
