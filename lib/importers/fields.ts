@@ -39,8 +39,11 @@ export function amount(value: unknown): number | null {
 
 const YEAR_3000_MS = Date.UTC(3000, 0);
 
-/** Epoch milliseconds from an ISO date or from epoch seconds. */
+/** Epoch milliseconds from an ISO date or from epoch seconds or milliseconds. */
 export function time(value: unknown): number | null {
-  const ms = typeof value === "number" ? Math.round(value * 1000) : Date.parse(text(value) ?? "");
+  const ms =
+    typeof value === "number"
+      ? Math.round(value * 1000 < YEAR_3000_MS ? value * 1000 : value)
+      : Date.parse(text(value) ?? "");
   return ms > 0 && ms < YEAR_3000_MS ? ms : null;
 }

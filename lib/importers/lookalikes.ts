@@ -10,7 +10,7 @@ const NOT_JSON: [RegExp, string][] = [
   [/^(\xff\xfe|\xfe\xff)/, "UTF-16 text (save it as UTF-8)"],
   [/\0/, "binary data"],
   [/^</, "HTML or XML"],
-  [/^#+ /, "Markdown"],
+  [/^(#+ |```)/, "Markdown"],
   [/^[\w" -]+([,;\t][\w" -]+)+\r?\n/, "a CSV table"],
 ];
 
@@ -33,7 +33,8 @@ function head(bytes: Uint8Array): string {
 }
 
 export function startsAsJson(bytes: Uint8Array): boolean {
-  return /^(\{|\[\s*([[\]{"]|[\d.]+\s*[,\]]|$))/.test(head(bytes));
+  // The last choice is JSONL whose first line is damaged.
+  return /^(\{|\[\s*([[\]{"]|[\d.]+\s*[,\]]|$)|[^\0\n]*\n\{")/.test(head(bytes));
 }
 
 /** What a file that no format reads seems to be, for the message that refuses it. */

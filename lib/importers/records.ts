@@ -9,6 +9,7 @@ export interface JsonRecord {
 
 // Just under the longest string that V8 can hold.
 const RECORD_BYTES = 500 * 2 ** 20;
+const EXCERPT_LEAD_CHARS = 10;
 const [NEWLINE, SPACE, QUOTE, BACKSLASH] = [0x0a, 0x20, 0x22, 0x5c];
 const opens = (byte: number | undefined) => byte === 0x7b || byte === 0x5b;
 const closes = (byte: number | undefined) => byte === 0x7d || byte === 0x5d;
@@ -60,10 +61,16 @@ function parse(bytes: Uint8Array, start: number, end: number): Parsed {
   try {
     return { value: JSON.parse(source) };
   } catch (error) {
-    // V8's message can quote the file, which may hold secrets, so only its reason and position are used.
-    const [, reason, position] = /^([^"]*?) in JSON at position (\d+)/.exec((error as SyntaxError).message) ?? [];
-    const lines = source.slice(0, Number(position ?? 0)).split("\n").length - 1;
-    return { fault: reason?.toLowerCase() ?? "the value that starts there holds an unexpected character", lines };
+    // V8 gives either a position or an excerpt. The excerpt may hold secrets, so it only serves to find the line.
+    const { message } = error as SyntaxError;
+    const [, reason, position] = /^([^"]*?) in JSON at position (\d+)/.exec(message) ?? [];
+    const [, excerpt] = /, \.\.\."(.*)"(?:\.\.\.)? is not valid JSON$/s.exec(message) ?? [];
+    const [token] = /^Unexpected token '[!-~]'/.exec(message) ?? ["Unexpected character"];
+    const at = excerpt ? source.indexOf(excerpt) + EXCERPT_LEAD_CHARS : Number(position ?? 0);
+    return {
+      fault: (reason ?? token).replace(/^./, (first) => first.toLowerCase()),
+      lines: source.slice(0, at).split("\n").length - 1,
+    };
   }
 }
 

@@ -31,7 +31,7 @@ export function generateLog({ seed, steps, format = "claude-code", compactAtToke
 export function generateSamples(): TraceFile[] {
   return [
     generateLog({ seed: 1, steps: 180, format: "claude-code" }),
-    generateLog({ seed: 2, steps: 210, format: "codex" }),
+    generateLog({ seed: 2, steps: 240, format: "codex" }),
     generateLog({ seed: 3, steps: 120, format: "mini-swe-agent" }),
   ];
 }

@@ -21,14 +21,14 @@ const KEYS = [
   String.raw`eyJ[\w-]{8,1024}\.eyJ[\w-]{8,8192}\.[\w-]{8,2048}`,
 ];
 
-// A literal has a digit and a letter, which sets it apart from the name of a variable and from a count.
-const LITERAL = String.raw`(?=[\w+/=-]{0,63}\d)(?=[\w+/=-]{0,63}[a-z])[\w+/=-]{16,2048}(?![\w(.])`;
+// A literal has a digit and a letter other than an exponent's, which sets it apart from a variable and from a number.
+const LITERAL = String.raw`(?=[\w+/=-]{0,63}\d)(?=[\w+/=-]{0,63}[a-df-z])[\w+/=-]{16,2048}(?![\w(.])`;
 const NAME = "(?:api[_-]?key|secret(?:[_-]?access)?(?:[_-]?key)?|token|password)";
 
 /** In each pattern the first group stays, and the rest of the match is the secret. Every repetition is bounded. */
 const PATTERNS = [
   new RegExp(
-    String.raw`(-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----${LINE_BREAK}{0,8})` +
+    `(-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----${LINE_BREAK}{0,8})` +
       String.raw`(?=[^"\-]{0,24}[A-Za-z0-9+/]{16}|Proc-Type)(?:[\w+/=:,→ \t\r\n]|-(?!----)|\\{1,8}[nrt/]){16,16384}`,
     "g",
   ),

@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { ImportError } from "@/lib/importers/error";
 import { blockTokens } from "@/lib/trace/tokens";
 import { promptTokens, sumKnown } from "@/lib/trace/usage";
 import { callsOf, checkContract, totalsOf } from "../engine/importers/contract";
@@ -29,12 +28,15 @@ describe.each(CORPUS)("$path", ({ path, format, exact, expected }) => {
   test.runIf(expected.input !== null && expected.calls >= 30)("puts text in the call whose prompt grew by it", () => {
     let [errorTokens, shiftedErrorTokens] = [0, 0];
     for (const { blocks, calls } of importCorpusFile(path).flatMap((trace) => trace.threads)) {
-      const added = calls.map((call) => call.added.reduce((sum, id) => sum + blockTokens(blocks[id]), 0));
+      const size = (ids) => ids.reduce((sum, id) => sum + blockTokens(blocks[id]), 0);
+      const inputs = calls.map((call, index) => size(call.added.filter((id) => !calls[index - 1]?.wrote.includes(id))));
       for (let index = 2; index < calls.length; index++) {
-        const growth = promptTokens(calls[index].usage) - promptTokens(calls[index - 1].usage);
+        const { usage, wrote } = calls[index - 1];
+        // The reply is taken out at its billed size, because its reasoning may be hidden.
+        const growth = promptTokens(calls[index].usage) - promptTokens(usage) - Math.max(usage.output, size(wrote));
         if (growth < 0 || calls[index].events.length > 0) continue;
-        errorTokens += Math.abs(growth - added[index]);
-        shiftedErrorTokens += Math.abs(growth - added[index - 1]);
+        errorTokens += Math.abs(growth - inputs[index]);
+        shiftedErrorTokens += Math.abs(growth - inputs[index - 1]);
       }
     }
     expect(errorTokens).toBeLessThan(shiftedErrorTokens * 0.6);
@@ -48,16 +50,6 @@ test("a Codex fork shares the ids of its 127 copied calls with its parent, and n
   expect(ids("codex/gpt54-forked-subagent.jsonl").filter((id) => parent.has(id))).toHaveLength(127);
 });
 
-test.each(OTHER_FORMATS)("$path, in another format, is refused or has the right calls", ({ path, expected }) => {
-  let traces;
-  try {
-    traces = importCorpusFile(path);
-  } catch (error) {
-    expect(error).toBeInstanceOf(ImportError);
-    return;
-  }
-  expect({ calls: callsOf(traces).length, input: totalsOf(traces).input }).toEqual({
-    calls: expected.calls,
-    input: expected.input,
-  });
+test.each(OTHER_FORMATS)("$path is refused, and not misread as a supported format", ({ path }) => {
+  expect(() => importCorpusFile(path)).toThrow(expect.objectContaining({ code: "not-a-trace" }));
 });

@@ -1,5 +1,6 @@
 import type { CallFacts, Draft } from "@/lib/trace/builder";
 import type { Usage } from "@/lib/trace/usage";
+import { FieldError } from "../error";
 import { amount, count, type Fields, fields, isFields, jsonText, list, text, time } from "../fields";
 import { contentBlocks, inclusiveUsage, markInjected, resultBlocks, sealedReasoning, toolCall } from "./shared";
 
@@ -20,6 +21,8 @@ export function chatInputBlocks(message: Fields, opening: boolean): Draft[] {
     case "function":
       return resultBlocks(message.content, message.tool_call_id);
     default:
+      // Skipping it could lose a reply, and with it a call.
+      if (message.role) throw new FieldError(`a message has the unknown role "${jsonText(message.role).slice(0, 40)}"`);
       return [];
   }
 }

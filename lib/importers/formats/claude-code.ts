@@ -35,7 +35,8 @@ class Session {
     const uuid = text(record.uuid);
     if (uuid === null && !isFields(record.message)) {
       // A summary record can describe another session of the project, so it counts only for a record of this one.
-      const key = record.type === "summary" ? record.leafUuid : record.type;
+      const key =
+        record.type === "summary" && !this.byRecord.has(text(record.leafUuid) ?? "") ? record.leafUuid : record.type;
       this.titles.set(key, text(record.customTitle ?? record.aiTitle ?? record.summary));
       return;
     }

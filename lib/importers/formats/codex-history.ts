@@ -8,7 +8,9 @@ export function compactHistory(builder: ThreadBuilder, automatic: boolean, summa
   for (const { id, block } of context) {
     if (block.kind !== "user" && block.kind !== "text" && block.kind !== "image") continue;
     const key = `${block.kind}:${block.text}`;
-    if (block.answers === undefined) idsByText.set(key, [...(idsByText.get(key) ?? []), id]);
+    const ids = idsByText.get(key) ?? [];
+    if (block.answers === undefined) ids.push(id);
+    idsByText.set(key, ids);
   }
 
   const keep = new Set(history ? [] : context.filter(({ block }) => isRequest(block)).map(({ id }) => id));

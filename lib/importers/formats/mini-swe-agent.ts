@@ -5,7 +5,8 @@ import { markInjected, resultBlocks, toolCall } from "../dialects/shared";
 import { amount, type Fields, fields, list, text, time } from "../fields";
 import type { Format, Reading } from "../format";
 
-const COMMAND = /```(?:bash|mswea_bash_command)[ \t]*\r?\n([\s\S]*?)\r?\n```/;
+const OPENING_FENCE = /```(?:bash|mswea_bash_command)[ \t]*\r?\n/;
+const CLOSING_FENCE = "\n```";
 
 export const miniSweAgent: Format = {
   id: "mini-swe-agent",
@@ -32,7 +33,7 @@ function readRun(run: Fields): Reading {
     } else if (message.role === "user" && awaitsObservation) {
       builder.add(resultBlocks(message.content, null));
       awaitsObservation = false;
-    } else {
+    } else if (message.role !== "exit") {
       const drafts = message.role ? chatInputBlocks(message, !started) : responsesBlocks(message);
       // After the task, a user message is the harness's complaint about a reply, unless a person broke in.
       builder.add(
@@ -75,9 +76,12 @@ function readReply(message: Fields, configuredModel: string | null): { facts: Ca
 
 /** Without tool calling, the command is a fenced block in the reply's text. */
 function splitCommand(draft: Draft): Draft[] {
-  const match = draft.kind === "text" ? COMMAND.exec(draft.text) : null;
-  if (!match) return [draft];
-  const prose = (draft.text.slice(0, match.index) + draft.text.slice(match.index + match[0].length)).trim();
-  const command = toolCall("bash", match[1] ?? "", null);
+  const opening = draft.kind === "text" ? OPENING_FENCE.exec(draft.text) : null;
+  if (!opening) return [draft];
+  const start = opening.index + opening[0].length;
+  const end = draft.text.indexOf(CLOSING_FENCE, start);
+  if (end === -1) return [draft];
+  const prose = (draft.text.slice(0, opening.index) + draft.text.slice(end + CLOSING_FENCE.length)).trim();
+  const command = toolCall("bash", draft.text.slice(start, end).trim(), null);
   return prose ? [{ ...draft, text: prose }, command] : [command];
 }
