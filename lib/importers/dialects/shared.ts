@@ -6,7 +6,7 @@ import { count, type Fields, fields, list, text } from "../fields";
 // Providers scale a screenshot down to between 1,100 and 1,600 tokens.
 const IMAGE_TOKENS = 1_400;
 
-export function image(ref?: string): Draft {
+function image(ref?: string): Draft {
   return { kind: "image", text: "", tokens: IMAGE_TOKENS, ref };
 }
 

@@ -13,7 +13,7 @@ function ensure(condition, message) {
 }
 
 /** Each call's prompt as block ids, rebuilt from the definition in the types and not by the builder. */
-export function promptsOf(thread) {
+function promptsOf(thread) {
   let prompt = [];
   return thread.calls.map((call) => {
     prompt = [...prompt, ...call.added];
