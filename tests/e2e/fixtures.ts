@@ -1,0 +1,74 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import AxeBuilder from "@axe-core/playwright";
+import { test as base, expect, type Page } from "@playwright/test";
+import { Server } from "./server";
+
+export const OWNER = { name: "Ada", email: "ada@example.com", password: "correct horse" };
+
+interface Fixtures {
+  /** Extra settings for the server, set with `test.use`. */
+  settings: Record<string, string>;
+  /** A server of the test's own, on an empty data folder. */
+  server: Server;
+  /** The page of a new owner, at the empty list of traces. */
+  signedIn: Page;
+}
+
+export const test = base.extend<Fixtures>({
+  settings: [{}, { option: true }],
+
+  async server({ settings }, use) {
+    const server = new Server(await mkdtemp(path.join(tmpdir(), "turnweigh-")), settings);
+    await server.start();
+    await use(server);
+    await server.stop();
+    await rm(server.dataDir, { recursive: true });
+  },
+
+  baseURL: ({ server }, use) => use(server.url),
+
+  async signedIn({ page }, use) {
+    await page.goto("/");
+    await fillSetup(page);
+    await page.getByRole("button", { name: "Create workspace" }).click();
+    await expect(page.getByText("Drop your agent's logs here")).toBeVisible();
+    await use(page);
+  },
+});
+
+export async function fillSetup(page: Page) {
+  await page.getByLabel("Your name").fill(OWNER.name);
+  await page.getByLabel("Email").fill(OWNER.email);
+  await page.getByLabel("Password").fill(OWNER.password);
+}
+
+/** Uploads files, given by name, and waits until each has its result. */
+export async function upload(page: Page, files: Record<string, Buffer>) {
+  const chooser = page.waitForEvent("filechooser");
+  await page.getByRole("button", { name: "Upload files" }).click();
+  await (await chooser).setFiles(
+    Object.entries(files).map(([name, buffer]) => ({ name, buffer, mimeType: "text/plain" })),
+  );
+  await expect(page.getByRole("button", { name: "Dismiss" })).toBeVisible();
+}
+
+/** The page passes axe in both themes, fits a phone, and has logged no error. */
+export async function expectSound(page: Page) {
+  await expect(page).toHaveTitle(/Turnweigh/);
+  for (const colorScheme of ["dark", "light"] as const) {
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await new AxeBuilder({ page }).analyze();
+    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme} ${id}: ${html}`))).toEqual([]);
+  }
+
+  const viewport = page.viewportSize();
+  await page.setViewportSize({ width: 375, height: 700 });
+  await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(375);
+  await page.setViewportSize(viewport);
+
+  const logged = (await page.consoleMessages()).filter((message) => message.type() === "error");
+  expect(logged.map((message) => `${message.text()} (${message.location().url})`)).toEqual([]);
+  expect(await page.pageErrors()).toEqual([]);
+}

@@ -1,0 +1,32 @@
+import { expect, test } from "vitest";
+import { parseSettings } from "@/lib/settings";
+
+test("with nothing set, or set empty, the server is embedded and on loopback", () => {
+  expect(parseSettings({ PORT: "", DATABASE_URL: "" }, "/data")).toMatchObject({
+    port: 3000,
+    host: "127.0.0.1",
+    databaseUrl: undefined,
+    exposed: false,
+  });
+});
+
+test.each([
+  [{ HOST: "localhost" }, false],
+  [{ HOST: "::1" }, false],
+  [{ HOST: "0.0.0.0" }, true],
+  [{ HOST: "::" }, true],
+  [{ HOST: "127.0.0.1.example.com" }, true],
+  [{ TURNWEIGH_URL: "http://localhost:8080" }, false],
+  [{ TURNWEIGH_URL: "https://costs.example.com" }, true],
+])("%o is reachable from other machines: %s", (env, exposed) => {
+  expect(parseSettings(env, "/data").exposed).toBe(exposed);
+});
+
+test.each([
+  ["PORT", "http"],
+  ["DATABASE_URL", "mysql://db"],
+  ["TURNWEIGH_URL", "costs.example.com"],
+  ["TURNWEIGH_SECRET", "short"],
+])("a bad %s is named", (name, value) => {
+  expect(() => parseSettings({ [name]: value }, "/data")).toThrow(`${name}: must`);
+});

@@ -1,0 +1,55 @@
+import { createHash } from "node:crypto";
+
+interface LogOptions {
+  /** Logs with different titles are different files. */
+  title?: string;
+  calls?: number;
+  model?: string;
+}
+
+/**
+ * A Claude Code log in which the agent reads one file a call. Call n, from 0, reads 1,000n tokens from the cache, writes
+ * 1,000 and outputs 100. At Sonnet 4.5's $0.30, $3.75 and $15 a million, it costs $0.00525 + $0.0003n.
+ */
+export function claudeLog({ title = "Fix the parser", calls = 4, model = "claude-sonnet-4-5" }: LogOptions = {}) {
+  const sessionId = createHash("md5").update(title).digest("hex");
+  const records = [];
+  const add = (type, message) =>
+    records.push({
+      type,
+      uuid: `u${records.length}`,
+      parentUuid: records.at(-1)?.uuid ?? null,
+      sessionId,
+      cwd: "/home/dev/parser",
+      timestamp: new Date(Date.UTC(2026, 0, 15) + records.length * 5_000).toISOString(),
+      message: { role: type, ...message },
+    });
+
+  add("user", { content: title });
+  for (let n = 0; n < calls; n++) {
+    add("assistant", {
+      id: `msg_${sessionId}_${n}`,
+      model,
+      stop_reason: "tool_use",
+      content: [{ type: "tool_use", id: `t${n}`, name: "Read", input: { file_path: `src/module_${n}.ts` } }],
+      usage: {
+        input_tokens: 0,
+        cache_read_input_tokens: 1_000 * n,
+        cache_creation_input_tokens: 1_000,
+        output_tokens: 100,
+      },
+    });
+    const source = Array.from({ length: 70 }, (_, line) => `export const value_${n}_${line} = ${line};`).join("\n");
+    add("user", { content: [{ type: "tool_result", tool_use_id: `t${n}`, content: source }] });
+  }
+  return Buffer.from(records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+}
+
+/** An OpenAI Chat history, which logs no usage. */
+export function chatLog(request: string) {
+  const messages = [
+    { role: "user", content: request },
+    { role: "assistant", content: "Done." },
+  ];
+  return Buffer.from(`${JSON.stringify({ messages })}\n`);
+}
