@@ -1,0 +1,43 @@
+const TICK = { fill: "var(--color-muted)", fontSize: 11 };
+
+/** Props that every chart spreads onto its Recharts parts. */
+export const GRID = { stroke: "var(--color-line)", vertical: false } as const;
+export const X_AXIS = {
+  tick: TICK,
+  tickLine: false,
+  axisLine: { stroke: "var(--color-line-strong)" },
+  minTickGap: 24,
+} as const;
+export const Y_AXIS = { tick: TICK, tickLine: false, axisLine: false, width: 52 } as const;
+export const CURSOR = { stroke: "var(--color-muted)", strokeDasharray: "3 3" } as const;
+export const MARGIN = { top: 8, right: 12, bottom: 0, left: 0 } as const;
+
+export function axisLabel(value: string) {
+  return { value, position: "insideBottom", offset: 0, ...TICK } as const;
+}
+
+const SERIES = 8;
+
+/** The series colour of each family of strategies. */
+const FAMILY_SERIES: Record<string, number> = {
+  mask: 1,
+  summary: 2,
+  state: 3,
+  window: 4,
+  truncate: 5,
+  "full-history": 6,
+};
+
+/** A colour for each spec of a comparison. The baseline is grey, and a family keeps its colour from page to page. */
+export function strategyColors(specs: readonly string[]): string[] {
+  const taken = new Set<number>();
+  const own = specs.slice(1).map((spec) => {
+    const series = FAMILY_SERIES[spec.split(/[:+]/)[0]?.trim() ?? ""];
+    return series === undefined || taken.has(series) ? null : taken.add(series) && series;
+  });
+  const free = Array.from({ length: SERIES }, (_, index) => SERIES - index).filter((series) => !taken.has(series));
+  return [
+    "var(--series-baseline)",
+    ...own.map((series, index) => `var(--series-${series ?? free.shift() ?? (index % SERIES) + 1})`),
+  ];
+}
