@@ -11,7 +11,6 @@ const environment = z.object({
   TURNWEIGH_DATA_DIR: z.string().optional(),
   TURNWEIGH_SECRET: z.string().min(32, "must have at least 32 characters").optional(),
   TURNWEIGH_URL: z.url({ protocol: /^https?$/, error: "must be an http:// or https:// address" }).optional(),
-  // A file is read as one string, and V8's strings end just short of 512 MiB.
   TURNWEIGH_MAX_UPLOAD_MB: z.coerce.number("must be a number").positive().max(500).default(250),
 });
 

@@ -1,6 +1,6 @@
 "use client";
 
-import { SunMoon } from "lucide-react";
+import { Contrast } from "lucide-react";
 import { Button } from "@/components/ui/button";
 
 /** Switching back to the system's own theme follows the system again. The root layout reads the cookie. */
@@ -17,7 +17,7 @@ function toggleTheme() {
 export function ThemeToggle() {
   return (
     <Button variant="ghost" size="icon" aria-label="Switch theme" title="Switch theme" onClick={toggleTheme}>
-      <SunMoon />
+      <Contrast />
     </Button>
   );
 }

@@ -1,8 +1,9 @@
-import { GitCompareArrows, Trash2 } from "lucide-react";
+import { Trash2, X } from "lucide-react";
 import { removeTraces } from "@/app/(app)/traces/(list)/actions";
-import { Button, ButtonLink } from "@/components/ui/button";
+import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { formatCount, formatCountOf } from "@/lib/format";
+import { CompareLink } from "./compare-link";
 
 export function SelectionActions({ ids, onClear }: { ids: string[]; onClear(): void }) {
   if (ids.length === 0) {
@@ -18,7 +19,7 @@ export function SelectionActions({ ids, onClear }: { ids: string[]; onClear(): v
   return (
     <div className="flex items-center gap-2 max-sm:fixed max-sm:inset-x-0 max-sm:bottom-0 max-sm:z-30 max-sm:border-t max-sm:bg-surface max-sm:p-3">
       <Button variant="ghost" size="sm" className="mr-auto" title="Clear the selection" onClick={onClear}>
-        Clear {formatCount(ids.length)}
+        {formatCount(ids.length)} selected <X />
       </Button>
       <ConfirmDialog
         trigger={
@@ -31,9 +32,7 @@ export function SelectionActions({ ids, onClear }: { ids: string[]; onClear(): v
         confirmLabel="Delete"
         onConfirm={remove}
       />
-      <ButtonLink variant="primary" href={`/comparisons/new?${new URLSearchParams(ids.map((id) => ["trace", id]))}`}>
-        <GitCompareArrows /> Compare
-      </ButtonLink>
+      <CompareLink ids={ids} label="Compare" />
     </div>
   );
 }

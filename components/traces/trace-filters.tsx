@@ -35,7 +35,7 @@ export function TraceFilters({ query, formats }: { query: TraceQuery; formats: R
           ref={search}
           type="search"
           aria-label="Search traces"
-          placeholder="Search title, project, model, tag"
+          placeholder="Search traces"
           defaultValue={query.q}
           onChange={({ target }) => searchSoon(target.value)}
           className="pl-8.5"

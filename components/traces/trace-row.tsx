@@ -45,7 +45,7 @@ export function TraceRow({ trace, formatLabel, query, selected, onSelect }: Trac
         </div>
         <div className="flex items-center gap-x-1.5 text-muted text-xs">
           <span className="truncate" title={trace.name}>
-            {[trace.name, trace.project].filter(Boolean).join(" · ")}
+            {[trace.project?.split(/[\\/]/).at(-1), trace.name].filter(Boolean).join(" · ")}
           </span>
           {tags.slice(0, TAGS_SHOWN).map((tag) => (
             <Link key={tag} href={queryHref(query, { tag })} prefetch={false} className="min-w-0 py-0.5 max-md:hidden">

@@ -28,7 +28,7 @@ export function TraceTable({ rows, query, pages, formats }: TraceTableProps) {
 
   return (
     <div className="flex flex-col gap-3">
-      <div className="flex flex-wrap items-center justify-between gap-2">
+      <div className="top-0 z-10 -my-2 flex flex-wrap items-center justify-between gap-2 bg-canvas py-2 sm:sticky">
         <TraceFilters query={query} formats={formats} />
         <SelectionActions ids={selected} onClear={() => setSelected([])} />
       </div>

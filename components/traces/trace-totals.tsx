@@ -20,7 +20,11 @@ export function TraceTotals({ totals }: Pick<TraceList, "totals">) {
       <Stat
         label="Traces"
         value={formatCount(real)}
-        hint={generated > 0 && `${formatCountOf(generated, "generated sample")} not counted`}
+        hint={
+          generated > 0
+            ? `${formatCountOf(generated, "generated sample")} not counted`
+            : `${formatCount(real - unpriced)} priced`
+        }
       />
       <Stat
         label="Calls"

@@ -3,6 +3,7 @@
 import { Check, CircleAlert, CircleDashed, CopyCheck, LoaderCircle, X } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { CompareLink } from "@/components/traces/compare-link";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Progress } from "@/components/ui/progress";
@@ -24,10 +25,13 @@ export function UploadPanel() {
   const results = uploads
     .flatMap(({ id, results }) => (results ?? []).map((result, index) => ({ key: `${id}.${index}`, result })))
     .sort((a, b) => Number(b.result.status === "failed") - Number(a.result.status === "failed"));
+  const traceIds = new Set(
+    results.flatMap(({ result }) => ("traces" in result ? result.traces : [])).map(({ id }) => id),
+  );
 
   return (
     <Card>
-      <div className="flex h-12 items-center gap-4 border-b pr-2 pl-4">
+      <div className="flex min-h-12 flex-wrap items-center gap-x-4 gap-y-1 border-b py-1.5 pr-2 pl-4">
         <p role="status" className="font-medium">
           {open.length > 0
             ? `${formatCount(done)} of ${formatCountOf(uploads.length, "file")} done`
@@ -41,9 +45,12 @@ export function UploadPanel() {
             </Button>
           </>
         ) : (
-          <Button variant="ghost" size="icon" aria-label="Dismiss" className="ml-auto" onClick={dismiss}>
-            <X />
-          </Button>
+          <div className="ml-auto flex items-center gap-2">
+            {traceIds.size > 0 && <CompareLink ids={[...traceIds]} label="Compare strategies" size="sm" />}
+            <Button variant="ghost" size="icon" aria-label="Dismiss" onClick={dismiss}>
+              <X />
+            </Button>
+          </div>
         )}
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard can scroll only what it can focus */}

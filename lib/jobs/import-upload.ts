@@ -5,25 +5,27 @@ import { summarizeTrace } from "@/lib/billing/summary";
 import { importFile } from "@/lib/importers";
 import { expandFile } from "@/lib/importers/archives";
 import { ImportError } from "@/lib/importers/error";
+import type { TraceFile } from "@/lib/importers/format";
+import { LIMITS } from "@/lib/importers/limits";
 import { packTrace } from "@/lib/trace/pack";
 import { maskSecrets, maskTrace } from "@/lib/trace/secrets";
 import type { Trace } from "@/lib/trace/types";
 
-interface NamedBytes {
-  name: string;
-  bytes: Uint8Array;
-}
+// A file is masked as one string, and V8's strings end just short of 512 MiB.
+const STORED_LIMITS = { ...LIMITS, fileBytes: 500 * 2 ** 20 };
 
 export type ImportedFile = ReturnType<typeof importOne>;
 type RefusedFile = { name: string; error: string };
 
 /** Turns one upload, which may be an archive, into rows ready to store. A bad file does not stop the others. */
-export function importUpload(upload: NamedBytes): (ImportedFile | RefusedFile)[] {
-  const results = orRefusal(upload, () => Array.from(expandFile(upload), (file) => orRefusal(file, importOne)));
+export function importUpload(upload: TraceFile): (ImportedFile | RefusedFile)[] {
+  const results = orRefusal(upload, () =>
+    Array.from(expandFile(upload, STORED_LIMITS), (file) => orRefusal(file, importOne)),
+  );
   return [results].flat();
 }
 
-function orRefusal<Result>(file: NamedBytes, read: (file: NamedBytes) => Result): Result | RefusedFile {
+function orRefusal<Result>(file: TraceFile, read: (file: TraceFile) => Result): Result | RefusedFile {
   try {
     return read(file);
   } catch (error) {
@@ -32,7 +34,7 @@ function orRefusal<Result>(file: NamedBytes, read: (file: NamedBytes) => Result)
   }
 }
 
-function importOne(file: NamedBytes) {
+function importOne(file: TraceFile) {
   const traces = importFile(file).map(prepareTrace);
   const content: Uint8Array = gzipSync(maskSecrets(new TextDecoder().decode(file.bytes)).text);
   const sha256 = createHash("sha256").update(file.bytes).digest("hex");

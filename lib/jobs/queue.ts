@@ -1,7 +1,8 @@
 import { sql } from "drizzle-orm";
 import { type DrizzleTransactionLike, fromDrizzle, type JobWithMetadata, PgBoss } from "pg-boss";
+import { storableText } from "@/db/columns";
 import type { Connection, Db } from "@/db/types";
-import { log } from "@/lib/log";
+import { describeError, log } from "@/lib/log";
 import type { Context } from "@/lib/services/service";
 import type { Job } from "./job";
 import type { Threads } from "./threads";
@@ -48,7 +49,8 @@ export async function openQueue({ db, queueOptions }: Connection, jobs: Job[]): 
           for (const { data: envelope, signal } of batch) {
             await job.run(contextOf(envelope), job.data.parse(envelope.data), signal).catch((err) => {
               if (!signal.aborted) log.error({ err, job: job.name }, "A job failed");
-              throw err;
+              // pg-boss stores what is thrown, and `onFailure` shows its message.
+              throw new Error(storableText(describeError(err).message));
             });
           }
         });
