@@ -77,6 +77,52 @@ CREATE TABLE "workspaces" (
 	CONSTRAINT "workspaces_slug_unique" UNIQUE("slug")
 );
 --> statement-breakpoint
+CREATE TABLE "comparison_steps" (
+	"workspace_id" text NOT NULL,
+	"comparison_id" uuid NOT NULL,
+	"position" integer NOT NULL,
+	"strategy" smallint NOT NULL,
+	"thread" integer NOT NULL,
+	"step" integer NOT NULL,
+	"input" integer NOT NULL,
+	"cache_read" integer NOT NULL,
+	"cache_write" integer NOT NULL,
+	"output" integer NOT NULL,
+	"cost_usd" double precision,
+	"writer_usd" double precision,
+	"needed" integer NOT NULL,
+	"missed" integer NOT NULL,
+	"assumed" integer NOT NULL,
+	CONSTRAINT "comparison_steps_key" PRIMARY KEY("comparison_id","position","strategy","thread","step")
+);
+--> statement-breakpoint
+CREATE TABLE "comparison_traces" (
+	"workspace_id" text NOT NULL,
+	"comparison_id" uuid NOT NULL,
+	"position" integer NOT NULL,
+	"trace_id" uuid,
+	"version_id" uuid,
+	"result" jsonb,
+	CONSTRAINT "comparison_traces_comparison_id_position_pk" PRIMARY KEY("comparison_id","position")
+);
+--> statement-breakpoint
+CREATE TABLE "comparisons" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"workspace_id" text NOT NULL,
+	"title" text,
+	"status" text NOT NULL,
+	"error" text,
+	"request" jsonb NOT NULL,
+	"generated" boolean NOT NULL,
+	"trace_count" integer NOT NULL,
+	"report" jsonb,
+	"series" jsonb,
+	"verdicts" jsonb,
+	"created_by" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"finished_at" timestamp with time zone
+);
+--> statement-breakpoint
 CREATE TABLE "source_files" (
 	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
 	"workspace_id" text NOT NULL,
@@ -137,6 +183,14 @@ ALTER TABLE "invitations" ADD CONSTRAINT "invitations_inviter_id_users_id_fk" FO
 ALTER TABLE "members" ADD CONSTRAINT "members_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "members" ADD CONSTRAINT "members_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "sessions" ADD CONSTRAINT "sessions_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "comparison_steps" ADD CONSTRAINT "comparison_steps_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "comparison_steps" ADD CONSTRAINT "comparison_steps_trace" FOREIGN KEY ("comparison_id","position") REFERENCES "public"."comparison_traces"("comparison_id","position") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "comparison_traces" ADD CONSTRAINT "comparison_traces_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "comparison_traces" ADD CONSTRAINT "comparison_traces_comparison_id_comparisons_id_fk" FOREIGN KEY ("comparison_id") REFERENCES "public"."comparisons"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "comparison_traces" ADD CONSTRAINT "comparison_traces_trace_id_traces_id_fk" FOREIGN KEY ("trace_id") REFERENCES "public"."traces"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "comparison_traces" ADD CONSTRAINT "comparison_traces_version_id_trace_versions_id_fk" FOREIGN KEY ("version_id") REFERENCES "public"."trace_versions"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "comparisons" ADD CONSTRAINT "comparisons_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "comparisons" ADD CONSTRAINT "comparisons_created_by_users_id_fk" FOREIGN KEY ("created_by") REFERENCES "public"."users"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "source_files" ADD CONSTRAINT "source_files_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "trace_versions" ADD CONSTRAINT "trace_versions_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "trace_versions" ADD CONSTRAINT "trace_versions_trace_id_traces_id_fk" FOREIGN KEY ("trace_id") REFERENCES "public"."traces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -145,6 +199,9 @@ ALTER TABLE "traces" ADD CONSTRAINT "traces_workspace_id_workspaces_id_fk" FOREI
 ALTER TABLE "traces" ADD CONSTRAINT "traces_uploaded_by_users_id_fk" FOREIGN KEY ("uploaded_by") REFERENCES "public"."users"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "accounts_user_id_index" ON "accounts" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "sessions_user_id_index" ON "sessions" USING btree ("user_id");--> statement-breakpoint
+CREATE INDEX "comparison_traces_trace_id_index" ON "comparison_traces" USING btree ("trace_id");--> statement-breakpoint
+CREATE INDEX "comparison_traces_version_id_index" ON "comparison_traces" USING btree ("version_id");--> statement-breakpoint
+CREATE INDEX "comparisons_workspace_id_created_at_index" ON "comparisons" USING btree ("workspace_id","created_at");--> statement-breakpoint
 CREATE INDEX "trace_versions_trace_id_index" ON "trace_versions" USING btree ("trace_id");--> statement-breakpoint
 CREATE INDEX "trace_versions_file_id_index" ON "trace_versions" USING btree ("file_id");--> statement-breakpoint
 CREATE INDEX "traces_workspace_id_created_at_index" ON "traces" USING btree ("workspace_id","created_at");

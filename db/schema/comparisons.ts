@@ -12,6 +12,7 @@ import {
 } from "drizzle-orm/pg-core";
 import type { ComparisonReport, ComparisonRequest, TraceComparison } from "@/lib/replay/compare";
 import type { SeriesPoint } from "@/lib/replay/series";
+import type { Verdict } from "@/lib/verdict/judge";
 import { createdAt, instant, safeJson, safeText } from "../columns";
 import { authorId, workspaceId } from "./auth";
 import { traces, traceVersions } from "./traces";
@@ -32,6 +33,8 @@ export const comparisons = pgTable(
     /** Written once, when the last trace is done, with the rates that were used. */
     report: safeJson<ComparisonReport>(),
     series: safeJson<SeriesPoint[]>(),
+    /** One for each floor on retention, lowest first. */
+    verdicts: safeJson<Verdict[]>(),
     createdBy: authorId(),
     createdAt: createdAt(),
     finishedAt: instant(),

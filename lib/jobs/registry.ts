@@ -1,3 +1,4 @@
+import { compareJob } from "./compare";
 import type { Job } from "./job";
 
-export const JOBS: Job[] = [];
+export const JOBS: Job[] = [compareJob];

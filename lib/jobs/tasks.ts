@@ -1,6 +1,14 @@
+import { generateSamples } from "@/lib/samples";
 import { importUpload } from "./import-upload";
+import { profilePacked, viewPackedStep } from "./read-trace";
+import { concludeComparison, replayStoredTrace } from "./replay-tasks";
 
 /** What `threads.run` can run. A task takes one argument, and both it and the result are copied between threads. */
 export const TASKS = {
   importUpload,
+  profilePacked,
+  viewPackedStep,
+  generateSamples,
+  replayStoredTrace,
+  concludeComparison,
 };

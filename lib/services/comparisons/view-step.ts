@@ -1,0 +1,53 @@
+import { and, eq } from "drizzle-orm";
+import { comparisons, comparisonTraces } from "@/db/schema/comparisons";
+import { traces } from "@/db/schema/traces";
+import { parseSpec } from "@/lib/strategies/spec";
+import { found } from "../error";
+import { defineService } from "../service";
+import { loadTraceVersion } from "../traces/load-version";
+import { urlInteger } from "../traces/profile";
+import { stepQuery } from "../traces/view-step";
+
+/** Replays one thread again, as the comparison did, to show a prompt. `view` is null if the trace was deleted. */
+export const viewComparisonStep = defineService({
+  role: "viewer",
+  input: stepQuery.extend({ trace: urlInteger(0), strategy: urlInteger(0) }),
+  async run(context, { id, trace: position, strategy: asked = 1, ...focus }) {
+    const { db, workspaceId } = context;
+    const rows = await db
+      .select({ request: comparisons.request })
+      .from(comparisons)
+      .where(and(eq(comparisons.workspaceId, workspaceId), eq(comparisons.id, id)));
+    const { specs, scenario, pricing } = found(rows, "comparison").request;
+
+    const members = await db
+      .select({
+        position: comparisonTraces.position,
+        versionId: comparisonTraces.versionId,
+        name: traces.name,
+        title: traces.title,
+        generated: traces.generated,
+      })
+      .from(comparisonTraces)
+      .leftJoin(traces, eq(traces.id, comparisonTraces.traceId))
+      .where(and(eq(comparisonTraces.workspaceId, workspaceId), eq(comparisonTraces.comparisonId, id)))
+      .orderBy(comparisonTraces.position);
+    const wanted = position ?? members.find(({ versionId }) => versionId)?.position ?? 0;
+    const trace = found(
+      members.filter((member) => member.position === wanted),
+      "trace",
+    );
+
+    const strategy = Math.min(asked, specs.length - 1);
+    const spec = strategy > 0 ? specs[strategy] : undefined;
+    const packed = trace.versionId && (await loadTraceVersion(context, { versionId: trace.versionId }));
+    return {
+      trace,
+      traces: members,
+      strategy,
+      strategies: specs.map(parseSpec).map(({ label, detail }) => ({ label, detail })),
+      open: focus.open,
+      view: packed ? await context.threads.run("viewPackedStep", { ...focus, packed, spec, scenario, pricing }) : null,
+    };
+  },
+});

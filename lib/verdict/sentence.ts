@@ -1,0 +1,55 @@
+import { formatCountOf, formatPercent, formatUsd } from "@/lib/format";
+import type { Range } from "@/lib/replay/results";
+import type { Claim } from "./claim";
+import { MIN_SAVING_SHARE, type Verdict } from "./judge";
+
+export function formatRange({ low, high }: Range, format: (value: number) => string): string {
+  return format(low) === format(high) ? format(low) : `${format(low)} to ${format(high)}`;
+}
+
+export function savingShare({ savingUsd, baselineUsd }: Claim): Range {
+  return { low: savingUsd.low / baselineUsd, high: savingUsd.high / baselineUsd };
+}
+
+function riskOf(claim: Claim, chosenOn: number | null): string {
+  const scope =
+    chosenOn === null ? formatCountOf(claim.traces, "trace") : `the ${claim.traces} traces that it was not chosen on`;
+  const dearer =
+    claim.dearerShare === 0 ? "no trace gets dearer" : `${formatPercent(claim.dearerShare)} of traces get dearer`;
+  const interval = claim.interval
+    ? `the 95% interval of the low end is ${formatRange(claim.interval, formatPercent)}`
+    : "there are too few traces for an interval";
+  return (
+    `It saves ${formatRange(claim.savingUsd, formatUsd)} of ${formatUsd(claim.baselineUsd)} on ${scope} if the agent otherwise acts the same; ` +
+    `${formatCountOf(claim.extraStepsToErase, "extra step")} (+${formatPercent(claim.extraStepsShare)}) would erase that, ${dearer}, and ${interval}.`
+  );
+}
+
+function whyKeep({ whyKeep, didNotHold, floor, chosenOn }: Verdict): string {
+  if (whyKeep === "unpriced")
+    return "These traces have no known price, so no saving can be claimed. Name a model, or enter its price.";
+  if (whyKeep === "no-facts") {
+    return "No tool call here used a fact from its history, so a replay cannot tell what is safe to remove. That needs a measured run.";
+  }
+  if (didNotHold) {
+    return (
+      `The best setting on ${chosenOn} of the traces (${didNotHold.spec}) did not hold on the other ${didNotHold.traces}: it kept ` +
+      `${formatPercent(didNotHold.retention, 1)} of the needed facts and saved ${formatRange(didNotHold.savingUsd, formatUsd)}.`
+    );
+  }
+  return (
+    `No setting tried keeps ${formatPercent(floor)} of the facts that the agent needed and still saves ` +
+    `${formatPercent(MIN_SAVING_SHARE)} of the bill once the agent has fetched the rest again.`
+  );
+}
+
+/** The verdict in words: what to do, and the one sentence that backs it. */
+export function describeVerdict(verdict: Verdict): { headline: string; sentence: string } {
+  const { winner, chosenOn } = verdict;
+  if (!winner) return { headline: "Keep what you have", sentence: whyKeep(verdict) };
+  const keeping = winner.retention === null ? "" : `, keeping ${formatPercent(winner.retention, 1)} of needed facts`;
+  return {
+    headline: `${winner.label} to save ${formatRange(savingShare(winner), formatPercent)}${keeping}`,
+    sentence: riskOf(winner, chosenOn),
+  };
+}
