@@ -1,3 +1,5 @@
+import { formatUsd } from "@/lib/format";
+
 const TICK = { fill: "var(--color-muted)", fontSize: 11 };
 
 /** Props that every chart spreads onto its Recharts parts. */
@@ -40,4 +42,9 @@ export function strategyColors(specs: readonly string[]): string[] {
     "var(--series-baseline)",
     ...own.map((series, index) => `var(--series-${series ?? free.shift() ?? (index % SERIES) + 1})`),
   ];
+}
+
+/** Whole dollars need no cents on an axis. */
+export function formatUsdTick(usd: number): string {
+  return formatUsd(usd).replace(/\.00$/, "");
 }

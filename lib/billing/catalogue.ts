@@ -1,4 +1,4 @@
-import { calcPrice, type ModelPrice, type PriceCalculation } from "@pydantic/genai-prices";
+import { calcPrice, findProvider, type ModelPrice, type PriceCalculation } from "@pydantic/genai-prices";
 import type { RateCard, Rates } from "./rates";
 
 export const CATALOGUE = { name: "genai-prices 0.1.13", date: "2026-10-15" };
@@ -67,4 +67,15 @@ export function catalogueRates(model: string, at: number): RateCard | null {
 
 export function catalogueWindowTokens(model: string): number | null {
   return lookUp(model, Date.parse(CATALOGUE.date))?.model.context_window ?? null;
+}
+
+/** The main providers' current chat models, to suggest in forms. */
+export function catalogueModels(): string[] {
+  return ["anthropic", "openai", "google", "deepseek", "moonshotai"]
+    .flatMap((providerId) => findProvider({ providerId })?.models ?? [])
+    .filter(({ id, deprecated }) => !deprecated && /^(claude|gpt|gemini|deepseek|kimi)-/.test(id))
+    .map(({ id }) => id)
+    .filter(
+      (id) => !/audio|image|realtime|tts|transcribe|embedding|live|vision/.test(id) && catalogueRates(id, Date.now()),
+    );
 }

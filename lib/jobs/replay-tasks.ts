@@ -17,13 +17,21 @@ export function replayStoredTrace({ content, request }: { content: Uint8Array; r
   return { result, stepBatches };
 }
 
-export function concludeComparison({ request, traces }: { request: ComparisonRequest; traces: TraceComparison[] }) {
+export function concludeComparison({
+  request,
+  traces,
+  generated,
+}: {
+  request: ComparisonRequest;
+  traces: TraceComparison[];
+  generated: boolean;
+}) {
   const candidates = request.specs.map((spec, index) => ({
     strategy: parseSpec(spec),
     outcomes: outcomesOf(traces, index),
   }));
   return {
-    report: toReport(request, traces),
+    report: toReport(request, traces, { generated }),
     verdicts: verdictsByFloor(judge(outcomesOf(traces, 0), candidates.slice(1))),
   };
 }

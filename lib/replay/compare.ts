@@ -3,6 +3,7 @@ import type { RateCard } from "@/lib/billing/rates";
 import { sum } from "@/lib/stats/basics";
 import { BASELINE_SPEC, parseSpec } from "@/lib/strategies/spec";
 import type { Trace } from "@/lib/trace/types";
+import { type Assumption, assumptionsOf } from "./assumptions";
 import { type Calibration, type CalibrationCounts, sumCalibration, toCalibration } from "./calibration";
 import { type ContextLimit, contextLimit } from "./limit";
 import { type Outcome, type PreparedTrace, prepareTrace, replayTrace, type StepRow } from "./replay-trace";
@@ -42,6 +43,7 @@ export interface ComparisonReport {
   calibration: Calibration;
   strategies: StrategyResult[];
   models: ModelUse[];
+  assumptions: Assumption[];
 }
 
 export function withBaselineFirst(specs: readonly string[]): string[] {
@@ -85,17 +87,23 @@ export function outcomesOf(traces: readonly Pick<TraceComparison, "outcomes">[],
 }
 
 export function toReport(
-  { specs, scenario }: Pick<ComparisonRequest, "specs" | "scenario">,
+  request: ComparisonRequest,
   traces: readonly TraceComparison[],
+  { generated } = { generated: false },
 ): ComparisonReport {
   const baseline = outcomesOf(traces, 0);
+  // Generated usage follows the same rules that it would be checked against.
+  const calibration = toCalibration(sumCalibration(generated ? [] : traces.map((trace) => trace.calibration)));
+  const strategies = request.specs.map((spec, index) => toResult(parseSpec(spec), baseline, outcomesOf(traces, index)));
+  const models = distinct(traces.flatMap((trace) => trace.models));
   return {
-    baseline: isWhatIf(scenario) ? "simulated" : "recorded",
+    baseline: isWhatIf(request.scenario) ? "simulated" : "recorded",
     traces: traces.length,
     unpricedTraces: baseline.filter(({ tally }) => tally.unpricedCalls > 0).length,
     estimatedCalls: sum(baseline.map(({ tally }) => tally.estimatedCalls)),
-    calibration: toCalibration(sumCalibration(traces.map((trace) => trace.calibration))),
-    strategies: specs.map((spec, index) => toResult(parseSpec(spec), baseline, outcomesOf(traces, index))),
-    models: distinct(traces.flatMap((trace) => trace.models)),
+    calibration,
+    strategies,
+    models,
+    assumptions: assumptionsOf(request, traces, { strategies, models, calibration }),
   };
 }

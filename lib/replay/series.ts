@@ -15,12 +15,12 @@ export interface StepGroup {
   missed: number;
 }
 
-/** Each list has one entry for each strategy. Spend and retention run from the first step to this one. */
+/** Each list has one entry for each strategy. Spend and quality (retention, in a replay) run from the first step to this one. */
 export interface SeriesPoint {
   step: number;
   prompt: (number | null)[];
   spendUsd: (number | null)[];
-  retention: (number | null)[];
+  quality: (number | null)[];
 }
 
 /** `groups` come in order of step, then of strategy. */
@@ -32,10 +32,10 @@ export function toSeries(groups: readonly StepGroup[]): SeriesPoint[] {
     const spendUsd = costUsd === null ? before.spendUsd : (before.spendUsd ?? 0) + costUsd;
     const now = { spendUsd, needed: before.needed + needed, missed: before.missed + missed };
     running[strategy] = now;
-    const point = points.get(step) ?? { step, prompt: [], spendUsd: [], retention: [] };
+    const point = points.get(step) ?? { step, prompt: [], spendUsd: [], quality: [] };
     point.prompt[strategy] = prompt;
     point.spendUsd[strategy] = spendUsd;
-    point.retention[strategy] = ratio(now.needed - now.missed, now.needed);
+    point.quality[strategy] = ratio(now.needed - now.missed, now.needed);
     points.set(step, point);
   }
   return [...points.values()];

@@ -67,7 +67,7 @@ export const mask = defineStrategy({
     [
       keepTokens ? `Keeps ${tokensText(keepTokens)} of results` : `Keeps ${keep} result${keep === 1 ? "" : "s"}`,
       keepTurns && `the last ${plural(keepTurns, "turn")}`,
-      trigger ? `masks above ${tokensText(trigger)}` : `masks every ${plural(every, "step")}`,
+      trigger ? `above ${tokensText(trigger)}` : `every ${plural(every, "step")}`,
       idle && "and after a pause",
       min && `if that frees ${tokensText(min)}`,
       spare && `spares ${spare}`,

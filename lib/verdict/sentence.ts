@@ -53,3 +53,16 @@ export function describeVerdict(verdict: Verdict): { headline: string; sentence:
     sentence: riskOf(winner, chosenOn),
   };
 }
+
+/** What qualifies the verdict. */
+export function verdictNotes({ winner, needsMeasuredRun: hopeful }: Verdict): string[] {
+  return [
+    winner?.usesStandIn &&
+      "Its written text is a stand-in, billed at its full budget. No fact counts as kept because the stand-in held it.",
+    winner?.acceptance === "drops-reasoning" &&
+      "On this model, editing the history invalidates later reasoning. The client must tell the provider to drop it, and the agent goes on without it.",
+    hopeful &&
+      `Needs a measured run: ${hopeful.label.toLowerCase()} (${hopeful.detail.toLowerCase()}) could save ` +
+        `${formatRange(savingShare(hopeful), formatPercent)}, but reaches the floor only if a model's text keeps what the stand-in kept.`,
+  ].filter((note) => typeof note === "string");
+}

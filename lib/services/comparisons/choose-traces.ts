@@ -1,5 +1,6 @@
 import { and, eq, inArray, sql } from "drizzle-orm";
 import { z } from "zod";
+import { comparisonTraces } from "@/db/schema/comparisons";
 import { traces } from "@/db/schema/traces";
 import { defineService } from "../service";
 
@@ -7,16 +8,23 @@ const MAX_OFFERED = 10_000;
 
 export type ChosenTrace = Awaited<ReturnType<typeof chooseTraces>>[number];
 
-/** The traces for a new comparison, dearest first: those asked for, else all real ones, else the samples. */
+/** The traces for a new comparison, dearest first: those asked for or once compared, else all real ones, else the samples. */
 export const chooseTraces = defineService({
   role: "viewer",
-  input: z.object({ ids: z.array(z.uuid()).max(MAX_OFFERED) }),
-  async run({ db, workspaceId }, { ids }) {
+  input: z.object({ ids: z.array(z.uuid()).max(MAX_OFFERED), comparisonId: z.uuid().optional() }),
+  async run({ db, workspaceId }, { ids, comparisonId }) {
+    const compared =
+      comparisonId &&
+      db
+        .select({ id: comparisonTraces.traceId })
+        .from(comparisonTraces)
+        .where(eq(comparisonTraces.comparisonId, comparisonId));
+    const asked = compared ? inArray(traces.id, compared) : ids.length > 0 ? inArray(traces.id, ids) : undefined;
     const { id, title, name, calls, costUsd, generated, models } = traces;
     const rows = await db
       .select({ id, title, name, calls, costUsd, generated, models })
       .from(traces)
-      .where(and(eq(traces.workspaceId, workspaceId), ids.length > 0 ? inArray(traces.id, ids) : undefined))
+      .where(and(eq(traces.workspaceId, workspaceId), asked))
       .orderBy(traces.generated, sql`${traces.costUsd} desc nulls last`)
       .limit(MAX_OFFERED);
     return rows.filter((row) => row.generated === rows[0]?.generated);

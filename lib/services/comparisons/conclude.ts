@@ -11,7 +11,7 @@ export async function concludeComparison(context: Context, id: string): Promise<
   const ofComparison = eq(comparisonTraces.comparisonId, id);
   if ((await db.$count(comparisonTraces, and(ofComparison, isNull(comparisonTraces.result)))) > 0) return;
   const [comparison] = await db
-    .select({ request: comparisons.request })
+    .select({ request: comparisons.request, generated: comparisons.generated })
     .from(comparisons)
     .where(isRunning(context, id));
   if (!comparison) return;
@@ -22,7 +22,7 @@ export async function concludeComparison(context: Context, id: string): Promise<
     .where(ofComparison)
     .orderBy(comparisonTraces.position);
   const traces = entries.flatMap(({ result }) => result ?? []);
-  const conclusion = await threads.run("concludeComparison", { request: comparison.request, traces });
+  const conclusion = await threads.run("concludeComparison", { ...comparison, traces });
   const unpriced = traces.flatMap(({ outcomes: [baseline] }, position) =>
     baseline && tallyCostUsd(baseline.tally) === null ? position : [],
   );

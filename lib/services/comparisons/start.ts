@@ -80,17 +80,15 @@ export const startComparison = defineService({
           .returning({ id: comparisons.id }),
         "comparison",
       );
-      await tx
-        .insert(comparisonTraces)
-        .values(
-          chosen.map(({ traceId, versionId }, position) => ({
-            workspaceId,
-            comparisonId: id,
-            position,
-            traceId,
-            versionId,
-          })),
-        );
+      await tx.insert(comparisonTraces).values(
+        chosen.map(({ traceId, versionId }, position) => ({
+          workspaceId,
+          comparisonId: id,
+          position,
+          traceId,
+          versionId,
+        })),
+      );
       const shares = Math.min(MAX_SHARES, Math.ceil(chosen.length / 4));
       for (let share = 0; share < shares; share++) await queue.enqueue(tx, context, compareJob, { id, share, shares });
       return { id };

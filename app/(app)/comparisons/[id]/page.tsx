@@ -1,0 +1,85 @@
+import { Pencil, Trash2 } from "lucide-react";
+import { z } from "zod";
+import { Report } from "@/components/comparison/report";
+import { Unfinished } from "@/components/comparison/unfinished";
+import { SampleNotice } from "@/components/samples/sample-notice";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
+import { PageHeader } from "@/components/ui/page-header";
+import { formatCountOf, formatDateTime } from "@/lib/format";
+import { getBreakdown } from "@/lib/services/comparisons/breakdown";
+import { type Comparison, getComparison } from "@/lib/services/comparisons/get";
+import { DEFAULT_FLOOR } from "@/lib/verdict/judge";
+import { load } from "@/lib/web/page";
+import { removeComparison } from "../actions";
+
+export const metadata = { title: "Comparison" };
+
+function within(min: number, max: number) {
+  return z.coerce.number().int().min(min).max(max).optional().catch(undefined);
+}
+
+async function Finished({ comparison, query }: { comparison: Comparison; query: Record<string, unknown> }) {
+  const { id, generated, report, series, verdicts, traceCount } = comparison;
+  const floor = (within(0, 100).parse(query.floor) ?? DEFAULT_FLOOR * 100) / 100;
+  const verdict = verdicts?.find((candidate) => candidate.floor >= floor);
+  if (!report || !series || !verdict) return <Unfinished comparison={comparison} />;
+
+  const { strategies } = report;
+  const winner = strategies.findIndex(({ spec }) => spec === verdict.winner?.spec);
+  const firstToLose = strategies.findIndex(({ stepsWithMisses }) => stepsWithMisses > 0);
+  const selected = {
+    strategy:
+      within(1, strategies.length - 1).parse(query.strategy) ?? (winner > 0 ? winner : Math.max(1, firstToLose)),
+    trace: within(0, traceCount - 1).parse(query.trace),
+  };
+  const breakdown = await load(getBreakdown, { id, ...selected });
+  return <Report {...{ id, generated, report, series, verdict, breakdown, selected }} />;
+}
+
+export default async function ComparisonPage({
+  params,
+  searchParams,
+}: {
+  params: Promise<{ id: string }>;
+  searchParams: Promise<Record<string, unknown>>;
+}) {
+  const comparison = await load(getComparison, await params);
+  const { id, title, traceCount, report, createdAt } = comparison;
+  const calls = report?.strategies[0]?.calls;
+  return (
+    <>
+      <PageHeader
+        back={{ href: "/comparisons", label: "Comparisons" }}
+        title={<span className="line-clamp-2">{title}</span>}
+        description={[
+          formatCountOf(traceCount, "trace"),
+          calls && formatCountOf(calls, "call"),
+          formatDateTime(createdAt),
+        ]
+          .filter(Boolean)
+          .join(" · ")}
+        actions={
+          <>
+            <ButtonLink href={`/comparisons/new?from=${id}`} className="print:hidden">
+              <Pencil /> Change and run again
+            </ButtonLink>
+            <ConfirmDialog
+              trigger={
+                <Button size="icon" className="size-9 print:hidden" aria-label="Delete this comparison">
+                  <Trash2 />
+                </Button>
+              }
+              title="Delete this comparison?"
+              description="Its figures are deleted. Its traces stay."
+              confirmLabel="Delete"
+              onConfirm={removeComparison.bind(null, id)}
+            />
+          </>
+        }
+      />
+      {comparison.generated && <SampleNotice />}
+      <Finished comparison={comparison} query={await searchParams} />
+    </>
+  );
+}

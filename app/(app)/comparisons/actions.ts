@@ -1,0 +1,42 @@
+"use server";
+
+import { revalidatePath } from "next/cache";
+import { redirect } from "next/navigation";
+import { cancelComparison } from "@/lib/services/comparisons/cancel";
+import { deleteComparison } from "@/lib/services/comparisons/delete";
+import { startComparison } from "@/lib/services/comparisons/start";
+import { deleteSamples } from "@/lib/services/samples/delete";
+import { loadSamples } from "@/lib/services/samples/load";
+import { type ActionResult, act } from "@/lib/web/action";
+
+function opened(result: ActionResult<{ id: string }>): ActionResult {
+  if (result.ok) redirect(`/comparisons/${result.value.id}`);
+  return result;
+}
+
+export async function beginComparison(input: Parameters<typeof startComparison>[1]) {
+  return opened(await act(startComparison, input));
+}
+
+export async function stopComparison(id: string) {
+  const result = await act(cancelComparison, { id });
+  revalidatePath(`/comparisons/${id}`);
+  return result;
+}
+
+export async function removeComparison(id: string) {
+  const result = await act(deleteComparison, { id });
+  if (result.ok) redirect("/comparisons");
+  return result;
+}
+
+export async function trySamples() {
+  return opened(await act(loadSamples, {}));
+}
+
+export async function removeSamples() {
+  const result = await act(deleteSamples, {});
+  revalidatePath("/", "layout");
+  if (result.ok) redirect("/traces");
+  return result;
+}

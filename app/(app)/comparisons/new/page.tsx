@@ -1,0 +1,57 @@
+import { FileUp } from "lucide-react";
+import { ComparisonForm } from "@/components/new-comparison/comparison-form";
+import { SampleButton } from "@/components/samples/sample-button";
+import { ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { PageHeader } from "@/components/ui/page-header";
+import { catalogueModels } from "@/lib/billing/catalogue";
+import { chooseTraces } from "@/lib/services/comparisons/choose-traces";
+import { getComparison } from "@/lib/services/comparisons/get";
+import { strategyForms } from "@/lib/strategies/fields";
+import { BASELINE_SPEC } from "@/lib/strategies/spec";
+import { load } from "@/lib/web/page";
+
+export const metadata = { title: "New comparison" };
+
+const DEFAULT_SPECS = ["full-history", "window", "mask:keep=10,every=25,breakpoint=true", "summary", "state"];
+
+export default async function NewComparisonPage({
+  searchParams,
+}: {
+  searchParams: Promise<{ trace?: string | string[]; from?: string }>;
+}) {
+  const { trace = [], from } = await searchParams;
+  const traces = await load(chooseTraces, { ids: [trace].flat(), comparisonId: from });
+  const earlier = from === undefined ? null : (await load(getComparison, { id: from })).request;
+  return (
+    <>
+      <PageHeader
+        back={{ href: "/comparisons", label: "Comparisons" }}
+        title="New comparison"
+        description="A replay calls no model and costs nothing."
+      />
+      {traces.length > 0 ? (
+        <ComparisonForm
+          traces={traces}
+          families={strategyForms().filter(({ name }) => name !== BASELINE_SPEC)}
+          models={catalogueModels()}
+          initial={{ specs: earlier?.specs.slice(1) ?? DEFAULT_SPECS, scenario: earlier?.scenario ?? {} }}
+        />
+      ) : (
+        <Card>
+          <EmptyState
+            icon={FileUp}
+            title="There are no traces to compare"
+            description="Upload your agent's logs first, or try the samples."
+          >
+            <ButtonLink variant="primary" href="/traces">
+              Upload traces
+            </ButtonLink>
+            <SampleButton />
+          </EmptyState>
+        </Card>
+      )}
+    </>
+  );
+}

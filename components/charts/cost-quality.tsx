@@ -1,0 +1,101 @@
+"use client";
+
+import { CartesianGrid, ReferenceArea, ReferenceLine, Scatter, ScatterChart, Tooltip, XAxis, YAxis } from "recharts";
+import { formatPercent, formatUsd } from "@/lib/format";
+import { frontierOf } from "@/lib/stats/frontier";
+import { axisLabel, formatUsdTick, GRID, MARGIN, X_AXIS, Y_AXIS } from "./theme";
+import { TooltipCard } from "./tooltip";
+
+export interface CostQualityPoint {
+  name: string;
+  costUsd: number;
+  quality: number;
+  /** A point without a colour is one of the many settings that a search tried. */
+  color?: string;
+  /** It is shown, but cannot be on the frontier. */
+  ruledOut?: boolean;
+}
+
+interface CostQualityProps {
+  points: CostQualityPoint[];
+  qualityName: string;
+  costName: string;
+  floor?: number;
+}
+
+function Dot({ cx, cy, payload }: { cx?: number; cy?: number; payload?: CostQualityPoint }) {
+  if (!payload?.color) return <circle cx={cx} cy={cy} r={2.25} fill="var(--color-muted)" opacity={0.4} />;
+  const [fill, stroke] = payload.ruledOut
+    ? ["var(--color-surface)", payload.color]
+    : [payload.color, "var(--color-surface)"];
+  return <circle cx={cx} cy={cy} r={payload.ruledOut ? 4.5 : 6} fill={fill} stroke={stroke} strokeWidth={1.75} />;
+}
+
+export function CostQuality({ points, qualityName, costName, floor }: CostQualityProps) {
+  const frontier = frontierOf(points.filter(({ ruledOut }) => !ruledOut));
+  const lowest = Math.min(floor ?? 1, ...points.map(({ quality }) => quality));
+  const tickStep = lowest < 0.5 ? 0.2 : lowest < 0.8 ? 0.1 : 0.05;
+  const ticks = Array.from(
+    { length: Math.min(1 / tickStep, Math.floor((1 - lowest) / tickStep) + 1) + 1 },
+    (_, index) => Number((1 - index * tickStep).toFixed(2)),
+  ).reverse();
+  return (
+    <ScatterChart
+      responsive
+      margin={{ ...MARGIN, right: 20 }}
+      title={`Cost against ${qualityName.toLowerCase()}`}
+      className="h-full min-h-72 w-full"
+    >
+      <CartesianGrid {...GRID} />
+      <XAxis
+        {...X_AXIS}
+        dataKey="costUsd"
+        type="number"
+        tickFormatter={formatUsdTick}
+        height={36}
+        label={axisLabel(costName)}
+      />
+      <YAxis
+        {...Y_AXIS}
+        dataKey="quality"
+        type="number"
+        domain={[ticks[0] ?? 0, 1]}
+        ticks={ticks}
+        padding={{ top: 6 }}
+        tickFormatter={(share) => formatPercent(share)}
+      />
+      {floor !== undefined && (
+        <>
+          <ReferenceArea y1={ticks[0]} y2={floor} fill="var(--color-muted)" fillOpacity={0.06} />
+          <ReferenceLine
+            y={floor}
+            stroke="var(--color-muted)"
+            strokeDasharray="4 3"
+            label={{ ...axisLabel(`Floor ${formatPercent(floor)}`), position: "insideTopLeft", offset: 6 }}
+          />
+        </>
+      )}
+      <Scatter
+        data={frontier}
+        line={{ stroke: "var(--color-ink)", strokeWidth: 1 }}
+        lineJointType="stepAfter"
+        shape={() => <g />}
+        isAnimationActive={false}
+      />
+      <Scatter data={points.toReversed()} shape={Dot} isAnimationActive={false} />
+      <Tooltip
+        cursor={false}
+        isAnimationActive={false}
+        content={({ payload }) => {
+          const point: CostQualityPoint | undefined = payload?.[0]?.payload;
+          if (!point) return null;
+          const rows = [
+            { label: "Cost", value: formatUsd(point.costUsd) },
+            { label: qualityName, value: formatPercent(point.quality, 1) },
+          ];
+          return <TooltipCard title={point.name} rows={rows} footer={point.ruledOut && "Ruled out"} />;
+        }}
+      />
+    </ScatterChart>
+  );
+}

@@ -1,0 +1,84 @@
+import { Legend } from "@/components/charts/legend";
+import { Card, Section } from "@/components/ui/card";
+import { formatPercent, formatUsd } from "@/lib/format";
+import type { CostBuckets } from "@/lib/replay/results";
+import { sum } from "@/lib/stats/basics";
+
+/** Shades of one hue, since the hues themselves stand for strategies. */
+const BUCKETS: { key: keyof CostBuckets; label: string; color: string }[] = [
+  { key: "uncached", label: "Uncached", color: "color-mix(in oklab, var(--color-accent) 45%, var(--color-ink))" },
+  { key: "cacheWrite", label: "Cache write", color: "var(--color-accent)" },
+  {
+    key: "cacheRead",
+    label: "Cache read",
+    color: "color-mix(in oklab, var(--color-accent) 38%, var(--color-surface))",
+  },
+  { key: "output", label: "Output", color: "var(--series-baseline)" },
+  { key: "writer", label: "Writer calls", color: "var(--color-line-strong)" },
+];
+
+interface Row {
+  name: string;
+  input: number;
+  costByBucketUsd: CostBuckets | null;
+}
+
+const total = (costs: CostBuckets) => sum(Object.values(costs));
+
+/** The case that surprises people most is fewer tokens for more money, so it gets a sentence. */
+function explain([baseline, ...others]: (Row & { costs: CostBuckets })[]): string {
+  const [dearest] = others
+    .filter(({ input, costs }) => baseline && input < baseline.input && total(costs) > total(baseline.costs) * 1.01)
+    .sort((a, b) => total(b.costs) - total(a.costs));
+  if (!baseline || !dearest)
+    return "Why the bill moves. A token read from the cache costs a small part of one that is written or sent uncached.";
+  const fresh = ({ uncached, cacheWrite }: CostBuckets) => uncached + cacheWrite;
+  const lead = `${dearest.name} sends ${formatPercent(1 - dearest.input / baseline.input)} fewer tokens and costs ${formatPercent(total(dearest.costs) / total(baseline.costs) - 1)} more`;
+  if (
+    fresh(dearest.costs) - fresh(baseline.costs) <
+    dearest.costs.writer + dearest.costs.output - baseline.costs.writer - baseline.costs.output
+  ) {
+    return `${lead}: the text that it has a model write costs more than the history that it saves.`;
+  }
+  return `${lead}: each edit breaks the cache, so cache writes and uncached input go from ${formatUsd(fresh(baseline.costs))} to ${formatUsd(fresh(dearest.costs))}.`;
+}
+
+export function CostByBucket({ rows }: { rows: Row[] }) {
+  const priced = rows.flatMap((row) => (row.costByBucketUsd ? { ...row, costs: row.costByBucketUsd } : []));
+  if (priced.length === 0) return null;
+  const widest = Math.max(...priced.map(({ costs }) => total(costs)));
+  return (
+    <Section
+      title="Cost by bucket"
+      description={explain(priced)}
+      className="break-inside-avoid lg:row-span-2 lg:grid lg:grid-rows-subgrid lg:[&>:first-child]:items-start"
+    >
+      <Card className="flex flex-col justify-between gap-4 p-4">
+        <ul className="grid gap-2.5">
+          {priced.map(({ name, costs }) => (
+            <li key={name}>
+              <p className="flex justify-between gap-3 text-xs">
+                <span className="truncate">{name}</span>
+                <span className="font-medium">{formatUsd(total(costs))}</span>
+              </p>
+              <div
+                role="img"
+                aria-label={BUCKETS.map(({ key, label }) => `${label} ${formatUsd(costs[key])}`).join(", ")}
+                className="mt-1 flex h-3.5 gap-px overflow-hidden rounded-sm [print-color-adjust:exact]"
+              >
+                {BUCKETS.filter(({ key }) => costs[key] > 0).map(({ key, label, color }) => (
+                  <div
+                    key={key}
+                    title={`${label}: ${formatUsd(costs[key])}`}
+                    style={{ width: `${(costs[key] / widest) * 100}%`, background: color }}
+                  />
+                ))}
+              </div>
+            </li>
+          ))}
+        </ul>
+        <Legend items={BUCKETS} />
+      </Card>
+    </Section>
+  );
+}

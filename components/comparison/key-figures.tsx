@@ -1,0 +1,79 @@
+import { Stat } from "@/components/ui/stat";
+import { formatChange, formatCountOf, formatPercent, formatUsd } from "@/lib/format";
+import type { Calibration } from "@/lib/replay/calibration";
+import type { ComparisonReport } from "@/lib/replay/compare";
+import type { Verdict } from "@/lib/verdict/judge";
+import { formatRange } from "@/lib/verdict/sentence";
+import { CalibrationTerm, RangeTerm, RetentionTerm } from "./terms";
+
+function CalibrationStat({ calibration, generated }: { calibration: Calibration; generated: boolean }) {
+  const { cacheReadAgreement, costError, calls } = calibration;
+  if (generated)
+    return (
+      <Stat label={<CalibrationTerm />} value="None" hint="Generated data has no real bill to be checked against." />
+    );
+  if (cacheReadAgreement === null) {
+    return (
+      <Stat
+        label={<CalibrationTerm />}
+        value="Unknown"
+        hint="No call here logged a cache read on a model whose rules are known."
+      />
+    );
+  }
+  const cost = costError === null ? "" : `, and the cost to within ${formatPercent(costError, 1)}`;
+  return (
+    <Stat
+      label={<CalibrationTerm />}
+      value={formatPercent(cacheReadAgreement, 1)}
+      hint={`of ${formatCountOf(calls, "recorded cache read")} predicted${cost}`}
+    />
+  );
+}
+
+export function KeyFigures({
+  verdict: { winner, chosenOn },
+  report,
+  generated,
+}: {
+  verdict: Verdict;
+  report: ComparisonReport;
+  generated: boolean;
+}) {
+  const baselineUsd = report.strategies[0]?.costUsd ?? null;
+  const scope = chosenOn === null ? "" : " on the held-out traces";
+  return (
+    <div className="grid gap-3 sm:grid-cols-3">
+      <Stat
+        label={<RangeTerm>Change in cost</RangeTerm>}
+        tone={winner ? "better" : undefined}
+        value={
+          winner
+            ? formatRange(winner.savingUsd, (usd) => formatChange(-usd, formatUsd))
+            : baselineUsd === null
+              ? "Unpriced"
+              : "None"
+        }
+        hint={
+          baselineUsd === null
+            ? "No price is known for these traces."
+            : `simulated, against ${formatUsd(winner?.baselineUsd ?? baselineUsd)} ${report.baseline}${winner ? scope : ""}`
+        }
+      />
+      <Stat
+        label={<RetentionTerm>Change in retention</RetentionTerm>}
+        value={
+          winner?.retention == null || winner.retention === 1
+            ? "None"
+            : formatChange(winner.retention - 1, (share) => `${(share * 100).toFixed(1)} points`)
+        }
+        hint={
+          winner?.retention == null
+            ? "Every fact that the agent used stays in its prompt."
+            : `simulated: ${formatPercent(winner.retention, 1)} of the needed facts stay in the prompt${scope}`
+        }
+      />
+      <CalibrationStat calibration={report.calibration} generated={generated} />
+    </div>
+  );
+}

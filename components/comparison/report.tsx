@@ -1,0 +1,124 @@
+import { SideBySide } from "@/components/charts/side-by-side";
+import { ButtonLink } from "@/components/ui/button";
+import { Section } from "@/components/ui/card";
+import { Notice } from "@/components/ui/notice";
+import { QuerySelect } from "@/components/ui/query-select";
+import { formatCountOf } from "@/lib/format";
+import type { ComparisonReport } from "@/lib/replay/compare";
+import type { SeriesPoint } from "@/lib/replay/series";
+import type { Breakdown } from "@/lib/services/comparisons/breakdown";
+import type { Verdict } from "@/lib/verdict/judge";
+import { Assumptions } from "./assumptions";
+import { CostByBucket } from "./cost-buckets";
+import { CostAgainstRetention } from "./cost-retention";
+import { FloorSlider } from "./floor-slider";
+import { KeyFigures } from "./key-figures";
+import { toRows } from "./rows";
+import { StrategyTable } from "./strategy-table";
+import { VerdictCard } from "./verdict-card";
+import { WhatGotWorse } from "./what-got-worse";
+
+interface ReportProps {
+  id: string;
+  generated: boolean;
+  report: ComparisonReport;
+  series: SeriesPoint[];
+  verdict: Verdict;
+  breakdown: Breakdown;
+  selected: { strategy: number; trace?: number };
+}
+
+const RETENTION = {
+  title: "Retention",
+  unit: "needed facts kept so far",
+  empty: "No tool call used a fact from its history, so retention is unknown.",
+};
+
+function baselineKind({ baseline, estimatedCalls, strategies }: ComparisonReport, generated: boolean): string {
+  if (baseline === "simulated") return "Simulated";
+  if (generated) return "Generated";
+  return estimatedCalls === strategies[0]?.calls ? "Estimated" : estimatedCalls > 0 ? "Partly estimated" : "Recorded";
+}
+
+export function Report({ id, generated, report, series, verdict, breakdown, selected }: ReportProps) {
+  const rows = toRows(report.strategies);
+  const stepPage = `/comparisons/${id}/step`;
+  const longest = breakdown.traces.reduce((a, b) => (b.calls > a.calls ? b : a)).position;
+  const stepHref = `${stepPage}?strategy=${selected.strategy}&trace=${selected.trace ?? longest}`;
+  const isOneTrace = report.traces === 1 || selected.trace !== undefined;
+  const traceOptions = breakdown.traces.map(({ position, title }) => ({ value: String(position), label: title }));
+  return (
+    <>
+      {report.unpricedTraces > 0 && report.unpricedTraces < report.traces && (
+        <Notice tone="warn">
+          Dollar figures leave out {formatCountOf(report.unpricedTraces, "trace")} whose model has no known price. Token
+          figures include them.
+        </Notice>
+      )}
+      <div className="grid gap-3">
+        <VerdictCard verdict={verdict} aside={<FloorSlider percent={Math.round(verdict.floor * 100)} />} />
+        <KeyFigures verdict={verdict} report={report} generated={generated} />
+      </div>
+      <div className="mt-2 grid gap-9">
+        <Section
+          title="Strategies"
+          description="Every row below the first is simulated: the same actions, sent with different prompts. Totals include writer calls."
+        >
+          <StrategyTable
+            rows={rows}
+            baselineKind={baselineKind(report, generated)}
+            winnerSpec={verdict.winner?.spec}
+            floor={verdict.floor}
+            stepHref={`${stepPage}?trace=${selected.trace ?? 0}`}
+          />
+        </Section>
+        <Section
+          title="Step by step"
+          description="Click a chart to see the exact prompts at that step. A sub-agent's calls add to spend and retention at their own step numbers."
+          actions={
+            <>
+              {report.traces > 1 && (
+                <QuerySelect
+                  name="trace"
+                  label="Trace shown"
+                  value={String(selected.trace ?? "")}
+                  options={[{ value: "", label: `All ${report.traces} traces` }, ...traceOptions]}
+                />
+              )}
+              <ButtonLink href={stepHref} prefetch={false} className="print:hidden">
+                Open the step view
+              </ButtonLink>
+            </>
+          }
+        >
+          <SideBySide
+            series={breakdown.series ?? series}
+            strategies={rows.map(({ name, color }) => ({ name, color }))}
+            quality={RETENTION}
+            promptUnit={isOneTrace ? "tokens per call" : "mean tokens per call"}
+            stepHref={stepHref}
+          />
+        </Section>
+        <div className="grid gap-x-6 gap-y-9 empty:hidden lg:grid-cols-2 lg:gap-y-3">
+          <CostByBucket rows={rows} />
+          <CostAgainstRetention rows={rows} floor={verdict.floor} />
+        </div>
+        <Section
+          title="What got worse"
+          description="The traces and steps that cost more than they did, or lost a fact that the agent went on to use."
+          actions={
+            <QuerySelect
+              name="strategy"
+              label="Strategy examined"
+              value={String(selected.strategy)}
+              options={rows.map(({ name }, index) => ({ value: String(index), label: name })).slice(1)}
+            />
+          }
+        >
+          <WhatGotWorse breakdown={breakdown} stepHref={`${stepPage}?strategy=${selected.strategy}`} />
+        </Section>
+        <Assumptions assumptions={report.assumptions} models={report.models} />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,19 @@
+import { strategyColors } from "@/components/charts/theme";
+import type { StrategyResult } from "@/lib/replay/results";
+
+export type StrategyRow = StrategyResult & { name: string; color: string };
+
+function clauses(detail: string): string[] {
+  return detail.split(/[,.] /);
+}
+
+/** Gives each strategy its colour, and a name that tells it from others of its family. */
+export function toRows(results: StrategyResult[]): StrategyRow[] {
+  const colors = strategyColors(results.map(({ spec }) => spec));
+  return results.map((result, index) => {
+    const twins = results.filter((other) => other !== result && other.label === result.label);
+    const own = clauses(result.detail).find((clause) => !twins.some((twin) => clauses(twin.detail).includes(clause)));
+    const name = twins.length === 0 ? result.label : `${result.label} (${(own ?? result.detail).toLowerCase()})`;
+    return { ...result, name, color: colors[index] ?? "" };
+  });
+}

@@ -1,0 +1,44 @@
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Card } from "@/components/ui/card";
+import { formatPercent } from "@/lib/format";
+import type { Verdict } from "@/lib/verdict/judge";
+import { describeVerdict, verdictNotes } from "@/lib/verdict/sentence";
+
+export function VerdictCard({
+  verdict,
+  aside,
+  children,
+}: {
+  verdict: Verdict;
+  aside?: ReactNode;
+  children?: ReactNode;
+}) {
+  const { headline, sentence } = describeVerdict(verdict);
+  return (
+    <Card className="grid md:grid-cols-[1fr_auto]">
+      <section aria-label="Verdict" className="min-w-0 p-5">
+        <p className="flex items-center gap-2 text-[13px] text-muted">
+          Verdict at {formatPercent(verdict.floor)} retention <Badge>Simulated</Badge>
+        </p>
+        <h2 className="mt-2 font-semibold text-xl tracking-tight sm:text-[22px]">{headline}</h2>
+        {verdict.winner && <p className="mt-1 font-medium">{verdict.winner.detail}.</p>}
+        <p className="mt-2 max-w-3xl text-muted leading-relaxed">{sentence}</p>
+        {verdictNotes(verdict).map((note) => (
+          <p
+            key={note}
+            className="mt-3 max-w-3xl border-line-strong border-l-2 pl-3 text-[13px] text-muted leading-relaxed"
+          >
+            {note}
+          </p>
+        ))}
+        {children}
+      </section>
+      {aside && (
+        <div className="grid content-start gap-5 border-t p-5 md:w-72 md:border-t-0 md:border-l print:hidden">
+          {aside}
+        </div>
+      )}
+    </Card>
+  );
+}

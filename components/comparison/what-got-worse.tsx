@@ -1,0 +1,99 @@
+import Link from "next/link";
+import { Card } from "@/components/ui/card";
+import { Change } from "@/components/ui/change";
+import { Table, Td, Th, Tr } from "@/components/ui/table";
+import { formatChange, formatPercent, formatUsd } from "@/lib/format";
+import type { Breakdown } from "@/lib/services/comparisons/breakdown";
+import { relativeChange } from "@/lib/stats/basics";
+
+interface WhatGotWorseProps {
+  breakdown: Breakdown;
+  /** The step page under this strategy. */
+  stepHref: string;
+}
+
+export function WhatGotWorse({ breakdown: { worstTraces, worstSteps, traces }, stepHref }: WhatGotWorseProps) {
+  if (worstTraces.length + worstSteps.length === 0) {
+    return (
+      <Card className="px-4 py-8 text-center text-muted">
+        Under this strategy no trace and no step costs more or loses a fact.
+      </Card>
+    );
+  }
+  return (
+    <div className="grid items-start gap-3 lg:grid-cols-2 lg:gap-6">
+      <Card>
+        <Table label="Traces that got worse">
+          <thead>
+            <Tr>
+              <Th>Trace</Th>
+              <Th numeric>Was</Th>
+              <Th numeric>Cost change</Th>
+              <Th numeric>Retention</Th>
+            </Tr>
+          </thead>
+          <tbody>
+            {worstTraces.map(({ position, traceId, title, baselineUsd, costUsd, costWithRefetchUsd, retention }) => (
+              <Tr key={position}>
+                <Td className="w-full min-w-32 max-w-0 truncate" title={title}>
+                  {traceId ? (
+                    <Link href={`/traces/${traceId}`} prefetch={false} className="hover:underline">
+                      {title}
+                    </Link>
+                  ) : (
+                    title
+                  )}
+                </Td>
+                <Td numeric>{formatUsd(baselineUsd)}</Td>
+                <Td numeric>
+                  <Change
+                    low={relativeChange(baselineUsd, costUsd)}
+                    high={relativeChange(baselineUsd, costWithRefetchUsd)}
+                  />
+                </Td>
+                <Td numeric>{formatPercent(retention, 1)}</Td>
+              </Tr>
+            ))}
+            {worstTraces.length === 0 && (
+              <Tr>
+                <Td colSpan={4} className="text-muted">
+                  No trace costs more or loses a fact.
+                </Td>
+              </Tr>
+            )}
+          </tbody>
+        </Table>
+      </Card>
+      <Card>
+        <Table label="Steps that got worse">
+          <thead>
+            <Tr>
+              <Th>Step</Th>
+              <Th numeric>Facts lost</Th>
+              <Th numeric>Cost change</Th>
+            </Tr>
+          </thead>
+          <tbody>
+            {worstSteps.map(({ position, thread, step, title, needed, missed, extraUsd }) => (
+              <Tr key={`${position} ${thread} ${step}`}>
+                <Td className="w-full min-w-32 max-w-0 truncate text-muted" title={title}>
+                  <Link
+                    href={`${stepHref}&trace=${position}&thread=${thread}&step=${step + 1}`}
+                    prefetch={false}
+                    className="link"
+                  >
+                    Step {step + 1}
+                  </Link>
+                  {thread > 0 && ` of sub-agent ${thread}`}
+                  {traces.length > 1 && <span className="ml-2">{title}</span>}
+                </Td>
+                <Td numeric>{missed > 0 ? `${missed} of ${needed}` : "none"}</Td>
+                <Td numeric>{formatChange(extraUsd, formatUsd)}</Td>
+              </Tr>
+            ))}
+          </tbody>
+        </Table>
+      </Card>
+    </div>
+  );
+}

@@ -1,0 +1,46 @@
+import { Field } from "@/components/ui/field";
+import { Input, Select } from "@/components/ui/input";
+import type { OptionField } from "@/lib/strategies/fields";
+
+interface OptionInputProps {
+  field: OptionField;
+  value: string;
+  onChange(value: string): void;
+}
+
+const YES_OR_NO = { false: "No", true: "Yes" };
+
+export function OptionInput({ field, value, onChange }: OptionInputProps) {
+  const choices =
+    field.type === "boolean"
+      ? Object.entries(YES_OR_NO)
+      : field.enum?.map((choice) => [choice, choice.replaceAll("-", " ")]);
+  const isNumber = field.type === "integer" || field.type === "number";
+  const label = (
+    <span className="font-normal text-xs">
+      {field.title} {field.unit && <span className="text-muted">({field.unit})</span>}
+    </span>
+  );
+  return (
+    <Field label={label} className="content-end gap-1">
+      {choices ? (
+        <Select value={value || String(field.default)} onChange={({ target }) => onChange(target.value)}>
+          {choices.map(([choice, text]) => (
+            <option key={choice} value={choice}>
+              {text}
+            </option>
+          ))}
+        </Select>
+      ) : (
+        <Input
+          type={isNumber ? "number" : "text"}
+          min={0}
+          step={field.type === "number" ? "any" : undefined}
+          placeholder={String(field.default ?? field.placeholder ?? "not set")}
+          value={value}
+          onChange={({ target }) => onChange(target.value)}
+        />
+      )}
+    </Field>
+  );
+}

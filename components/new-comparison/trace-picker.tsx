@@ -1,0 +1,50 @@
+import { Badge } from "@/components/ui/badge";
+import { Card, Section } from "@/components/ui/card";
+import { Checkbox } from "@/components/ui/input";
+import { formatCountOf, formatUsd } from "@/lib/format";
+import type { ChosenTrace } from "@/lib/services/comparisons/choose-traces";
+import { sum } from "@/lib/stats/basics";
+import { sumKnown } from "@/lib/trace/usage";
+
+const SHOWN = 100;
+
+interface TracePickerProps {
+  traces: ChosenTrace[];
+  leftOut: string[];
+  onChange(leftOut: string[]): void;
+}
+
+export function TracePicker({ traces, leftOut, onChange }: TracePickerProps) {
+  const chosen = traces.filter(({ id }) => !leftOut.includes(id));
+  const figures = [
+    formatCountOf(chosen.length, "trace"),
+    formatCountOf(sum(chosen.map(({ calls }) => calls)), "call"),
+    formatUsd(sumKnown(chosen.map(({ costUsd }) => costUsd))),
+  ];
+  return (
+    <Section title="Traces" description={chosen.length > 0 ? figures.join(" · ") : "None chosen"}>
+      <Card className="max-h-52 divide-y overflow-y-auto">
+        {traces.slice(0, SHOWN).map(({ id, title, name, calls, costUsd, generated }) => (
+          // biome-ignore lint/a11y/noLabelWithoutControl: Checkbox renders the input
+          <label key={id} className="flex cursor-pointer items-center gap-3 px-4 py-2.5 text-[13px] hover:bg-subtle/60">
+            <Checkbox
+              checked={!leftOut.includes(id)}
+              onChange={({ target }) =>
+                onChange(target.checked ? leftOut.filter((other) => other !== id) : [...leftOut, id])
+              }
+            />
+            <span className="truncate">{title ?? name}</span>
+            {generated && <Badge tone="accent">Generated</Badge>}
+            <span className="ml-auto whitespace-nowrap text-muted max-sm:hidden">{formatCountOf(calls, "call")}</span>
+            <span className="w-16 shrink-0 text-right max-sm:ml-auto">{formatUsd(costUsd)}</span>
+          </label>
+        ))}
+        {traces.length > SHOWN && (
+          <p className="px-4 py-2.5 text-[13px] text-muted">
+            And {formatCountOf(traces.length - SHOWN, "cheaper trace")}.
+          </p>
+        )}
+      </Card>
+    </Section>
+  );
+}

@@ -1,0 +1,25 @@
+import { formatChange, formatPercent } from "@/lib/format";
+import { cn } from "./cn";
+
+/** Below this, a relative change is noise and stays neutral. */
+const VISIBLE_SHARE = 0.005;
+
+interface ChangeProps {
+  /** A relative change, or the two ends of its range. */
+  low: number | null;
+  high?: number | null;
+  className?: string;
+}
+
+/** A change in cost or tokens: green if all of its range is a fall, red if all of it is a rise. */
+export function Change({ low, high = low, className }: ChangeProps) {
+  if (low === null || high === null) return <span className="text-muted">{formatPercent(null)}</span>;
+  const [from, to] = [formatChange(low), formatChange(high)];
+  const tone =
+    Math.max(low, high) < -VISIBLE_SHARE
+      ? "text-better"
+      : Math.min(low, high) > VISIBLE_SHARE
+        ? "text-worse"
+        : "text-muted";
+  return <span className={cn("whitespace-nowrap", tone, className)}>{from === to ? from : `${from} to ${to}`}</span>;
+}

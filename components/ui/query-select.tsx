@@ -1,0 +1,31 @@
+"use client";
+
+import { Select } from "./input";
+import { useSetQuery } from "./use-query";
+
+interface QuerySelectProps {
+  name: string;
+  label: string;
+  value: string;
+  options: { value: string; label: string }[];
+}
+
+/** A menu whose choice lives in the URL. */
+export function QuerySelect({ name, label, value, options }: QuerySelectProps) {
+  const setQuery = useSetQuery();
+  return (
+    <Select
+      key={value}
+      aria-label={label}
+      defaultValue={value}
+      className="w-72 max-w-full print:hidden"
+      onChange={({ target }) => setQuery(name, target.value)}
+    >
+      {options.map((option) => (
+        <option key={option.value} value={option.value}>
+          {option.label}
+        </option>
+      ))}
+    </Select>
+  );
+}
