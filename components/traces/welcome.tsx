@@ -1,4 +1,5 @@
 import { FileUp } from "lucide-react";
+import { SampleButton } from "@/components/samples/sample-button";
 import { Card, Section } from "@/components/ui/card";
 import { CopyButton } from "@/components/ui/copy-button";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -40,6 +41,7 @@ export function Welcome() {
           description={`Files, a folder or a zip. Turnweigh reads ${formats}, and masks keys and tokens before it stores anything.`}
         >
           <UploadButtons primary />
+          <SampleButton />
         </EmptyState>
       </Card>
       <Section title="Where to find your logs" description="Each command writes one file that you can drop above.">

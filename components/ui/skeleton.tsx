@@ -1,6 +1,6 @@
 import { cn } from "./cn";
 
-export function Skeleton({ className }: { className?: string }) {
+function Skeleton({ className }: { className?: string }) {
   return <div className={cn("rounded-lg bg-line/60 motion-safe:animate-pulse", className)} />;
 }
 

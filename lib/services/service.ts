@@ -17,12 +17,8 @@ export type Service<Input, Output> = (context: Context, input: Input) => Promise
 
 const RANK: Record<Role, number> = { viewer: 0, member: 1, owner: 2 };
 
-export function hasRole({ actor }: Context, role: Role): boolean {
-  return RANK[actor.role] >= RANK[role];
-}
-
-export function requireRole(context: Context, role: Role): void {
-  if (!hasRole(context, role)) throw new ServiceError("forbidden", `This needs the ${role} role.`);
+export function requireRole({ actor }: Context, role: Role): void {
+  if (RANK[actor.role] < RANK[role]) throw new ServiceError("forbidden", `This needs the ${role} role.`);
 }
 
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {

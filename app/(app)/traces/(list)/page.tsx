@@ -1,3 +1,4 @@
+import { SampleNotice } from "@/components/samples/sample-notice";
 import { TraceTable } from "@/components/traces/trace-table";
 import { TraceTotals } from "@/components/traces/trace-totals";
 import { Welcome } from "@/components/traces/welcome";
@@ -35,6 +36,7 @@ export default async function TracesPage({ searchParams }: { searchParams: Promi
         actions={<UploadButtons />}
       />
       <UploadPanel />
+      {totals.generated > 0 && <SampleNotice />}
       <TraceTotals totals={totals} />
       <TraceTable rows={rows} query={query} pages={pages} formats={Object.fromEntries(labels)} />
     </DropTarget>
