@@ -8,6 +8,9 @@ import { loadTraceVersion } from "../traces/load-version";
 import { urlInteger } from "../traces/profile";
 import { stepQuery } from "../traces/view-step";
 
+/** How many traces on either side of the chosen one are offered to switch to. */
+const NEIGHBOURS = 100;
+
 /** Replays one thread again, as the comparison did, to show a prompt. `view` is null if the trace was deleted. */
 export const viewComparisonStep = defineService({
   role: "viewer",
@@ -43,7 +46,7 @@ export const viewComparisonStep = defineService({
     const packed = trace.versionId && (await loadTraceVersion(context, { versionId: trace.versionId }));
     return {
       trace,
-      traces: members,
+      traces: members.filter((member) => Math.abs(member.position - wanted) <= NEIGHBOURS),
       strategy,
       strategies: specs.map(parseSpec).map(({ label, detail }) => ({ label, detail })),
       open: focus.open,

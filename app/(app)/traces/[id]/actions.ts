@@ -1,0 +1,13 @@
+"use server";
+
+import { revalidatePath } from "next/cache";
+import { redirect } from "next/navigation";
+import { deleteTraces } from "@/lib/services/traces/delete";
+import { act } from "@/lib/web/action";
+
+export async function removeTrace(id: string) {
+  const result = await act(deleteTraces, { ids: [id] });
+  if (!result.ok) return result;
+  revalidatePath("/traces");
+  redirect("/traces");
+}

@@ -1,0 +1,114 @@
+import { GitCompareArrows, ListTree } from "lucide-react";
+import { stepHref } from "@/components/step/href";
+import { LinkSelect } from "@/components/step/link-select";
+import { ByPart, ByThread, ByTool, CacheMisses, LargestBlocks } from "@/components/trace/breakdowns";
+import { DeleteTrace } from "@/components/trace/delete-trace";
+import { Headline } from "@/components/trace/headline";
+import { threadName } from "@/components/trace/names";
+import { Assumptions, CallsApart } from "@/components/trace/notes";
+import { PromptChart } from "@/components/trace/prompt-chart";
+import { Badge } from "@/components/ui/badge";
+import { ButtonLink } from "@/components/ui/button";
+import { Card, Section } from "@/components/ui/card";
+import { Notice } from "@/components/ui/notice";
+import { PageHeader } from "@/components/ui/page-header";
+import { formatDateTime, formatTokens } from "@/lib/format";
+import { FORMATS } from "@/lib/importers";
+import { getTraceProfile } from "@/lib/services/traces/profile";
+import { load } from "@/lib/web/page";
+
+export const metadata = { title: "Trace" };
+
+interface Props {
+  params: Promise<{ id: string }>;
+  searchParams: Promise<Record<string, string>>;
+}
+
+export default async function TracePage({ params, searchParams }: Props) {
+  const { trace, profile } = await load(getTraceProfile, { ...(await searchParams), ...(await params) });
+  const { chart, threads, summary, unit, evidence } = profile;
+  const facts = [
+    FORMATS.find(({ id }) => id === trace.format)?.label,
+    trace.models.join(", "),
+    trace.startedAt && formatDateTime(trace.startedAt),
+    trace.name,
+  ];
+
+  return (
+    <>
+      <PageHeader
+        back={{ href: "/traces", label: "Traces" }}
+        title={<span className="line-clamp-2">{trace.title ?? trace.name}</span>}
+        description={
+          <div className="flex flex-wrap items-center gap-2 text-[13px]">
+            {trace.generated && <Badge tone="accent">Generated</Badge>}
+            {trace.outcome === 1 && <Badge>Solved</Badge>}
+            {trace.outcome === 0 && <Badge>Not solved</Badge>}
+            {facts.filter(Boolean).join(" · ")}
+          </div>
+        }
+        actions={
+          <>
+            <DeleteTrace id={trace.id} />
+            <ButtonLink variant="primary" href={`/comparisons/new?trace=${trace.id}`}>
+              <GitCompareArrows /> Compare strategies
+            </ButtonLink>
+          </>
+        }
+      />
+      <div className="grid grid-cols-1 gap-8 border-t pt-6">
+        <div className="grid gap-3">
+          <Headline profile={profile} />
+          {summary.warnings.length > 0 && (
+            <Notice tone="warn">
+              {[...new Set(summary.warnings)].map((warning) => (
+                <p key={warning}>{warning}</p>
+              ))}
+            </Notice>
+          )}
+        </div>
+        <Section
+          title="Prompt size per call"
+          description="Tokens sent, by kind of block. Click a call to read its prompt."
+          actions={
+            <>
+              {threads.length > 1 && (
+                <LinkSelect
+                  label="Agent"
+                  selected={chart.thread}
+                  options={threads.map((thread, index) => ({
+                    label: threadName(thread, index),
+                    href: `/traces/${trace.id}?thread=${index}`,
+                  }))}
+                />
+              )}
+              <ButtonLink href={stepHref(`/traces/${trace.id}/step`, { thread: chart.thread })} prefetch={false}>
+                <ListTree /> Browse steps
+              </ButtonLink>
+            </>
+          }
+        >
+          <Card>
+            {chart.points.length > 1 ? (
+              <PromptChart traceId={trace.id} unit={unit} evidence={evidence} {...chart} />
+            ) : (
+              <p className="px-4 py-8 text-center text-[13px] text-muted">
+                This agent made one call, of {formatTokens(chart.points[0]?.input ?? null)} tokens, so there is no
+                growth to chart.
+              </p>
+            )}
+          </Card>
+        </Section>
+        <div className="grid grid-cols-1 gap-x-6 gap-y-8 lg:grid-cols-2">
+          <ByPart profile={profile} />
+          <ByTool profile={profile} />
+        </div>
+        <ByThread profile={profile} traceId={trace.id} />
+        <LargestBlocks profile={profile} traceId={trace.id} />
+        <CacheMisses profile={profile} />
+        <CallsApart profile={profile} />
+        <Assumptions profile={profile} secretsMasked={trace.secretsMasked} />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,27 @@
+import { StepScreen } from "@/components/step/step-screen";
+import { Badge } from "@/components/ui/badge";
+import { PageHeader } from "@/components/ui/page-header";
+import { formatCount } from "@/lib/format";
+import { viewTraceStep } from "@/lib/services/traces/view-step";
+import { load } from "@/lib/web/page";
+
+export const metadata = { title: "Step" };
+
+interface Props {
+  params: Promise<{ id: string }>;
+  searchParams: Promise<Record<string, string>>;
+}
+
+export default async function TraceStepPage({ params, searchParams }: Props) {
+  const { trace, view, open } = await load(viewTraceStep, { ...(await searchParams), ...(await params) });
+  return (
+    <>
+      <PageHeader
+        back={{ href: `/traces/${trace.id}?thread=${view.thread}`, label: trace.title ?? trace.name }}
+        title={`Step ${formatCount(view.step + 1)}`}
+        actions={trace.generated && <Badge tone="accent">Generated</Badge>}
+      />
+      <StepScreen view={view} path={`/traces/${trace.id}/step`} open={open} />
+    </>
+  );
+}

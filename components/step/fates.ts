@@ -1,0 +1,10 @@
+import type { Fate } from "@/lib/replay/step-view/align";
+
+export const FATE_LOOKS: Record<Fate, { label: string; color: string }> = {
+  kept: { label: "Kept", color: "var(--series-1)" },
+  masked: { label: "Masked", color: "var(--series-2)" },
+  truncated: { label: "Truncated", color: "var(--series-4)" },
+  dropped: { label: "Dropped", color: "var(--color-line-strong)" },
+  written: { label: "Written", color: "var(--series-3)" },
+  extra: { label: "Not in baseline", color: "var(--series-5)" },
+};

@@ -1,0 +1,22 @@
+/** A place in a step viewer. Everything counts from 0 here. */
+export interface Place {
+  trace?: number;
+  strategy?: number;
+  thread?: number;
+  step?: number;
+  open?: number;
+  page?: number;
+  block?: number;
+}
+
+export const SELECTED_ANCHOR = "selected";
+
+const FROM_ONE = new Set(["step", "open", "page"]);
+
+export function stepHref(path: string, place: Place, scrollsToBlock = false): string {
+  const query = new URLSearchParams();
+  for (const [name, value] of Object.entries(place)) {
+    if (value !== undefined) query.set(name, String(FROM_ONE.has(name) ? value + 1 : value));
+  }
+  return `${path}?${query}${scrollsToBlock ? `#${SELECTED_ANCHOR}` : ""}`;
+}

@@ -1,0 +1,103 @@
+"use client";
+
+import { ChevronLeft, ChevronRight, LoaderCircle, SearchX } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useEffect, useEffectEvent, useOptimistic, useState, useTransition } from "react";
+import { Button } from "@/components/ui/button";
+import { Input } from "@/components/ui/input";
+import { formatCount } from "@/lib/format";
+import { type Place, stepHref } from "./href";
+
+interface StepNavProps {
+  path: string;
+  place: Place & { step: number };
+  steps: number;
+  /** Null if no later step loses a fact; absent where no strategy is shown. */
+  nextLossStep?: number | null;
+  children: ReactNode;
+}
+
+export function StepNav({ path, place, steps, nextLossStep, children }: StepNavProps) {
+  const router = useRouter();
+  const [pending, startTransition] = useTransition();
+  const [step, showStep] = useOptimistic(place.step);
+  const [typed, setTyped] = useState<string | null>(null);
+
+  function go(wanted: number) {
+    const next = Math.max(0, Math.min(steps - 1, wanted));
+    setTyped(null);
+    if (next === step) return;
+    startTransition(() => {
+      showStep(next);
+      router.push(stepHref(path, { ...place, step: next }), { scroll: false });
+    });
+  }
+
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    const ownsKeys =
+      event.target instanceof Element && event.target.closest("input, select, [role=menu], [role=dialog]");
+    if (ownsKeys || event.repeat || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (event.key === "ArrowLeft") go(step - 1);
+    if (event.key === "ArrowRight") go(step + 1);
+    if (event.key === "n" && nextLossStep != null) go(nextLossStep);
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent) => onKey(event);
+    window.addEventListener("keydown", listener);
+    return () => window.removeEventListener("keydown", listener);
+  }, []);
+
+  return (
+    <nav aria-label="Steps" className="flex flex-wrap items-center gap-2">
+      <Button
+        aria-label="Previous step"
+        title="Previous step (←)"
+        className="px-2.5"
+        disabled={step === 0}
+        onClick={() => go(step - 1)}
+      >
+        <ChevronLeft />
+      </Button>
+      <form
+        className="flex items-center gap-2 text-muted"
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (typed) go(Number(typed) - 1);
+        }}
+      >
+        <Input
+          aria-label="Go to step"
+          inputMode="numeric"
+          className="w-18 px-2 text-center"
+          value={typed ?? step + 1}
+          onChange={({ target }) => setTyped(target.value.replace(/\D/g, ""))}
+          onFocus={({ target }) => target.select()}
+          onBlur={() => setTyped(null)}
+        />
+        of {formatCount(steps)}
+      </form>
+      <Button
+        aria-label="Next step"
+        title="Next step (→)"
+        className="px-2.5"
+        disabled={step === steps - 1}
+        onClick={() => go(step + 1)}
+      >
+        <ChevronRight />
+      </Button>
+      {nextLossStep !== undefined && (
+        <Button
+          title="Next step that lost a fact (N)"
+          disabled={nextLossStep === null}
+          onClick={() => go(nextLossStep ?? step)}
+        >
+          <SearchX className="max-sm:hidden" /> Next lost fact
+        </Button>
+      )}
+      <span role="status" className="mr-auto text-muted max-sm:sr-only">
+        {pending && <LoaderCircle aria-label="Loading" className="size-4 animate-spin" />}
+      </span>
+      {children}
+    </nav>
+  );
+}

@@ -1,0 +1,162 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { BlockLabel } from "@/components/trace/block-label";
+import { EVENT_NAMES, threadName } from "@/components/trace/names";
+import { ButtonLink } from "@/components/ui/button";
+import { Card, Section } from "@/components/ui/card";
+import { cn } from "@/components/ui/cn";
+import { Notice } from "@/components/ui/notice";
+import { formatCount, formatCountOf, formatDateTime, formatTokens, formatUsd } from "@/lib/format";
+import type { Side, StepView } from "@/lib/replay/step-view";
+import { BlockList } from "./block-list";
+import { FullText } from "./full-text";
+import { type Place, stepHref } from "./href";
+import { LinkSelect } from "./link-select";
+import { LostFacts } from "./lost-facts";
+import { PromptMap } from "./prompt-map";
+import { StepBill, writerUsd } from "./step-bill";
+import { StepNav } from "./step-nav";
+
+interface StepScreenProps {
+  view: StepView;
+  path: string;
+  /** The trace and strategy of a comparison. */
+  within?: Place;
+  open?: number;
+  /** Further choices for the toolbar. */
+  children?: ReactNode;
+}
+
+function lead({ sides, facts }: StepView): string {
+  const [baseline, strategy] = sides as [Side, Side?];
+  const bill = (side: Side) => {
+    const cost = side.costUsd === null ? "" : ` for ${formatUsd(side.costUsd + (strategy ? writerUsd(side) : 0))}`;
+    return `${formatTokens(side.input)} tokens${cost}`;
+  };
+  if (!strategy) return `This call sent ${baseline.evidence === "recorded" ? "" : "about "}${bill(baseline)}`;
+  const loss =
+    facts.missed > 0 ? `loses ${formatCount(facts.missed)} of ${formatCountOf(facts.needed, "fact")}` : "loses no fact";
+  return `${strategy.label} sends ${bill(strategy)} instead of ${bill(baseline)}, and ${loss}`;
+}
+
+function warningsOf({ acceptance, atLimit, label }: Side): string[] {
+  return [
+    atLimit === "summarised" && `${label} reached the context limit here, which forced a summary.`,
+    atLimit === "overflowed" && `${label} is over the context limit here, so this request could not be sent.`,
+    acceptance === "rejected" &&
+      "The provider would reject this request, because it lacks reasoning that must be returned.",
+    acceptance === "drops-reasoning" && "The provider would drop the sealed reasoning that follows this edit.",
+  ].filter((warning) => warning !== false);
+}
+
+function Reply({ reply, hrefTo }: { reply: StepView["reply"]; hrefTo(place: Place): string }) {
+  return (
+    <Card className="flex-1 overflow-clip py-1 text-[13px]">
+      {reply.length === 0 && <p className="px-4 py-6 text-center text-muted">The log holds no reply to this call.</p>}
+      {reply.map((block) => {
+        const selected = block.text !== undefined;
+        return (
+          <div key={block.id} className={cn("flow-root", selected && "bg-subtle")}>
+            <Link
+              href={hrefTo({ block: selected ? undefined : block.id })}
+              scroll={false}
+              prefetch={false}
+              aria-expanded={selected}
+              className="flex h-8 items-center px-4 -outline-offset-2 hover:bg-subtle"
+            >
+              <BlockLabel block={block} />
+            </Link>
+            {selected && <FullText block={block} />}
+          </div>
+        );
+      })}
+    </Card>
+  );
+}
+
+export function StepScreen({ view, path, within, open, children }: StepScreenProps) {
+  const { sides, page, pages } = view;
+  const strategy = sides[1];
+  const place = { ...within, thread: view.thread, step: view.step };
+  const hrefTo = (change: Place) => stepHref(path, { ...place, open, page: pages > 1 ? page : undefined, ...change });
+  const details = [
+    view.model,
+    view.at !== null && formatDateTime(view.at),
+    view.event && `${EVENT_NAMES[view.event]} just before the recorded call`,
+    strategy && sides.some(({ writerCalls }) => writerCalls.length > 0) && "Costs include writer calls",
+  ];
+  const reply = (
+    <Section
+      title="What the call did"
+      description={strategy ? "As recorded. A replay assumes that it does the same." : "Its reply, as recorded."}
+    >
+      <Reply reply={view.reply} hrefTo={hrefTo} />
+    </Section>
+  );
+
+  return (
+    <>
+      <StepNav path={path} place={place} steps={view.steps} nextLossStep={strategy && view.facts.nextLossStep}>
+        {view.threads.length > 1 && (
+          <LinkSelect
+            label="Agent"
+            selected={view.thread}
+            options={view.threads.map((thread, index) => ({
+              label: threadName(thread, index),
+              href: stepHref(path, { ...within, thread: index }),
+            }))}
+          />
+        )}
+        {children}
+      </StepNav>
+      <div className="grid grid-cols-1 gap-8 border-t pt-6">
+        <section aria-label="Summary" className="grid gap-4">
+          <div>
+            <p aria-live="polite" className="text-pretty font-medium text-lg tracking-tight sm:text-xl">
+              {lead(view)}
+            </p>
+            <p className="wrap-anywhere mt-1 text-muted">{details.filter(Boolean).join(" · ")}</p>
+          </div>
+          {(strategy ? warningsOf(strategy) : []).map((warning) => (
+            <Notice key={warning} tone="warn">
+              {warning}
+            </Notice>
+          ))}
+          <PromptMap sides={sides} />
+        </section>
+        <div className="grid grid-cols-1 gap-x-6 gap-y-8 lg:grid-cols-2">
+          <Section title="Tokens and cost" description="What the provider bills for this call.">
+            <StepBill sides={sides} />
+          </Section>
+          {strategy ? <LostFacts facts={view.facts} path={path} place={place} /> : reply}
+        </div>
+        {strategy && reply}
+        <Section
+          title={strategy ? "Both prompts" : "The prompt"}
+          description="Blocks are grouped by the step that added them. Select one to read all of it."
+          actions={
+            pages > 1 && (
+              <>
+                <span className="text-[13px] text-muted">
+                  Page {page + 1} of {pages}
+                </span>
+                {page > 0 && (
+                  <ButtonLink size="sm" scroll={false} prefetch={false} href={hrefTo({ page: page - 1 })}>
+                    Earlier blocks
+                  </ButtonLink>
+                )}
+                {page < pages - 1 && (
+                  <ButtonLink size="sm" scroll={false} prefetch={false} href={hrefTo({ page: page + 1 })}>
+                    Later blocks
+                  </ButtonLink>
+                )}
+              </>
+            )
+          }
+        >
+          <BlockList view={view} hrefTo={hrefTo} />
+        </Section>
+      </div>
+    </>
+  );
+}

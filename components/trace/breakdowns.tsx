@@ -1,0 +1,175 @@
+import Link from "next/link";
+import { Swatch } from "@/components/charts/legend";
+import { stepHref } from "@/components/step/href";
+import { Card, Section } from "@/components/ui/card";
+import { formatCount, formatCountOf, formatTokens } from "@/lib/format";
+import type { TraceProfile } from "@/lib/replay/profile";
+import { PARTS, partOf } from "@/lib/replay/profile/blocks";
+import { sum } from "@/lib/stats/basics";
+import { BlockLabel } from "./block-label";
+import { MISS_CAUSES, PART_LOOKS, threadName } from "./names";
+import { type ShareRow, ShareTable } from "./share-table";
+
+const TOOLS_SHOWN = 8;
+const THREADS_SHOWN = 20;
+
+type Props = { profile: TraceProfile };
+type LinkedProps = Props & { traceId: string };
+
+const noun = ({ unit }: TraceProfile) => (unit === "usd" ? "Cost" : "Tokens");
+
+/** The largest rows, and one more for all the others. */
+function top(rows: ShareRow[], count: number, kind: string): ShareRow[] {
+  const sorted = rows.toSorted((a, b) => b.amount - a.amount);
+  const rest = sorted.slice(count);
+  if (rest.length < 2) return sorted;
+  const name = <span className="text-muted">{formatCountOf(rest.length, `other ${kind}`)}</span>;
+  return [...sorted.slice(0, count), { key: "", name, amount: sum(rest.map(({ amount }) => amount)) }];
+}
+
+export function ByPart({ profile }: Props) {
+  const { amountByPart, output } = profile;
+  const rows = [
+    ...PARTS.map((part) => ({ ...PART_LOOKS[part], amount: amountByPart[part] })),
+    { label: "Output: reasoning", color: "var(--series-7)", amount: output.reasoningAmount },
+    { label: "Output: replies and tool calls", color: "var(--series-7)", amount: output.otherAmount },
+  ]
+    .filter(({ amount }) => amount > 0)
+    .sort((a, b) => b.amount - a.amount)
+    .map(({ label, color, amount }) => ({
+      key: label,
+      name: (
+        <>
+          <Swatch color={color} /> <span className="ml-1">{label}</span>
+        </>
+      ),
+      color,
+      amount,
+    }));
+  return (
+    <Section
+      title={`${noun(profile)} by kind of block`}
+      description="A block is paid for in every prompt that holds it."
+    >
+      <ShareTable label="By kind of block" nameHeading="Kind" rows={rows} profile={profile} />
+    </Section>
+  );
+}
+
+export function ByTool({ profile }: Props) {
+  const rows = profile.tools.map(({ tool, uses, tokens, amount }) => ({
+    key: `tool ${tool}`,
+    name: <bdi title={tool}>{tool}</bdi>,
+    figures: [formatCount(uses), formatTokens(tokens)],
+    color: PART_LOOKS.result.color,
+    amount,
+  }));
+  return (
+    <Section
+      title={`${noun(profile)} by tool`}
+      description="Its calls and results, for as long as they stay in the prompt."
+    >
+      {rows.length === 0 ? (
+        <Card className="px-4 py-8 text-center text-[13px] text-muted">No prompt holds a tool call.</Card>
+      ) : (
+        <ShareTable
+          label="By tool"
+          nameHeading="Tool"
+          columns={["Uses", "Tokens added"]}
+          rows={top(rows, TOOLS_SHOWN, "tool")}
+          profile={profile}
+        />
+      )}
+    </Section>
+  );
+}
+
+export function ByThread({ profile, traceId }: LinkedProps) {
+  if (profile.threads.length < 2) return null;
+  const rows = profile.threads.map((thread, index) => ({
+    key: String(index),
+    name: (
+      <Link href={stepHref(`/traces/${traceId}/step`, { thread: index })} prefetch={false} className="hover:underline">
+        {threadName(thread, index)}
+      </Link>
+    ),
+    figures: [formatCount(thread.calls), formatTokens(thread.input)],
+    amount: thread.amount,
+  }));
+  return (
+    <Section title={`${noun(profile)} by agent`} description="Each sub-agent has a context of its own.">
+      <ShareTable
+        label="By agent"
+        nameHeading="Agent"
+        columns={["Calls", "Input tokens"]}
+        rows={top(rows, THREADS_SHOWN, "agent")}
+        profile={profile}
+      />
+    </Section>
+  );
+}
+
+export function CacheMisses({ profile }: Props) {
+  if (profile.misses.length === 0) return null;
+  const priced = profile.unit === "usd";
+  const rows = profile.misses.map(({ cause, calls, tokens, extraAmount }) => ({
+    key: cause,
+    name: (
+      <>
+        <span className="font-medium">{MISS_CAUSES[cause].label}</span>
+        <span className="ml-2 text-muted max-sm:hidden">{MISS_CAUSES[cause].explanation}</span>
+      </>
+    ),
+    figures: [formatCount(calls), formatTokens(tokens)],
+    amount: priced ? extraAmount : tokens,
+  }));
+  return (
+    <Section title="Cache misses" description="History that was sent again and billed above the price of a cache read.">
+      <ShareTable
+        label="Cache misses"
+        nameHeading="Cause"
+        columns={priced ? ["Calls", "Tokens missed"] : ["Calls"]}
+        amountName={priced ? "Extra cost" : "Tokens missed"}
+        rows={rows}
+        profile={profile}
+      />
+    </Section>
+  );
+}
+
+export function LargestBlocks({ profile, traceId }: LinkedProps) {
+  if (profile.largest.length === 0) return null;
+  const rows = profile.largest.map((block) => ({
+    key: `${block.thread} ${block.id}`,
+    name: (
+      <Link
+        href={stepHref(
+          `/traces/${traceId}/step`,
+          { thread: block.thread, step: block.firstStep, block: block.id },
+          true,
+        )}
+        prefetch={false}
+        className="flex -outline-offset-2"
+      >
+        <BlockLabel block={block} />
+      </Link>
+    ),
+    figures: [formatCount(block.firstStep + 1), formatTokens(block.tokens), formatCount(block.calls)],
+    color: PART_LOOKS[partOf(block)].color,
+    amount: block.amount,
+  }));
+  return (
+    <Section
+      title="Largest blocks"
+      description="Ranked over their lifetime: their size, and the calls that carried them."
+    >
+      <ShareTable
+        label="Largest blocks"
+        nameHeading="Block"
+        columns={["From step", "Tokens", "Calls"]}
+        rows={rows}
+        profile={profile}
+      />
+    </Section>
+  );
+}

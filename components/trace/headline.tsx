@@ -1,0 +1,71 @@
+import { Stat } from "@/components/ui/stat";
+import { Term } from "@/components/ui/term";
+import { formatCount, formatCountOf, formatPercent, formatTokens, formatUsd } from "@/lib/format";
+import type { TraceProfile } from "@/lib/replay/profile";
+import { ratio, sum } from "@/lib/stats/basics";
+import { formatAmount } from "./names";
+
+function total({ unit, evidence, amount, summary }: TraceProfile): string {
+  if (summary.costUsd !== null) return formatUsd(summary.costUsd);
+  const figure = unit === "usd" ? formatUsd(amount) : `${formatTokens(amount)} tokens`;
+  return evidence === "estimated" ? `An estimated ${figure}` : figure;
+}
+
+function basisNote({ unit, summary: { recorded, loggedCostUsd }, threads }: TraceProfile): string {
+  const tokens = recorded
+    ? `Recorded: ${formatCount(recorded.input)} input tokens and ${formatCount(recorded.output)} output tokens`
+    : `The log has no usage, so its ${formatCount(sum(threads.map(({ input }) => input)))} input tokens are estimated from the text`;
+  const price = unit === "usd" ? ", at list prices." : ". Unpriced: shares are of tokens, not dollars.";
+  return `${tokens}${price}${loggedCostUsd ? ` The log's own figure is ${formatUsd(loggedCostUsd)}.` : ""}`;
+}
+
+export function Headline({ profile }: { profile: TraceProfile }) {
+  const { summary, amount, growth, output, amountByPart, misses, unit } = profile;
+  const reasoning = output.reasoningAmount + amountByPart.reasoning;
+  const cacheRead = summary.recorded?.cacheRead ?? null;
+  const missCalls = sum(misses.map(({ calls }) => calls));
+  const missUsd = unit === "usd" ? ` cost ${formatUsd(sum(misses.map(({ extraAmount }) => extraAmount)))} extra` : "";
+  const missHint = missCalls > 0 ? `${formatCountOf(missCalls, "miss", "misses")}${missUsd}` : "No misses";
+  const calls = growth.calls === 1 ? "call" : `${growth.calls} calls`;
+
+  return (
+    <section aria-label="Summary" className="grid gap-4">
+      <div>
+        <p className="text-balance font-medium text-lg tracking-tight sm:text-xl">
+          {total(profile)} over {formatCountOf(summary.calls, "call")};{" "}
+          {formatPercent(ratio(profile.rereadAmount, amount))} of it{" "}
+          <Term explanation="The share that went on prompt tokens which an earlier call had already sent, whether or not the cache served them. This is the part that a context strategy can change.">
+            re-reads history
+          </Term>
+        </p>
+        <p className="mt-1 text-muted">{basisNote(profile)}</p>
+      </div>
+      <div className="grid grid-cols-2 gap-3 lg:grid-cols-4">
+        <Stat
+          label="Input per step"
+          value={`${formatTokens(growth.startTokens)} → ${formatTokens(growth.endTokens)}`}
+          hint={`Tokens in the first and last ${calls}${growth.calls > 1 ? ", on average" : ""}`}
+        />
+        <Stat
+          label="Reasoning's share"
+          value={reasoning > 0 ? formatPercent(reasoning / amount) : "–"}
+          hint={
+            reasoning > 0
+              ? `${formatAmount(output.reasoningAmount, profile)} written, ${formatAmount(amountByPart.reasoning, profile)} re-read`
+              : "The log shows no reasoning"
+          }
+        />
+        <Stat
+          label="Input read from cache"
+          value={formatPercent(cacheRead === null ? null : ratio(cacheRead, summary.recorded?.input ?? 0))}
+          hint={cacheRead === null ? "Not logged" : cacheRead === 0 ? "No call used the cache" : missHint}
+        />
+        <Stat
+          label="Peak prompt"
+          value={formatTokens(summary.peakPrompt)}
+          hint={summary.peakPrompt === null ? "Not logged" : "Tokens in the largest call"}
+        />
+      </div>
+    </section>
+  );
+}

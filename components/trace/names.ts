@@ -1,0 +1,75 @@
+import { formatTokens, formatUsd } from "@/lib/format";
+import type { BlockPreview, Part } from "@/lib/replay/profile/blocks";
+import type { Basis, EventKind, MissCause } from "@/lib/replay/profile/thread";
+import type { PromptBlockKind } from "@/lib/trace/prompt-block";
+import type { Thread } from "@/lib/trace/types";
+
+export const PART_LOOKS: Record<Part, { label: string; color: string }> = {
+  setup: { label: "System prompt and tools", color: "var(--series-baseline)" },
+  summary: { label: "Summaries", color: "var(--series-8)" },
+  user: { label: "User messages", color: "var(--series-2)" },
+  text: { label: "Replies", color: "var(--series-3)" },
+  reasoning: { label: "Reasoning", color: "var(--series-4)" },
+  call: { label: "Tool calls", color: "var(--series-5)" },
+  result: { label: "Tool results", color: "var(--series-1)" },
+  residue: { label: "Billed but not in the log", color: "var(--color-line-strong)" },
+};
+
+export const EVENT_NAMES: Record<EventKind, string> = {
+  compaction: "Compaction",
+  prune: "Prune",
+  clear: "Context cleared",
+  rewind: "Rewind",
+  rewrite: "History rewritten",
+  shrink: "Unexplained shrink",
+};
+
+export const MISS_CAUSES: Record<MissCause, { label: string; explanation: string }> = {
+  expired: { label: "Expired", explanation: "The pause before the call outlasted the cache." },
+  edited: { label: "History edited", explanation: "Something sent earlier was removed or replaced." },
+  model: { label: "Model changed", explanation: "Each model has a cache of its own." },
+  unexplained: { label: "Unexplained", explanation: "The log shows no cause." },
+};
+
+const KIND_NAMES: Record<PromptBlockKind, string> = {
+  prefix: "Unlogged setup",
+  system: "System prompt",
+  tools: "Tool definitions",
+  user: "User",
+  reasoning: "Reasoning",
+  text: "Reply",
+  "tool-call": "Tool call",
+  "tool-result": "Tool result",
+  image: "Image",
+  summary: "Summary",
+  state: "State",
+  residue: "Unlogged",
+};
+
+export function blockName({ kind, tool, injected }: BlockPreview): string {
+  if (tool && kind === "tool-call") return `${tool} call`;
+  if (tool && kind === "tool-result") return `${tool} result`;
+  return kind === "user" && injected ? "Harness note" : KIND_NAMES[kind];
+}
+
+/** Why a block has no text to show. */
+export function blankReason({ kind, sealed }: BlockPreview): string {
+  if (kind === "prefix") return "System prompt and tool definitions that were billed but are not in the log";
+  if (kind === "residue") return "Billed tokens that no logged text explains";
+  if (kind === "image") return "Images are not stored";
+  return sealed ? "Sealed by the provider" : "Empty";
+}
+
+export function threadName({ role, name }: Pick<Thread, "role" | "name">, index: number): string {
+  if (role === "main") return index === 0 ? "Main agent" : `Main agent ${index + 1}`;
+  return `${role === "subagent" ? "Sub-agent" : "Compactor"}${index > 0 ? ` ${index}` : ""}: ${name}`;
+}
+
+export function formatAmount(amount: number, { unit }: Pick<Basis, "unit">): string {
+  return unit === "usd" ? formatUsd(amount) : formatTokens(amount);
+}
+
+export function amountHeading({ unit, evidence }: Basis): string {
+  if (unit === "usd") return evidence === "recorded" ? "Cost" : "Est. cost";
+  return evidence === "recorded" ? "Tokens billed" : "Est. tokens sent";
+}

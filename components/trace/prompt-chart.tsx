@@ -1,0 +1,143 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { Area, AreaChart, CartesianGrid, ReferenceDot, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
+import { Legend } from "@/components/charts/legend";
+import { axisLabel, CURSOR, GRID, MARGIN, X_AXIS, Y_AXIS } from "@/components/charts/theme";
+import { TooltipCard } from "@/components/charts/tooltip";
+import { stepHref } from "@/components/step/href";
+import { formatCount, formatTokens, formatUsd } from "@/lib/format";
+import { PARTS } from "@/lib/replay/profile/blocks";
+import type { Basis, CallProfile } from "@/lib/replay/profile/thread";
+import { EVENT_NAMES, MISS_CAUSES, PART_LOOKS } from "./names";
+
+const MOST_LABELS = 6;
+
+interface PromptChartProps extends Basis {
+  traceId: string;
+  thread: number;
+  points: CallProfile[];
+}
+
+function CallTooltip({ call, unit, evidence }: Basis & { call: CallProfile }) {
+  const { step, input, tokensByPart, miss, event, estimated } = call;
+  const rows = PARTS.filter((part) => tokensByPart[part] > 0)
+    .map((part) => ({ ...PART_LOOKS[part], value: formatTokens(tokensByPart[part]) }))
+    .reverse();
+  const hasCost = unit === "usd" && (!estimated || evidence === "estimated");
+  const notes = [
+    event && `${EVENT_NAMES[event]}.`,
+    miss && `Cache miss on ${formatTokens(miss.tokens)} tokens: ${MISS_CAUSES[miss.cause].label.toLowerCase()}.`,
+    "Click to open.",
+  ];
+  return (
+    <TooltipCard
+      title={`Step ${formatCount(step + 1)} · ${formatCount(input)} tokens${estimated ? ", estimated" : ""}`}
+      rows={hasCost ? [...rows, { label: "Cost of the call", value: formatUsd(call.amount) }] : rows}
+      footer={notes.filter(Boolean).join(" ")}
+    />
+  );
+}
+
+export function PromptChart({ traceId, thread, points, ...basis }: PromptChartProps) {
+  const router = useRouter();
+  const parts = PARTS.filter((part) => points.some(({ tokensByPart }) => tokensByPart[part] > 0));
+  const data = points.map(({ step, tokensByPart }) => ({ number: step + 1, ...tokensByPart }));
+  const events = points.filter(({ event }) => event);
+  const misses = points.filter(({ miss }) => miss);
+  const compactions = events.filter(({ event }) => event === "compaction");
+  const labelled = [events, compactions].find(({ length }) => length <= MOST_LABELS) ?? [];
+  const span = points.at(-1)?.step ?? 0;
+  const isClear = (point: CallProfile) =>
+    !labelled.some(({ step }) => step < point.step && point.step - step < span / 5);
+
+  function open(index: unknown) {
+    const point = index == null ? undefined : points[Number(index)];
+    if (point) router.push(stepHref(`/traces/${traceId}/step`, { thread, step: point.step }));
+  }
+
+  return (
+    <div className="grid gap-3 p-4">
+      <AreaChart
+        responsive
+        aria-label="Prompt tokens at each step, stacked by kind of block"
+        className="h-72 w-full min-w-0 sm:h-80 [&_svg]:cursor-pointer"
+        data={data}
+        margin={{ ...MARGIN, top: 20 }}
+        onClick={({ activeTooltipIndex }) => open(activeTooltipIndex)}
+      >
+        <CartesianGrid {...GRID} />
+        <XAxis
+          {...X_AXIS}
+          dataKey="number"
+          type="number"
+          domain={["dataMin", "dataMax"]}
+          allowDecimals={false}
+          tickCount={9}
+          height={36}
+          label={axisLabel("Step")}
+        />
+        <YAxis {...Y_AXIS} width={44} tickFormatter={formatTokens} />
+        <Tooltip
+          cursor={CURSOR}
+          isAnimationActive={false}
+          content={({ active, label }) => {
+            const call = active ? points.find(({ step }) => step + 1 === label) : undefined;
+            return call && <CallTooltip call={call} {...basis} />;
+          }}
+        />
+        {parts.map((part) => (
+          <Area
+            key={part}
+            dataKey={part}
+            stackId="prompt"
+            stroke="none"
+            fill={PART_LOOKS[part].color}
+            fillOpacity={0.85}
+            activeDot={false}
+            isAnimationActive={false}
+          />
+        ))}
+        {events.map((point) => (
+          <ReferenceLine
+            key={point.step}
+            x={point.step + 1}
+            stroke="var(--color-ink)"
+            strokeOpacity={0.5}
+            strokeDasharray="3 3"
+            label={
+              point.event && labelled.includes(point) && isClear(point)
+                ? { value: EVENT_NAMES[point.event], position: "top", fill: "var(--color-muted)", fontSize: 11 }
+                : undefined
+            }
+          />
+        ))}
+        {misses.map(({ step, input }) => (
+          <ReferenceDot
+            key={step}
+            x={step + 1}
+            y={input}
+            r={3.5}
+            fill="var(--color-ink)"
+            stroke="var(--color-surface)"
+          />
+        ))}
+      </AreaChart>
+      <div className="flex flex-wrap justify-between gap-x-6 gap-y-1">
+        <Legend items={parts.map((part) => PART_LOOKS[part])} />
+        <div className="flex gap-4 text-muted text-xs">
+          {misses.length > 0 && (
+            <span className="flex items-center gap-1.5">
+              <span className="size-1.5 rounded-full bg-ink" /> Cache miss
+            </span>
+          )}
+          {events.length > 0 && (
+            <span className="flex items-center gap-1.5">
+              <span className="h-3 border-ink/60 border-l border-dashed" /> History changed
+            </span>
+          )}
+        </div>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,32 @@
+import { z } from "zod";
+import { listPricing, type Pricing } from "@/lib/billing/price-book";
+import { defineService } from "../service";
+import { getTrace } from "./get";
+import { loadTraceVersion } from "./load-version";
+
+/** A number from an address. One that makes no sense counts as not given. */
+export function urlInteger(least: number) {
+  const digits = z
+    .string()
+    .regex(/^-?\d+$/)
+    .transform(Number);
+  return z.union([z.number(), digits]).pipe(z.int().min(least)).optional().catch(undefined);
+}
+
+/** Calls without a date are priced as on the day of the upload, as the trace's stored cost was. */
+export function pricingOf({ createdAt }: { createdAt: Date }): Pricing {
+  return { ...listPricing(), undatedAt: createdAt.getTime() };
+}
+
+export const getTraceProfile = defineService({
+  role: "viewer",
+  input: z.object({ id: z.uuid(), thread: urlInteger(0) }),
+  async run(context, { id, thread }) {
+    const trace = await getTrace(context, { id });
+    const packed = await loadTraceVersion(context, trace);
+    return {
+      trace,
+      profile: await context.threads.run("profilePacked", { packed, pricing: pricingOf(trace), thread }),
+    };
+  },
+});
