@@ -9,6 +9,8 @@ const SPEND =
 export function TraceTotals({ totals }: Pick<TraceList, "totals">) {
   const { matching, generated, unpriced, costUsd, calls, inputTokens, cacheReadTokens, outputTokens } = totals;
   const real = matching - generated;
+  // With only samples listed, the tiles would all be blank, and the notice above them says why.
+  if (real === 0 && generated > 0) return null;
   const cacheShare = inputTokens && cacheReadTokens !== null ? cacheReadTokens / inputTokens : null;
   return (
     <div className="grid grid-cols-2 gap-3 lg:grid-cols-4">
