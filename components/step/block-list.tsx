@@ -11,7 +11,8 @@ import type { Fate } from "@/lib/replay/step-view/align";
 import type { Cell, Line } from "@/lib/replay/step-view/outline";
 import { FATE_LOOKS } from "./fates";
 import { FullText } from "./full-text";
-import { type Place, SELECTED_ANCHOR } from "./href";
+import type { Place } from "./href";
+import { RevealedItem } from "./reveal";
 
 type Linker = { hrefTo(place: Place): string };
 type LineOf<Type> = Extract<Line, { type: Type }>;
@@ -45,7 +46,9 @@ function CellView({ cell, fate, hitLabel }: { cell: Cell | null; fate: Fate | nu
       {cell?.hitEndsHere && (
         <span className="flex items-center gap-2 px-4 pb-1.5 font-medium text-accent text-xs">
           <span className="flex-1 border-accent/60 border-t border-dashed" />
-          Cache hit ends<span className="md:sr-only">{hitLabel}</span>
+          <span>
+            Cache hit ends <span className="md:sr-only">{hitLabel}</span>
+          </span>
           <span className="flex-1 border-accent/60 border-t border-dashed" />
         </span>
       )}
@@ -59,7 +62,7 @@ function BlockLine({ line: { id, fate, cells }, hrefTo }: Linker & { line: LineO
   const differs = baseline && strategy && fate !== "kept";
   const shown = baseline ?? strategy;
   return (
-    <li id={selected ? SELECTED_ANCHOR : undefined} className={cn("scroll-mt-40", selected && "bg-subtle")}>
+    <RevealedItem selected={selected} className={cn("scroll-my-16", selected && "bg-subtle")}>
       <Link
         href={hrefTo({ block: selected ? undefined : id })}
         scroll={false}
@@ -87,7 +90,7 @@ function BlockLine({ line: { id, fate, cells }, hrefTo }: Linker & { line: LineO
           cost, and earns no retention.
         </p>
       )}
-    </li>
+    </RevealedItem>
   );
 }
 

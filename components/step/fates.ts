@@ -1,7 +1,7 @@
 import type { Fate } from "@/lib/replay/step-view/align";
 
 export const FATE_LOOKS: Record<Fate, { label: string; color: string }> = {
-  kept: { label: "Kept", color: "var(--series-1)" },
+  kept: { label: "Kept", color: "var(--series-baseline)" },
   masked: { label: "Masked", color: "var(--series-2)" },
   truncated: { label: "Truncated", color: "var(--series-4)" },
   dropped: { label: "Dropped", color: "var(--color-line-strong)" },

@@ -9,14 +9,12 @@ export interface Place {
   block?: number;
 }
 
-export const SELECTED_ANCHOR = "selected";
-
 const FROM_ONE = new Set(["step", "open", "page"]);
 
-export function stepHref(path: string, place: Place, scrollsToBlock = false): string {
+export function stepHref(path: string, place: Place): string {
   const query = new URLSearchParams();
   for (const [name, value] of Object.entries(place)) {
     if (value !== undefined) query.set(name, String(FROM_ONE.has(name) ? value + 1 : value));
   }
-  return `${path}?${query}${scrollsToBlock ? `#${SELECTED_ANCHOR}` : ""}`;
+  return `${path}?${query}`;
 }

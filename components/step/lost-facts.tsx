@@ -17,7 +17,7 @@ function FactList({ facts, path, place }: Props & { facts: LostFact[] }) {
             {text}
           </bdi>
           <Link
-            href={stepHref(path, { ...place, step: lastSeenIn.step, block: lastSeenIn.id }, true)}
+            href={stepHref(path, { ...place, step: lastSeenIn.step, block: lastSeenIn.id })}
             prefetch={false}
             className="link max-w-full truncate text-xs leading-6"
           >
@@ -43,9 +43,9 @@ export function LostFacts({ facts: { needed, missed, lost }, ...link }: Props & 
         </>
       }
     >
-      <Card className="max-h-72 flex-1 overflow-y-auto py-1 text-[13px]">
+      <Card className="max-h-72 overflow-y-auto py-1 text-[13px]">
         {missed === 0 && (
-          <p className="grid h-full place-items-center px-4 py-6 text-center text-muted">
+          <p className="px-4 py-1.5 text-muted">
             {needed === 0
               ? "This call needed no fact from its history."
               : `None. The call needed ${formatCountOf(needed, "fact")} from its history.`}

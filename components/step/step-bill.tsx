@@ -16,7 +16,7 @@ function Figures({ tokens, usd }: { tokens: number | null; usd: number | null | 
   return (
     <Td numeric className="max-sm:px-2">
       <span className="text-muted max-sm:block">{formatCount(tokens)}</span>
-      <span className="inline-block sm:w-18">{usd == null || tokens === null ? "–" : formatUsd(usd)}</span>
+      <span className="inline-block sm:w-22">{usd == null || tokens === null ? "–" : formatUsd(usd)}</span>
     </Td>
   );
 }

@@ -51,8 +51,8 @@ function warningsOf({ acceptance, atLimit, label }: Side): string[] {
 
 function Reply({ reply, hrefTo }: { reply: StepView["reply"]; hrefTo(place: Place): string }) {
   return (
-    <Card className="flex-1 overflow-clip py-1 text-[13px]">
-      {reply.length === 0 && <p className="px-4 py-6 text-center text-muted">The log holds no reply to this call.</p>}
+    <Card className="overflow-clip py-1 text-[13px]">
+      {reply.length === 0 && <p className="px-4 py-1.5 text-muted">The log holds no reply to this call.</p>}
       {reply.map((block) => {
         const selected = block.text !== undefined;
         return (
@@ -83,16 +83,9 @@ export function StepScreen({ view, path, within, open, children }: StepScreenPro
     view.model,
     view.at !== null && formatDateTime(view.at),
     view.event && `${EVENT_NAMES[view.event]} just before the recorded call`,
+    strategy && "The strategy is simulated",
     strategy && sides.some(({ writerCalls }) => writerCalls.length > 0) && "Costs include writer calls",
   ];
-  const reply = (
-    <Section
-      title="What the call did"
-      description={strategy ? "As recorded. A replay assumes that it does the same." : "Its reply, as recorded."}
-    >
-      <Reply reply={view.reply} hrefTo={hrefTo} />
-    </Section>
-  );
 
   return (
     <>
@@ -128,9 +121,19 @@ export function StepScreen({ view, path, within, open, children }: StepScreenPro
           <Section title="Tokens and cost" description="What the provider bills for this call.">
             <StepBill sides={sides} />
           </Section>
-          {strategy ? <LostFacts facts={view.facts} path={path} place={place} /> : reply}
+          <div className="grid grid-cols-1 content-start gap-6">
+            {" "}
+            <Section
+              title="What the call did"
+              description={
+                strategy ? "As recorded. A replay assumes that it does the same." : "Its reply, as recorded."
+              }
+            >
+              <Reply reply={view.reply} hrefTo={hrefTo} />
+            </Section>
+            {strategy && <LostFacts facts={view.facts} path={path} place={place} />}
+          </div>
         </div>
-        {strategy && reply}
         <Section
           title={strategy ? "Both prompts" : "The prompt"}
           description="Blocks are grouped by the step that added them. Select one to read all of it."

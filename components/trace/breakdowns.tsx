@@ -143,11 +143,7 @@ export function LargestBlocks({ profile, traceId }: LinkedProps) {
     key: `${block.thread} ${block.id}`,
     name: (
       <Link
-        href={stepHref(
-          `/traces/${traceId}/step`,
-          { thread: block.thread, step: block.firstStep, block: block.id },
-          true,
-        )}
+        href={stepHref(`/traces/${traceId}/step`, { thread: block.thread, step: block.firstStep, block: block.id })}
         prefetch={false}
         className="flex -outline-offset-2"
       >

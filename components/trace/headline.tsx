@@ -20,7 +20,7 @@ function basisNote({ unit, summary: { recorded, loggedCostUsd }, threads }: Trac
 }
 
 export function Headline({ profile }: { profile: TraceProfile }) {
-  const { summary, amount, growth, output, amountByPart, misses, unit } = profile;
+  const { summary, amount, growth, output, amountByPart, misses, unit, peak } = profile;
   const reasoning = output.reasoningAmount + amountByPart.reasoning;
   const cacheRead = summary.recorded?.cacheRead ?? null;
   const missCalls = sum(misses.map(({ calls }) => calls));
@@ -62,8 +62,8 @@ export function Headline({ profile }: { profile: TraceProfile }) {
         />
         <Stat
           label="Peak prompt"
-          value={formatTokens(summary.peakPrompt)}
-          hint={summary.peakPrompt === null ? "Not logged" : "Tokens in the largest call"}
+          value={formatTokens(peak.tokens)}
+          hint={`${peak.estimated ? "Estimated tokens" : "Tokens"} in the largest call`}
         />
       </div>
     </section>

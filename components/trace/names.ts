@@ -71,5 +71,5 @@ export function formatAmount(amount: number, { unit }: Pick<Basis, "unit">): str
 
 export function amountHeading({ unit, evidence }: Basis): string {
   if (unit === "usd") return evidence === "recorded" ? "Cost" : "Est. cost";
-  return evidence === "recorded" ? "Tokens billed" : "Est. tokens sent";
+  return evidence === "recorded" ? "Total" : "Est. total";
 }

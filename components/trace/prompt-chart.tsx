@@ -19,6 +19,12 @@ interface PromptChartProps extends Basis {
   points: CallProfile[];
 }
 
+function roundSteps(last: number): number[] {
+  const magnitude = 10 ** Math.max(0, Math.floor(Math.log10(last / 10)));
+  const gap = magnitude * ([1, 2, 5].find((factor) => last / (factor * magnitude) <= 10) ?? 10);
+  return Array.from({ length: Math.floor(last / gap) }, (_, index) => (index + 1) * gap);
+}
+
 function CallTooltip({ call, unit, evidence }: Basis & { call: CallProfile }) {
   const { step, input, tokensByPart, miss, event, estimated } = call;
   const rows = PARTS.filter((part) => tokensByPart[part] > 0)
@@ -72,10 +78,9 @@ export function PromptChart({ traceId, thread, points, ...basis }: PromptChartPr
           dataKey="number"
           type="number"
           domain={["dataMin", "dataMax"]}
-          allowDecimals={false}
-          tickCount={9}
+          ticks={roundSteps(span + 1)}
           height={36}
-          label={axisLabel("Step")}
+          label={{ ...axisLabel("Step"), offset: 3 }}
         />
         <YAxis {...Y_AXIS} width={44} tickFormatter={formatTokens} />
         <Tooltip

@@ -29,6 +29,8 @@ export interface TraceProfile extends Basis {
   output: { reasoningAmount: number; otherAmount: number };
   /** The mean prompt of the first thread's first and last calls. */
   growth: { calls: number; startTokens: number; endTokens: number };
+  /** The largest prompt, which is estimated if its call has no usage. */
+  peak: { tokens: number; estimated: boolean };
   misses: { cause: MissCause; calls: number; tokens: number; extraAmount: number }[];
   /** What each tool's calls and results cost in the prompts that held them. */
   tools: { tool: string; uses: number; tokens: number; amount: number }[];
@@ -114,6 +116,7 @@ export function profileTrace(trace: Trace, prices: PriceBook, chartThread = 0): 
   const amountByPart = noParts();
   for (const { block, amount } of accounts) amountByPart[partOf(block)] += amount;
   const reasoningAmount = sumOf(calls, (call) => call.reasoningAmount);
+  const peak = calls.reduce((a, b) => (b.input > a.input ? b : a));
   const charted = threads[chartThread] ? chartThread : 0;
   return {
     ...basis,
@@ -123,6 +126,7 @@ export function profileTrace(trace: Trace, prices: PriceBook, chartThread = 0): 
     amountByPart,
     output: { reasoningAmount, otherAmount: sumOf(calls, (call) => call.outputAmount - call.reasoningAmount) },
     growth: growthOf(threads[0]?.calls ?? []),
+    peak: { tokens: peak.input, estimated: peak.estimated },
     misses: missesByCause(calls),
     tools: byTool(accounts),
     threads: threads.map(({ role, name, calls }) => ({
