@@ -1,0 +1,130 @@
+import { describe, expect, test } from "vitest";
+import { offlineWriter } from "@/lib/strategies/offline-writer";
+import { parseSpec } from "@/lib/strategies/spec";
+import { textTokens } from "@/lib/trace/tokens";
+import { buildTrace, replaySteps, steps } from "../../traces";
+
+const LETTERS = { "tool-call": "c", "tool-result": "R", user: "u", reasoning: "t", summary: "S", state: "J" };
+
+/** The last prompt after its opening, a letter for each block. A masked result is "-". */
+function shape(spec, script = steps(6), options = {}) {
+  const { blocks } = replaySteps(buildTrace(script, options), spec).at(-1);
+  return blocks
+    .slice(3)
+    .map(({ kind, form }) => (form === "masked" ? "-" : LETTERS[kind]))
+    .join("");
+}
+
+describe("window", () => {
+  test("keeps the newest steps, or as many as fit", () => {
+    expect(shape("window:steps=2")).toBe("cRcR");
+    expect(shape("window:tokens=3999")).toBe("cRcRcR");
+  });
+
+  test("keeps a step whole even when it is over the budget, and seven parallel results are one step", () => {
+    expect(shape("window:tokens=600", [{}, { results: [20, 20, 20, 20, 20, 20, 20] }, {}])).toBe("cccccccRRRRRRR");
+    expect(shape("window:tokens=600", [{ results: [20, 20, 20, 20, 20, 20, 20] }, { results: [20] }, {}])).toBe("cR");
+  });
+
+  test("keeps the request that the agent is working on, until there is a newer one", () => {
+    expect(
+      shape(
+        "window:steps=1",
+        steps(8, (n) => ({ request: (n === 2 || n === 4) && "Now this." })),
+      ),
+    ).toBe("ucR");
+  });
+});
+
+describe("mask", () => {
+  test.each([
+    ["mask:keep=2", "c-c-c-cRcR"],
+    ["mask:keep=0", "c-c-c-c-cR"],
+    ["mask:keep=1,every=3", "c-c-cRcRcR"],
+    ["mask:keep=1,trigger=9000", "c-c-c-cRcR"],
+    ["mask:keep=1,min=2000", "c-c-c-cRcR"],
+    ["mask:keep=0,keepTokens=2000", "c-c-c-cRcR"],
+  ])("%s", (spec, expected) => expect(shape(spec)).toBe(expected));
+
+  test("spares the named tools", () => {
+    expect(
+      shape(
+        "mask:keep=1,spare=plan/todo",
+        steps(5, (n) => ({ tool: n === 1 ? "todo" : "read" })),
+      ),
+    ).toBe("c-cRc-cR");
+  });
+
+  test("spares the last turns", () => {
+    expect(
+      shape(
+        "mask:keep=0,keepTurns=2",
+        steps(7, (n) => ({ request: (n === 3 || n === 5) && "Next." })),
+      ),
+    ).toBe("c-c-cRucRcRucR");
+  });
+
+  test("can wait for a pause, when the cache has gone anyway", () => {
+    expect(
+      shape(
+        "mask:keep=1,every=1000,idle=300",
+        steps(6, (n) => ({ pauseSeconds: n === 3 ? 400 : 5 })),
+      ),
+    ).toBe("c-c-cRcRcR");
+  });
+});
+
+describe("summary", () => {
+  test.each([
+    ["summary:trigger=10000,cap=400,keep=2", "ScRcR"],
+    ["summary:trigger=10000,cap=400,keep=0", "S"],
+    ["summary:history=4500,cap=400,keep=1", "ScR"],
+    ["summary:steps=4,cap=400,keep=1", "ScRcR"],
+    ["summary:share=0.5,cap=400,keepShare=0.4", "ScRcR"],
+    ["summary:reserve=10000,cap=400,keep=1", "ScR"],
+    ["summary:trigger=1,cap=9000", "cRcRcRcRcR"],
+  ])("%s", (spec, expected) => expect(shape(spec, steps(6), { windowTokens: 20_000 })).toBe(expected));
+
+  test("folds the previous summary into the next", () => {
+    expect(shape("summary:trigger=8000,cap=400,keep=1", steps(30)).match(/S/g)).toHaveLength(1);
+  });
+});
+
+test("state sends the newest observation and no reasoning", () => {
+  const script = steps(6, () => ({ reasoning: 300 }));
+  expect(shape("state", script)).toBe("JcR");
+  expect(shape("state:keep=2", script)).toBe("JcRcRcR");
+});
+
+test("the offline writer quotes the newest of its sources, within its budget", () => {
+  const sources = steps(200, (n) => ({
+    id: n,
+    kind: "tool-result",
+    tool: "read",
+    text: `file_${n} has a line`,
+    tokens: 50,
+    step: n,
+  }));
+  const written = offlineWriter(1)({ task: "summary", sources, budgetTokens: 120, reads: "sources", passes: 1 });
+  expect(written).toMatchObject({ tokens: 120, standIn: true, text: expect.stringMatching(/file_199 has a line$/) });
+  expect(textTokens(written.text)).toBeLessThanOrEqual(120);
+});
+
+describe("a spec", () => {
+  test("is kept as it was typed, and takes thousands as k", () => {
+    expect(parseSpec("summary: trigger=1.5k + mask")).toMatchObject({
+      spec: "summary: trigger=1.5k + mask",
+      stages: [{ options: { trigger: 1500 } }, { name: "mask" }],
+    });
+  });
+
+  test.each([
+    ["squash", /Unknown strategy "squash".*mask/],
+    ["mask:kept=3", /no option "kept".*keep/],
+    ["mask:keep", /keep=value/],
+    ["mask:keep=-1", /keep: /],
+    ["mask:keep=1,keep=2", /twice/],
+    ["window:steps=2,tokens=9", /not both/],
+    ["mask+", /Unknown strategy ""/],
+  ])("%s is refused with the cause", (spec, message) => expect(() => parseSpec(spec)).toThrow(message));
+});

@@ -1,0 +1,80 @@
+import { gzipSync } from "node:zlib";
+import { describe, expect, test } from "vitest";
+import { chatLog, claudeLog } from "../logs";
+import { turnweigh } from "./cli";
+
+// 4 × $0.00525 + (0 + 1 + 2 + 3) × $0.0003.
+const BILL = expect.closeTo(0.0228, 9);
+const RECORDED = { input: 10_000, cacheRead: 6000, cacheWrite: 4000, output: 400 };
+
+describe("inspect", () => {
+  test("reads a folder, keeps unknown apart from zero, and names a bad file without stopping", () => {
+    const files = { "a.jsonl.gz": gzipSync(claudeLog()), "b.json": chatLog("Hello"), "c.txt": "Not a trace." };
+    const { status, stdout, stderr } = turnweigh("inspect . --json", files);
+    expect(status).toBe(0);
+    expect(JSON.parse(stdout)).toMatchObject({
+      traces: [
+        {
+          format: "claude-code",
+          models: ["claude-sonnet-4-5"],
+          calls: 4,
+          recorded: RECORDED,
+          costUsd: BILL,
+          loggedCostUsd: null,
+          warnings: [],
+        },
+        { format: "openai-chat", calls: 1, recorded: null, costUsd: null },
+      ],
+      totals: { calls: 5, recorded: RECORDED, costUsd: BILL, tracesWithoutCost: 1 },
+    });
+    expect(stderr).toMatch(/c\.txt: This looks like/);
+  });
+
+  test("prints a table in which a trace's text cannot steer the terminal", () => {
+    const { stdout } = turnweigh("inspect a.jsonl", { "a.jsonl": claudeLog({ model: "x\u001b[2Jy" }) });
+    expect(stdout).toMatch(/a\.jsonl +claude-code +x\ufffd\[2Jy +4 +10,000 +6,000 +4,000 +400 +unpriced/);
+  });
+
+  test("fails with the cause when nothing can be read", () => {
+    expect(turnweigh("inspect missing.jsonl --json")).toMatchObject({
+      status: 1,
+      stdout: "",
+      stderr: expect.stringContaining("No such file"),
+    });
+  });
+});
+
+describe("replay", () => {
+  const files = { "a.jsonl": claudeLog() };
+
+  test("gives the baseline first, then each spec as it was typed, with its steps", () => {
+    const { stdout } = turnweigh(
+      "replay a.jsonl --strategy window:steps=1 --strategy mask:every=1,keep=1 --per-step --json",
+      files,
+    );
+    const { strategies, calibration } = JSON.parse(stdout);
+    expect(strategies.map(({ spec }) => spec)).toEqual(["as-recorded", "window:steps=1", "mask:every=1,keep=1"]);
+    expect(strategies[0]).toMatchObject({ ...RECORDED, costUsd: BILL, peakPrompt: 4000, retention: null });
+    expect(strategies[1].steps.map(({ input }) => input)).toEqual([1000, 2000, 2000, 2000]);
+    // The second call read 1,000 tokens, which is below this model's minimum.
+    expect(calibration.cacheReadAgreement).toBe(0.75);
+  });
+
+  test("prices another model without a cache", () => {
+    const { stdout } = turnweigh(
+      "replay a.jsonl --strategy full-history --model claude-haiku-4-5 --no-cache --json",
+      files,
+    );
+    expect(JSON.parse(stdout)).toMatchObject({
+      baseline: "simulated",
+      strategies: [{ cacheRead: 0, costUsd: expect.closeTo(0.012, 9) }, {}],
+    });
+  });
+
+  test("refuses a wrong spec and lists the right ones", () => {
+    expect(turnweigh("replay a.jsonl --strategy shrink", files)).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/Unknown strategy "shrink".*window/),
+    });
+  });
+});

@@ -1,0 +1,128 @@
+import { eq } from "drizzle-orm";
+import { expect, test } from "vitest";
+import { comparisonSteps, comparisons } from "@/db/schema/comparisons";
+import { getBreakdown } from "@/lib/services/comparisons/breakdown";
+import { cancelComparison } from "@/lib/services/comparisons/cancel";
+import { deleteComparison } from "@/lib/services/comparisons/delete";
+import { getComparison } from "@/lib/services/comparisons/get";
+import { listComparisons } from "@/lib/services/comparisons/list";
+import { replayShare } from "@/lib/services/comparisons/replay";
+import { startComparison } from "@/lib/services/comparisons/start";
+import { deleteSamples } from "@/lib/services/samples/delete";
+import { loadSamples } from "@/lib/services/samples/load";
+import { deleteTraces } from "@/lib/services/traces/delete";
+import { listTraces } from "@/lib/services/traces/list";
+import { chatLog, claudeLog } from "../logs";
+import { uploadLogs, whenEnded } from "./comparing";
+import { setUpWorkspaces } from "./harness";
+
+const newWorkspace = setUpWorkspaces();
+const specs = ["window:steps=1", "mask:keep=1"];
+const countSteps = ({ db }, id) => db.$count(comparisonSteps, eq(comparisonSteps.comparisonId, id));
+
+/** Starts a comparison that no worker will take, so that the test decides when it runs. */
+async function startByHand(context, traceIds) {
+  const { id } = await startComparison({ ...context, queue: { enqueue: async () => {} } }, { traceIds, specs });
+  return { id, run: () => replayShare(context, { id, share: 0, shares: 1, signal: new AbortController().signal }) };
+}
+
+test("a job stores a row for every step and strategy, and charts that end at the report's totals", async () => {
+  const context = await newWorkspace();
+  const logs = Array.from({ length: 5 }, (_, n) => claudeLog({ title: `Task ${n}` }));
+  const traceIds = await uploadLogs(context, ...logs, chatLog("Unpriced"));
+  const { id, status, report, series } = await whenEnded(context, await startComparison(context, { traceIds, specs }));
+
+  expect(status).toBe("done");
+  expect(await countSteps(context, id)).toBe(3 * (5 * 4 + 1));
+  expect(report).toMatchObject({ traces: 6, unpricedTraces: 1, estimatedCalls: 1 });
+  expect(report.strategies[0].costUsd).toBeCloseTo(5 * 0.0228, 9);
+  expect(series.at(-1).spendUsd).toEqual(report.strategies.map(({ costUsd }) => expect.closeTo(costUsd, 9)));
+  expect(series.at(-1).prompt.slice(0, 2)).toEqual([4000, 2000]);
+  expect((await listComparisons(context, { page: 1 })).rows).toMatchObject([
+    { title: expect.stringMatching(/^Task \d and 5 more$/), verdict: { floor: 0.95 } },
+  ]);
+});
+
+test("a long trace is charted in at most 500 points", async () => {
+  const context = await newWorkspace();
+  const traceIds = await uploadLogs(context, claudeLog({ calls: 601 }));
+  const { id, report } = await whenEnded(
+    context,
+    await startComparison(context, { traceIds, specs: ["window:steps=1"] }),
+  );
+  const { series } = await getBreakdown(context, { id, strategy: 1, trace: 0 });
+  expect(series).toHaveLength(301);
+  expect(series.at(-1)).toMatchObject({
+    step: 600,
+    spendUsd: report.strategies.map(({ costUsd }) => expect.closeTo(costUsd, 6)),
+  });
+});
+
+test("a job that runs twice at once stores its rows once", async () => {
+  const context = await newWorkspace();
+  const { id, run } = await startByHand(context, await uploadLogs(context, claudeLog()));
+  await Promise.all([run(), run()]);
+  expect(await countSteps(context, id)).toBe(12);
+  expect((await getComparison(context, { id })).status).toBe("done");
+});
+
+test("cancelling stops the thread that is replaying", async () => {
+  const context = await newWorkspace();
+  const cancelsMidway = {
+    async run(_name, _input, { signal }) {
+      await cancelComparison(context, { id });
+      await new Promise((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
+    },
+  };
+  const { id, run } = await startByHand({ ...context, threads: cancelsMidway }, await uploadLogs(context, claudeLog()));
+  await run();
+  expect(await getComparison(context, { id })).toMatchObject({ status: "cancelled", tracesDone: 0, report: null });
+});
+
+test("deleting a trace takes its name out of a comparison and leaves the figures", async () => {
+  const context = await newWorkspace();
+  const ids = await uploadLogs(context, claudeLog({ title: "Confidential plan" }));
+  const { id, title, report } = await whenEnded(context, await startComparison(context, { traceIds: ids, specs }));
+  expect(title).toBe("Confidential plan");
+  await deleteTraces(context, { ids });
+  const after = [await getComparison(context, { id }), await getBreakdown(context, { id, strategy: 1 })];
+  expect(after[0].report).toEqual(report);
+  expect(JSON.stringify(after)).not.toContain("Confidential");
+});
+
+test("a wrong spec, a viewer and another workspace are refused, and nothing is stored", async () => {
+  const [context, other, viewer] = [await newWorkspace(), await newWorkspace(), await newWorkspace("viewer")];
+  const traceIds = await uploadLogs(context, claudeLog());
+  await expect(startComparison(context, { traceIds, specs: ["mask:keep=x"] })).rejects.toThrow(
+    /Wrong options for mask/,
+  );
+  await expect(startComparison(viewer, { traceIds, specs })).rejects.toMatchObject({ code: "forbidden" });
+  await expect(startComparison(other, { traceIds, specs })).rejects.toMatchObject({ code: "not-found" });
+  expect(await context.db.$count(comparisons, eq(comparisons.workspaceId, context.workspaceId))).toBe(0);
+
+  const { id } = await whenEnded(context, await startComparison(context, { traceIds, specs }));
+  for (const service of [getComparison, getBreakdown, cancelComparison, deleteComparison]) {
+    await expect(service(other, { id, strategy: 1 })).rejects.toMatchObject({ code: "not-found" });
+  }
+  await deleteComparison(context, { id });
+  expect(await countSteps(context, id)).toBe(0);
+});
+
+test("samples are labelled, have no calibration, stay apart from real traces and go in one call", async () => {
+  const context = await newWorkspace();
+  const real = await uploadLogs(context, claudeLog());
+  expect(await whenEnded(context, await loadSamples(context, {}))).toMatchObject({
+    status: "done",
+    generated: true,
+    report: { calibration: { cacheReadAgreement: null, costError: null } },
+  });
+  const { rows, totals } = await listTraces(context, {});
+  expect(totals.costUsd).toBeCloseTo(0.0228, 9);
+  await expect(startComparison(context, { traceIds: rows.map(({ id }) => id), specs })).rejects.toThrow(
+    /stay out of real totals/,
+  );
+
+  await deleteSamples(context, {});
+  expect((await listTraces(context, {})).rows.map(({ id }) => id)).toEqual(real);
+  expect((await listComparisons(context, { page: 1 })).rows).toEqual([]);
+});
