@@ -1,5 +1,6 @@
 import type { ReadonlyPrompt } from "@/lib/trace/prompt";
-import { isFixed, isRequest, type PromptBlock } from "@/lib/trace/prompt-block";
+import { isFixed, isRequest, type PromptBlock, totalTokens } from "@/lib/trace/prompt-block";
+import type { StepView } from "./types";
 
 /** The fixed prefix, the task, and the request that the agent is working on. No strategy removes them. */
 export function isTask(prompt: ReadonlyPrompt, block: PromptBlock): boolean {
@@ -28,12 +29,18 @@ export function historyBefore(prompt: ReadonlyPrompt, step: number): PromptBlock
   );
 }
 
-/** The oldest step such that it and all later ones fit the budget. The newest step always counts as fitting. */
+/**
+ * The oldest step such that it and all later ones fit the budget, beside any summary or state that stands before them.
+ * The newest step always counts as fitting.
+ */
 export function oldestStepWithin(prompt: ReadonlyPrompt, newestStep: number, budgetTokens: number): number {
+  const opening = openingLength(prompt);
+  const head = prompt.blocks.slice(opening, opening + 2).filter(isDigest);
+  const firstKept = (step: number) => Math.max(prompt.startOfStep(step), opening + head.length);
   let step = newestStep;
   for (let start = prompt.startOfStep(step); start > 0; start = prompt.startOfStep(step)) {
     const earlier = prompt.blocks[start - 1]?.step ?? 0;
-    if (prompt.tokens - prompt.tokensBefore(prompt.startOfStep(earlier)) > budgetTokens) break;
+    if (prompt.tokens - prompt.tokensBefore(firstKept(earlier)) + totalTokens(head) > budgetTokens) break;
     step = earlier;
   }
   return step;
@@ -51,4 +58,14 @@ export function historyTokens(prompt: ReadonlyPrompt): number {
 
 export function idsOf(blocks: readonly PromptBlock[]): number[] {
   return blocks.map((block) => block.id);
+}
+
+/** A breakpoint after the task keeps it cached when what follows changes at every step. */
+export function openingBreakpoint(prompt: ReadonlyPrompt): number[] {
+  return idsOf(prompt.blocks.slice(0, openingLength(prompt)).slice(-1));
+}
+
+/** The newest step's reasoning, if it is plain text. */
+export function editableReasoning({ prompt, step }: StepView): PromptBlock[] {
+  return blocksFrom(prompt, step).filter((block) => block.kind === "reasoning" && !block.sealed);
 }

@@ -1,9 +1,30 @@
 import { asRecorded } from "./as-recorded";
+import { cacheLifetime } from "./cache-lifetime";
+import { dropReasoning } from "./drop-reasoning";
 import { fullHistory } from "./full-history";
 import { mask } from "./mask";
+import { memory } from "./memory";
+import { rewriteReasoning } from "./rewrite-reasoning";
 import { jsonState } from "./state";
+import { stateful } from "./stateful";
 import { summary } from "./summary";
+import { trimReasoning } from "./trim-reasoning";
+import { truncate } from "./truncate";
 import type { StrategyFamily } from "./types";
 import { slidingWindow } from "./window";
 
-export const STRATEGIES: readonly StrategyFamily[] = [asRecorded, fullHistory, slidingWindow, mask, summary, jsonState];
+export const STRATEGIES: readonly StrategyFamily[] = [
+  asRecorded,
+  fullHistory,
+  slidingWindow,
+  mask,
+  truncate,
+  summary,
+  memory,
+  jsonState,
+  stateful,
+  rewriteReasoning,
+  trimReasoning,
+  dropReasoning,
+  cacheLifetime,
+];

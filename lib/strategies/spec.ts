@@ -1,4 +1,5 @@
 import { ZodError } from "zod";
+import { PRESETS } from "./presets";
 import { STRATEGIES } from "./registry";
 import type { Stage, StrategyFamily, Traits } from "./types";
 
@@ -44,7 +45,7 @@ function parseStage(text: string): Stage {
   const family = STRATEGIES.find((candidate) => candidate.name === name.trim());
   if (!family) {
     throw new SpecError(
-      `Unknown strategy "${name.trim()}". Choose from ${STRATEGIES.map(({ name }) => name).join(", ")}.`,
+      `Unknown strategy "${name.trim()}". Choose from ${[...STRATEGIES, ...PRESETS].map(({ name }) => name).join(", ")}.`,
     );
   }
   try {
@@ -58,9 +59,10 @@ function parseStage(text: string): Stage {
   }
 }
 
-/** Reads `name`, `name:option=value,option=value`, or several of these joined by `+`. */
+/** Reads `name`, `name:option=value,option=value`, a preset's name, or several of these joined by `+`. */
 export function parseSpec(spec: string): Strategy {
-  const stages = spec.split("+").map(parseStage);
+  const presetOf = (text: string) => PRESETS.find(({ name }) => name === text.trim());
+  const stages = spec.split("+").flatMap((text) => (presetOf(text)?.spec ?? text).split("+").map(parseStage));
   const traits: Traits = Object.assign({}, ...stages.map((stage) => stage.traits));
   if (!stages.every((stage) => stage.traits.keepsRecorded)) delete traits.keepsRecorded;
   return {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { isReply, type PromptBlock } from "@/lib/trace/prompt-block";
-import { blocksFrom, historyBefore, idsOf, isDigest, isTask, openingLength } from "./history";
+import { blocksFrom, historyBefore, idsOf, isDigest, isTask, openingBreakpoint, openingLength } from "./history";
 import { count, plural, tokensText } from "./options";
 import { defineStrategy, type Edit, type StepView } from "./types";
 
@@ -49,7 +49,7 @@ export const jsonState = defineStrategy({
         updateState(view, options, previous, "before"),
         { op: "cut", ids: idsOf([...historyBefore(prompt, oldest), ...thoughts]) },
       ],
-      breakpoints: idsOf(prompt.blocks.slice(0, openingLength(prompt)).slice(-1)),
+      breakpoints: openingBreakpoint(prompt),
     };
   },
 });
