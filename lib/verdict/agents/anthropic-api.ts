@@ -1,0 +1,75 @@
+import { z } from "zod";
+import { alsoWith, defineAgent, setting, toJson } from "./agent";
+import { lifetime, sizedSummary, summarySizeNote, triggerTokens } from "./options";
+
+const LEAST_COMPACTION_TOKENS = 50_000;
+
+const clearing = z.strictObject({
+  keep: z.number().min(1),
+  every: z.literal(1),
+  breakpoint: z.literal(false),
+  trigger: z.number(),
+  min: z.number().optional(),
+  spare: z.string().optional(),
+});
+
+const inputTokens = (value: number) => ({ type: "input_tokens", value });
+
+const compactAt = (trigger: number) => `summary:trigger=${trigger},keep=0,cap=4000`;
+const clearAt = (trigger: number) => [3, 10].map((keep) => `mask:keep=${keep},trigger=${trigger},min=${trigger / 4}`);
+
+type Part = { edit: object; beta: string } | { cache_control: object };
+
+export const anthropicApi = defineAgent<Part>({
+  name: "Anthropic API",
+  serves: ({ provider }) => provider === "Anthropic",
+  searchSpecs: [
+    "cache:ttl=5m",
+    "cache:ttl=1h",
+    ...alsoWith([50_000, 75_000, 100_000, 150_000].map(compactAt), ["cache:ttl=1h"]),
+    ...[20_000, 40_000, 60_000, 100_000].flatMap(clearAt),
+  ],
+  settings: {
+    mask: setting(clearing, ({ keep, trigger, min, spare }) => ({
+      part: {
+        beta: "context-management-2025-06-27",
+        edit: {
+          type: "clear_tool_uses_20250919",
+          trigger: inputTokens(trigger),
+          keep: { type: "tool_uses", value: keep },
+          clear_at_least: min ? inputTokens(min) : undefined,
+          exclude_tools: spare?.split("/"),
+        },
+      },
+      notes: ["The server decides when to clear, and each time writes the cache again, so check the usage it reports."],
+    })),
+    summary: setting(sizedSummary, (options, facts) => {
+      const tokens = triggerTokens(options, facts);
+      if (tokens === null || tokens < LEAST_COMPACTION_TOKENS) return null;
+      return {
+        part: { beta: "compact-2026-01-12", edit: { type: "compact_20260112", trigger: inputTokens(tokens) } },
+        notes: [
+          "Compaction needs a model that supports it, and each reply must be sent back whole.",
+          summarySizeNote(options.cap),
+        ],
+      };
+    }),
+    cache: setting(lifetime, ({ ttl }) => ({
+      part: { cache_control: { type: "ephemeral", ttl } },
+      notes: ["Give any cache_control markers of your own the same ttl."],
+    })),
+  },
+  write(parts) {
+    const edits = parts.filter((part) => "edit" in part);
+    const cache = parts.filter((part) => "cache_control" in part);
+    const where = "The body of each Messages API request";
+    const docs = "https://platform.claude.com/docs/en/build-with-claude";
+    if (edits.length === 0) return { where, text: toJson(cache), source: `${docs}/prompt-caching` };
+    const betas = edits.map(({ beta }) => beta).join(",");
+    return {
+      where: `${where}, with the header anthropic-beta: ${betas}`,
+      text: toJson([{ context_management: { edits: edits.map(({ edit }) => edit) } }, ...cache]),
+      source: `${docs}/${betas.startsWith("compact") ? "compaction" : "context-editing"}`,
+    };
+  },
+});

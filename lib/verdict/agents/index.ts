@@ -1,0 +1,31 @@
+import type { Agent, AgentFacts } from "./agent";
+import { anthropicApi } from "./anthropic-api";
+import { claudeCode } from "./claude-code";
+import { codex } from "./codex";
+import { geminiCli } from "./gemini-cli";
+import { miniSweAgent } from "./mini-swe-agent";
+import { openAiApi } from "./openai-api";
+import { opencode } from "./opencode";
+import { openHands } from "./openhands";
+import { pi } from "./pi";
+import { sweAgent } from "./swe-agent";
+
+export type { Agent, AgentFacts, Recipe } from "./agent";
+
+/** The first match wins, so the providers, which serve any format, come last. */
+export const AGENTS: Agent[] = [
+  claudeCode,
+  codex,
+  miniSweAgent,
+  geminiCli,
+  opencode,
+  pi,
+  sweAgent,
+  openHands,
+  anthropicApi,
+  openAiApi,
+];
+
+export function agentFor(facts: AgentFacts): Agent | null {
+  return AGENTS.find((agent) => agent.serves(facts)) ?? null;
+}
