@@ -11,11 +11,15 @@ export const safeText = customType<{ data: string }>({ dataType: () => "text", t
 // Matches whole escapes, so that the text "\\u0000" is left alone. JSON.stringify escapes only lone surrogates.
 const JSON_ESCAPE = /\\(?:(u0000|ud[89a-f][0-9a-f]{2})|.)/g;
 
+export function storableJson(data: unknown): string {
+  return JSON.stringify(data).replace(JSON_ESCAPE, (whole, refused) => (refused ? "\uFFFD" : whole));
+}
+
 /** A jsonb column with the same protection, for keys and values at any depth. */
 export function safeJson<Data>() {
   return customType<{ data: Data; driverData: unknown }>({
     dataType: () => "jsonb",
-    toDriver: (data) => JSON.stringify(data).replace(JSON_ESCAPE, (whole, refused) => (refused ? "\uFFFD" : whole)),
+    toDriver: storableJson,
   })();
 }
 

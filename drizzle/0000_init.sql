@@ -103,6 +103,7 @@ CREATE TABLE "comparison_traces" (
 	"trace_id" uuid,
 	"version_id" uuid,
 	"result" jsonb,
+	"searched" jsonb,
 	CONSTRAINT "comparison_traces_comparison_id_position_pk" PRIMARY KEY("comparison_id","position")
 );
 --> statement-breakpoint
@@ -110,6 +111,7 @@ CREATE TABLE "comparisons" (
 	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
 	"workspace_id" text NOT NULL,
 	"title" text,
+	"kind" text NOT NULL,
 	"status" text NOT NULL,
 	"error" text,
 	"request" jsonb NOT NULL,
@@ -117,7 +119,8 @@ CREATE TABLE "comparisons" (
 	"trace_count" integer NOT NULL,
 	"report" jsonb,
 	"series" jsonb,
-	"verdicts" jsonb,
+	"advice" jsonb,
+	"search" jsonb,
 	"created_by" text,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	"finished_at" timestamp with time zone

@@ -6,7 +6,7 @@ import { parseSpec } from "@/lib/strategies/spec";
 import { ThreadBuilder } from "@/lib/trace/builder";
 import { TRACE_VERSION } from "@/lib/trace/types";
 
-export const START = Date.UTC(2026, 5, 1, 12);
+const START = Date.UTC(2026, 5, 1, 12);
 
 /**
  * A trace whose blocks have stated sizes, so that every figure can be worked out on paper. The opening is a system

@@ -32,7 +32,10 @@ function Dot({ cx, cy, payload }: { cx?: number; cy?: number; payload?: CostQual
 }
 
 export function CostQuality({ points, qualityName, costName, floor }: CostQualityProps) {
-  const frontier = frontierOf(points.filter(({ ruledOut }) => !ruledOut));
+  const frontier = frontierOf(
+    points.filter(({ ruledOut }) => !ruledOut),
+    ({ quality }) => quality,
+  );
   const lowest = Math.min(floor ?? 1, ...points.map(({ quality }) => quality));
   const tickStep = lowest < 0.5 ? 0.2 : lowest < 0.8 ? 0.1 : 0.05;
   const ticks = Array.from(

@@ -15,7 +15,7 @@ export const CURSOR = { stroke: "var(--color-muted)", strokeDasharray: "3 3" } a
 export const MARGIN = { top: 8, right: 12, bottom: 0, left: 0 } as const;
 
 export function axisLabel(value: string) {
-  return { value, position: "insideBottom", offset: 0, ...TICK } as const;
+  return { value, position: "insideBottom", offset: 3, ...TICK } as const;
 }
 
 const SERIES = 8;

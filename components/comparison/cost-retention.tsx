@@ -1,9 +1,18 @@
 import { CostQuality, type CostQualityPoint } from "@/components/charts/cost-quality";
 import { Card, Section } from "@/components/ui/card";
 import { caveatsOf } from "@/lib/replay/caveats";
+import type { SearchPoint } from "@/lib/search/search";
 import type { StrategyRow } from "./rows";
 
-export function CostAgainstRetention({ rows, floor }: { rows: StrategyRow[]; floor: number }) {
+export function CostAgainstRetention({
+  rows,
+  tried,
+  floor,
+}: {
+  rows: StrategyRow[];
+  tried: SearchPoint[];
+  floor: number;
+}) {
   const points = rows.flatMap((row): CostQualityPoint | [] => {
     const { name, color, costWithRefetchUsd, retention } = row;
     if (costWithRefetchUsd === null || retention === null) return [];
@@ -15,11 +24,16 @@ export function CostAgainstRetention({ rows, floor }: { rows: StrategyRow[]; flo
       ruledOut: caveatsOf(row).some(({ blocking }) => blocking),
     };
   });
+  const dearestUsd = 2 * (rows[0]?.costUsd ?? 0);
+  for (const { spec, label, detail, costUsd, retention, ruledOut } of tried) {
+    if (!ruledOut && costUsd <= dearestUsd && !rows.some((row) => row.spec === spec))
+      points.push({ name: `${label}. ${detail}.`, costUsd, quality: retention });
+  }
   if (points.length === 0) return null;
   return (
     <Section
       title="Cost against retention"
-      description="Up and to the left is better. The line is the frontier: no setting is both cheaper and safer than one on it. Hollow points are ruled out."
+      description={`Up and to the left is better; the line is the frontier. Hollow points are ruled out.${tried.length > 0 ? " Small points are the other settings tried. Those above twice the baseline are left off." : ""}`}
       className="break-inside-avoid lg:row-span-2 lg:grid lg:grid-rows-subgrid lg:[&>:first-child]:items-start"
     >
       <Card className="px-2 pt-3 pb-2">

@@ -46,7 +46,7 @@ export function KeyFigures({
     <div className="grid gap-3 sm:grid-cols-3">
       <Stat
         label={<RangeTerm>Change in cost</RangeTerm>}
-        tone={winner ? "better" : undefined}
+        tone={winner && (winner.interval?.low ?? 1) > 0 ? "better" : undefined}
         value={
           winner
             ? formatRange(winner.savingUsd, (usd) => formatChange(-usd, formatUsd))
@@ -57,7 +57,7 @@ export function KeyFigures({
         hint={
           baselineUsd === null
             ? "No price is known for these traces."
-            : `simulated, against ${formatUsd(winner?.baselineUsd ?? baselineUsd)} ${report.baseline}${winner ? scope : ""}`
+            : `simulated, against ${formatUsd(winner?.baselineUsd ?? baselineUsd)} ${generated ? "generated" : report.baseline}${winner ? scope : ""}`
         }
       />
       <Stat

@@ -7,15 +7,21 @@ import { formatCountOf } from "@/lib/format";
 import type { ComparisonReport } from "@/lib/replay/compare";
 import type { SeriesPoint } from "@/lib/replay/series";
 import type { Breakdown } from "@/lib/services/comparisons/breakdown";
-import type { Verdict } from "@/lib/verdict/judge";
+import type { Comparison } from "@/lib/services/comparisons/get";
+import type { Advice } from "@/lib/verdict/advice";
+import { monthlySavingUsd } from "@/lib/verdict/claim";
 import { Assumptions } from "./assumptions";
 import { CostByBucket } from "./cost-buckets";
 import { CostAgainstRetention } from "./cost-retention";
 import { FloorSlider } from "./floor-slider";
+import { HowToApply } from "./how-to-apply";
 import { KeyFigures } from "./key-figures";
+import { MonthlyProjection } from "./monthly-projection";
+import { ReasoningWhatIfs } from "./reasoning-what-ifs";
 import { toRows } from "./rows";
 import { StrategyTable } from "./strategy-table";
 import { VerdictCard } from "./verdict-card";
+import { VerdictLinks } from "./verdict-links";
 import { WhatGotWorse } from "./what-got-worse";
 
 interface ReportProps {
@@ -23,7 +29,8 @@ interface ReportProps {
   generated: boolean;
   report: ComparisonReport;
   series: SeriesPoint[];
-  verdict: Verdict;
+  advice: Advice;
+  search: Comparison["search"];
   breakdown: Breakdown;
   selected: { strategy: number; trace?: number };
 }
@@ -40,7 +47,9 @@ function baselineKind({ baseline, estimatedCalls, strategies }: ComparisonReport
   return estimatedCalls === strategies[0]?.calls ? "Estimated" : estimatedCalls > 0 ? "Partly estimated" : "Recorded";
 }
 
-export function Report({ id, generated, report, series, verdict, breakdown, selected }: ReportProps) {
+export function Report({ id, generated, report, series, advice: verdict, search, breakdown, selected }: ReportProps) {
+  const { winner } = verdict;
+  const again = `/comparisons/new?from=${id}`;
   const rows = toRows(report.strategies);
   const stepPage = `/comparisons/${id}/step`;
   const longest = breakdown.traces.reduce((a, b) => (b.calls > a.calls ? b : a)).position;
@@ -49,20 +58,43 @@ export function Report({ id, generated, report, series, verdict, breakdown, sele
   const traceOptions = breakdown.traces.map(({ position, title }) => ({ value: String(position), label: title }));
   return (
     <>
-      {report.unpricedTraces > 0 && report.unpricedTraces < report.traces && (
-        <Notice tone="warn">
+      {report.unpricedTraces > 0 && (
+        <Notice
+          tone="warn"
+          action={
+            <ButtonLink size="sm" href="/settings/prices">
+              Enter a price
+            </ButtonLink>
+          }
+        >
           Dollar figures leave out {formatCountOf(report.unpricedTraces, "trace")} whose model has no known price. Token
           figures include them.
         </Notice>
       )}
       <div className="grid gap-3">
-        <VerdictCard verdict={verdict} aside={<FloorSlider percent={Math.round(verdict.floor * 100)} />} />
+        <VerdictCard
+          verdict={verdict}
+          settingsTried={search?.settingsTried ?? rows.length - 1}
+          aside={
+            <>
+              <FloorSlider percent={Math.round(verdict.floor * 100)} />
+              {winner && <MonthlyProjection perTraceUsd={monthlySavingUsd(winner, 1)} />}
+            </>
+          }
+        >
+          <VerdictLinks
+            advice={verdict}
+            again={again}
+            searched={search !== null}
+            charted={rows.map(({ spec }) => spec)}
+          />
+        </VerdictCard>
         <KeyFigures verdict={verdict} report={report} generated={generated} />
       </div>
       <div className="mt-2 grid gap-9">
         <Section
           title="Strategies"
-          description="Every row below the first is simulated: the same actions, sent with different prompts. Totals include writer calls."
+          description={`${search ? "The most telling of the settings tried, over all traces. " : ""}Every row below the first is simulated: the same actions, sent with different prompts. Totals include writer calls.`}
         >
           <StrategyTable
             rows={rows}
@@ -101,8 +133,11 @@ export function Report({ id, generated, report, series, verdict, breakdown, sele
         </Section>
         <div className="grid gap-x-6 gap-y-9 empty:hidden lg:grid-cols-2 lg:gap-y-3">
           <CostByBucket rows={rows} />
-          <CostAgainstRetention rows={rows} floor={verdict.floor} />
+          <CostAgainstRetention rows={rows} tried={search?.points ?? []} floor={verdict.floor} />
         </div>
+        {rows.map((row) => (
+          <ReasoningWhatIfs key={row.spec} row={row} />
+        ))}
         <Section
           title="What got worse"
           description="The traces and steps that cost more than they did, or lost a fact that the agent went on to use."
@@ -117,6 +152,16 @@ export function Report({ id, generated, report, series, verdict, breakdown, sele
         >
           <WhatGotWorse breakdown={breakdown} stepHref={`${stepPage}?strategy=${selected.strategy}`} />
         </Section>
+        <HowToApply
+          advice={verdict}
+          search={
+            !search && (
+              <ButtonLink size="sm" href={again} className="print:hidden">
+                Search its settings
+              </ButtonLink>
+            )
+          }
+        />
         <Assumptions assumptions={report.assumptions} models={report.models} />
       </div>
     </>

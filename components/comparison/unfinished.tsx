@@ -8,7 +8,9 @@ import { Progress } from "@/components/ui/progress";
 import { formatCount, formatCountOf } from "@/lib/format";
 import type { Comparison } from "@/lib/services/comparisons/get";
 
-export function Unfinished({ comparison: { id, status, error, tracesDone, traceCount } }: { comparison: Comparison }) {
+export function Unfinished({ comparison }: { comparison: Comparison }) {
+  const { id, status, error, tracesDone, traceCount, kind, search, request } = comparison;
+  const searching = `Trying ${formatCountOf(request.specs.length - 1, "setting")}`;
   const progress = `${formatCount(tracesDone)} of ${formatCountOf(traceCount, "trace")}`;
   if (status !== "running") {
     return (
@@ -29,7 +31,9 @@ export function Unfinished({ comparison: { id, status, error, tracesDone, traceC
     <Card className="grid justify-items-center gap-4 px-6 py-16 text-center">
       <AutoRefresh />
       <div role="status">
-        <h2 className="font-semibold text-base">Replaying</h2>
+        <h2 className="font-semibold text-base">
+          {kind === "chosen" ? "Replaying" : search ? "Charting the best settings" : searching}
+        </h2>
         <p className="mt-1 text-muted">{progress} done. You can leave this page; it will go on.</p>
       </div>
       <Progress label="Traces replayed" value={(tracesDone + 0.2) / (traceCount + 0.4)} className="w-full max-w-sm" />

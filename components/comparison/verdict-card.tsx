@@ -1,16 +1,18 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
-import { formatPercent } from "@/lib/format";
+import { formatCountOf, formatPercent } from "@/lib/format";
 import type { Verdict } from "@/lib/verdict/judge";
 import { describeVerdict, verdictNotes } from "@/lib/verdict/sentence";
 
 export function VerdictCard({
   verdict,
+  settingsTried,
   aside,
   children,
 }: {
   verdict: Verdict;
+  settingsTried: number;
   aside?: ReactNode;
   children?: ReactNode;
 }) {
@@ -19,7 +21,8 @@ export function VerdictCard({
     <Card className="grid md:grid-cols-[1fr_auto]">
       <section aria-label="Verdict" className="min-w-0 p-5">
         <p className="flex items-center gap-2 text-[13px] text-muted">
-          Verdict at {formatPercent(verdict.floor)} retention <Badge>Simulated</Badge>
+          Verdict on {formatCountOf(settingsTried, "setting")}, at {formatPercent(verdict.floor)} retention{" "}
+          <Badge>Simulated</Badge>
         </p>
         <h2 className="mt-2 font-semibold text-xl tracking-tight sm:text-[22px]">{headline}</h2>
         {verdict.winner && <p className="mt-1 font-medium">{verdict.winner.detail}.</p>}

@@ -18,7 +18,10 @@ export function OptionInput({ field, value, onChange }: OptionInputProps) {
   const isNumber = field.type === "integer" || field.type === "number";
   const label = (
     <span className="font-normal text-xs">
-      {field.title} {field.unit && <span className="text-muted">({field.unit})</span>}
+      {field.title}{" "}
+      {field.unit && !field.title.toLowerCase().startsWith(field.unit) && (
+        <span className="text-muted">({field.unit})</span>
+      )}
     </span>
   );
   return (

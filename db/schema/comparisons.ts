@@ -12,7 +12,8 @@ import {
 } from "drizzle-orm/pg-core";
 import type { ComparisonReport, ComparisonRequest, TraceComparison } from "@/lib/replay/compare";
 import type { SeriesPoint } from "@/lib/replay/series";
-import type { Verdict } from "@/lib/verdict/judge";
+import type { Search } from "@/lib/search/search";
+import type { Advice } from "@/lib/verdict/advice";
 import { createdAt, instant, safeJson, safeText } from "../columns";
 import { authorId, workspaceId } from "./auth";
 import { traces, traceVersions } from "./traces";
@@ -24,6 +25,7 @@ export const comparisons = pgTable(
     workspaceId: workspaceId(),
     /** Null takes the name from its traces. */
     title: safeText(),
+    kind: text({ enum: ["chosen", "search"] }).notNull(),
     status: text({ enum: ["running", "done", "failed", "cancelled"] }).notNull(),
     error: safeText(),
     request: safeJson<ComparisonRequest>().notNull(),
@@ -34,7 +36,9 @@ export const comparisons = pgTable(
     report: safeJson<ComparisonReport>(),
     series: safeJson<SeriesPoint[]>(),
     /** One for each floor on retention, lowest first. */
-    verdicts: safeJson<Verdict[]>(),
+    advice: safeJson<Advice[]>(),
+    /** Every setting that a search tried, once it has tried them. Its request then names the few that it charts. */
+    search: safeJson<Omit<Search, "adviceAt">>(),
     createdBy: authorId(),
     createdAt: createdAt(),
     finishedAt: instant(),
@@ -55,6 +59,8 @@ export const comparisonTraces = pgTable(
     versionId: uuid().references(() => traceVersions.id, { onDelete: "set null" }),
     /** Null until it has been replayed. */
     result: safeJson<TraceComparison>(),
+    /** In a search: its totals under every setting tried. */
+    searched: safeJson<TraceComparison>(),
   },
   (table) => [
     primaryKey({ columns: [table.comparisonId, table.position] }),

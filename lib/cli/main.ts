@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import { description, version } from "@/package.json";
 import { registerInspect } from "./inspect";
+import { registerOptimize } from "./optimize";
 import { registerReplay } from "./replay";
 import { registerServe } from "./serve";
 import { registerWorker } from "./worker";
@@ -11,6 +12,7 @@ registerServe(program);
 registerWorker(program);
 registerInspect(program);
 registerReplay(program);
+registerOptimize(program);
 
 try {
   await program.parseAsync();

@@ -1,7 +1,7 @@
 import { generateSamples } from "@/lib/samples";
 import { importUpload } from "./import-upload";
 import { profilePacked, viewPackedStep } from "./read-trace";
-import { concludeComparison, replayStoredTrace } from "./replay-tasks";
+import { concludeComparison, concludeSearch, replayStoredTrace } from "./replay-tasks";
 
 /** What `threads.run` can run. A task takes one argument, and both it and the result are copied between threads. */
 export const TASKS = {
@@ -10,5 +10,6 @@ export const TASKS = {
   viewPackedStep,
   generateSamples,
   replayStoredTrace,
+  concludeSearch,
   concludeComparison,
 };

@@ -1,8 +1,10 @@
+import { modelRules } from "@/lib/billing/model-rules";
 import { type PriceBook, type Pricing, priceBook } from "@/lib/billing/price-book";
 import type { RateCard } from "@/lib/billing/rates";
 import { sum } from "@/lib/stats/basics";
 import { BASELINE_SPEC, parseSpec } from "@/lib/strategies/spec";
 import type { Trace } from "@/lib/trace/types";
+import type { AgentFacts } from "@/lib/verdict/agents";
 import { type Assumption, assumptionsOf } from "./assumptions";
 import { type Calibration, type CalibrationCounts, sumCalibration, toCalibration } from "./calibration";
 import { type ContextLimit, contextLimit } from "./limit";
@@ -31,7 +33,7 @@ export interface TraceComparison {
   models: ModelUse[];
   /** The main thread's. Null where nothing tells. */
   limit: Omit<ContextLimit, "summaryTokens"> | null;
-  format: string;
+  agent: AgentFacts;
 }
 
 export interface ComparisonReport {
@@ -69,15 +71,21 @@ export function compareTrace(
 ): TraceComparison {
   const prices = priceBook(pricing);
   const prepared = prepareTrace(trace, prices);
+  const models = modelsUsed(prepared, scenario, prices);
   const limit = prepared.threads[0] && contextLimit(prepared.threads[0], scenario.limitTokens);
   return {
     outcomes: specs.map((spec, index) =>
       replayTrace(prepared, parseSpec(spec), { scenario, prices }, onStep && ((row) => onStep(index, row))),
     ),
     calibration: prepared.calibration,
-    models: modelsUsed(prepared, scenario, prices),
+    models,
     limit: limit && Number.isFinite(limit.tokens) ? { tokens: limit.tokens, source: limit.source } : null,
-    format: trace.format,
+    agent: {
+      format: trace.format,
+      provider: modelRules(models[0]?.model ?? null).provider,
+      windowTokens: prepared.threads[0]?.windowTokens ?? null,
+      longCacheLifetime: models[0]?.longCacheLifetime ?? false,
+    },
   };
 }
 

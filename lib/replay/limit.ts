@@ -16,7 +16,7 @@ export interface ContextLimit {
   summaryTokens: number;
 }
 
-export function isAutoCompaction(event: SizedEvent): boolean {
+function isAutoCompaction(event: SizedEvent): boolean {
   return event.kind === "compaction" && event.automatic;
 }
 

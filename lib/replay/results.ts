@@ -1,5 +1,6 @@
 import { ratio, sum } from "@/lib/stats/basics";
 import type { Strategy } from "@/lib/strategies/spec";
+import { type ReasoningWhatIf, reasoningWhatIfs } from "@/lib/verdict/reasoning-what-if";
 import type { Acceptance } from "./acceptance";
 import type { Outcome } from "./replay-trace";
 import { sumTallies, type Tally, tallyCostUsd } from "./tally";
@@ -30,7 +31,8 @@ export interface StrategyResult extends Pick<Strategy, "spec" | "label" | "detai
   costWithRefetchUsd: number | null;
   savingUsd: Range | null;
   costByBucketUsd: CostBuckets | null;
-  reasoningUsd: number | null;
+  /** Only for a strategy that rewrites reasoning. */
+  reasoningWhatIfs?: ReasoningWhatIf[];
   meanPrompt: number | null;
   peakPrompt: number;
   cacheHitRate: number | null;
@@ -65,7 +67,7 @@ function costsOf(outcomes: readonly Outcome[]) {
 }
 
 /** From the dearer of a strategy's two costs to the cheaper. */
-export function savingOf(baseline: readonly Outcome[], outcomes: readonly Outcome[]): Range | null {
+function savingOf(baseline: readonly Outcome[], outcomes: readonly Outcome[]): Range | null {
   const before = costsOf(baseline);
   const after = costsOf(outcomes);
   if (!before || !after) return null;
@@ -88,7 +90,8 @@ export function toResult(
 ): StrategyResult {
   const tally = sumTallies(outcomes.map((outcome) => outcome.tally));
   const costs = costsOf(outcomes);
-  const sealed = tally.plainReasoningCalls > 0 ? "some" : "all";
+  const rewrites = strategy.stages.some(({ name }) => name === "rewrite-reasoning");
+  const sealed = tally.plainReasoningBlocks > 0 ? "some" : "all";
   return {
     spec: strategy.spec,
     label: strategy.label,
@@ -108,7 +111,10 @@ export function toResult(
       output: costs.tally.outputUsd,
       writer: costs.tally.writerUsd,
     },
-    reasoningUsd: costs?.tally.reasoningUsd ?? null,
+    reasoningWhatIfs:
+      costs && rewrites
+        ? reasoningWhatIfs(costs.usd, costs.tally.plainReasoningUsd, costsOf(baseline)?.usd ?? 0)
+        : undefined,
     meanPrompt: ratio(tally.promptTokens, tally.calls),
     peakPrompt: tally.peakPrompt,
     cacheHitRate: ratio(tally.cacheRead, tally.input),
@@ -122,6 +128,6 @@ export function toResult(
     overflowCalls: tally.overflowCalls,
     feasible: tally.overflowCalls === 0,
     acceptance: acceptanceOf(tally),
-    reasoningSealed: strategy.traits.editsReasoning && tally.sealedReasoningCalls > 0 ? sealed : null,
+    reasoningSealed: strategy.traits.editsReasoning && tally.sealedReasoningBlocks > 0 ? sealed : null,
   };
 }

@@ -19,8 +19,8 @@ const EMPTY = {
   cacheReadUsd: 0,
   outputUsd: 0,
   writerUsd: 0,
-  /** The part of `outputUsd` that paid for reasoning. */
-  reasoningUsd: 0,
+  /** The part of `outputUsd` that paid for reasoning which a later prompt holds as plain text. */
+  plainReasoningUsd: 0,
 
   writerCalls: 0,
   standInSteps: 0,
@@ -32,9 +32,8 @@ const EMPTY = {
   overflowCalls: 0,
   rejectedCalls: 0,
   reasoningDroppedCalls: 0,
-  /** Calls that wrote reasoning as plain text, and calls whose reasoning is signed or encrypted. */
-  plainReasoningCalls: 0,
-  sealedReasoningCalls: 0,
+  plainReasoningBlocks: 0,
+  sealedReasoningBlocks: 0,
   estimatedCalls: 0,
   unpricedCalls: 0,
 };
@@ -83,9 +82,7 @@ export function addStep(tally: Tally, step: ReplayedStep): void {
     tally.outputUsd += costs.output;
   }
   for (const sent of writerUsage) addTokens(tally, sent);
-  if (terms.card)
-    tally.reasoningUsd += (call.reasoningTokens * terms.tokenFactor * ratesFor(terms.card, input).output) / PER_MILLION;
-  else tally.unpricedCalls++;
+  if (!terms.card) tally.unpricedCalls++;
 
   tally.promptTokens += input;
   tally.peakPrompt = Math.max(tally.peakPrompt, input);
@@ -101,6 +98,10 @@ export function addStep(tally: Tally, step: ReplayedStep): void {
   tally.rejectedCalls += Number(step.acceptance === "rejected");
   tally.reasoningDroppedCalls += Number(step.acceptance === "drops-reasoning");
   tally.estimatedCalls += Number(call.usage === null);
-  const reasoning = call.added.find((block) => block.kind === "reasoning");
-  if (reasoning) tally[reasoning.sealed ? "sealedReasoningCalls" : "plainReasoningCalls"]++;
+  for (const { kind, sealed, tokens } of call.added) {
+    if (kind !== "reasoning") continue;
+    tally[sealed ? "sealedReasoningBlocks" : "plainReasoningBlocks"]++;
+    if (terms.card && !sealed)
+      tally.plainReasoningUsd += (tokens * terms.tokenFactor * ratesFor(terms.card, input).output) / PER_MILLION;
+  }
 }

@@ -1,8 +1,12 @@
 /** The points that no other beats on both cost and quality, cheapest first. */
-export function frontierOf<Point extends { costUsd: number; quality: number }>(points: readonly Point[]): Point[] {
+export function frontierOf<Point extends { costUsd: number }>(
+  points: readonly Point[],
+  quality: (point: Point) => number,
+): Point[] {
   const frontier: Point[] = [];
-  for (const point of points.toSorted((a, b) => a.costUsd - b.costUsd || b.quality - a.quality)) {
-    if (point.quality > (frontier.at(-1)?.quality ?? -Infinity)) frontier.push(point);
+  for (const point of points.toSorted((a, b) => a.costUsd - b.costUsd || quality(b) - quality(a))) {
+    const last = frontier.at(-1);
+    if (!last || quality(point) > quality(last)) frontier.push(point);
   }
   return frontier;
 }

@@ -18,3 +18,10 @@ export const PRESETS: readonly Preset[] = [
   { name: "langchain-summary", label: "LangChain summary", spec: "summary:keep=10" },
   { name: "langchain-clearing", label: "LangChain result clearing", spec: "mask:keep=3,trigger=100000" },
 ];
+
+export function expandPresets(spec: string): string {
+  return spec
+    .split("+")
+    .map((stage) => PRESETS.find(({ name }) => name === stage.trim())?.spec ?? stage)
+    .join("+");
+}

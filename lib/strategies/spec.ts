@@ -1,5 +1,5 @@
-import { ZodError } from "zod";
-import { PRESETS } from "./presets";
+import { ZodError, z } from "zod";
+import { expandPresets, PRESETS } from "./presets";
 import { STRATEGIES } from "./registry";
 import type { Stage, StrategyFamily, Traits } from "./types";
 
@@ -15,7 +15,7 @@ export interface Strategy {
   traits: Traits;
 }
 
-export class SpecError extends Error {}
+class SpecError extends Error {}
 
 function parseValue(text: string): string | number | boolean {
   if (text === "true" || text === "false") return text === "true";
@@ -61,8 +61,7 @@ function parseStage(text: string): Stage {
 
 /** Reads `name`, `name:option=value,option=value`, a preset's name, or several of these joined by `+`. */
 export function parseSpec(spec: string): Strategy {
-  const presetOf = (text: string) => PRESETS.find(({ name }) => name === text.trim());
-  const stages = spec.split("+").flatMap((text) => (presetOf(text)?.spec ?? text).split("+").map(parseStage));
+  const stages = expandPresets(spec).split("+").map(parseStage);
   const traits: Traits = Object.assign({}, ...stages.map((stage) => stage.traits));
   if (!stages.every((stage) => stage.traits.keepsRecorded)) delete traits.keepsRecorded;
   return {
@@ -77,3 +76,17 @@ export function parseSpec(spec: string): Strategy {
     traits,
   };
 }
+
+/** A spec as input: text that `parseSpec` takes. */
+export const specText = z
+  .string()
+  .trim()
+  .max(500)
+  .superRefine((text, context) => {
+    try {
+      parseSpec(text);
+    } catch (error) {
+      if (!(error instanceof SpecError)) throw error;
+      context.addIssue(error.message);
+    }
+  });

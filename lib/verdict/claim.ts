@@ -52,3 +52,11 @@ export function toClaim(baseline: Outcome[], { strategy, outcomes }: Candidate):
     ),
   };
 }
+
+/** The saving at a month's volume, if those traces are like these. */
+export function monthlySavingUsd(
+  { savingUsd, traces }: Pick<Claim, "savingUsd" | "traces">,
+  tracesPerMonth: number,
+): Range {
+  return { low: (savingUsd.low / traces) * tracesPerMonth, high: (savingUsd.high / traces) * tracesPerMonth };
+}

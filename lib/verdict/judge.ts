@@ -5,9 +5,8 @@ import { tallyCostUsd } from "@/lib/replay/tally";
 import { sum } from "@/lib/stats/basics";
 import { type Candidate, type Claim, toClaim } from "./claim";
 
-export const DEFAULT_FLOOR = 0.95;
 /** From this many priced traces on, a setting is chosen on some and reported on the rest. */
-export const HOLD_OUT_FROM = 10;
+const HOLD_OUT_FROM = 10;
 /** A saving below this share of the bill is within the error of the simulation. */
 export const MIN_SAVING_SHARE = 0.01;
 

@@ -66,3 +66,8 @@ export function verdictNotes({ winner, needsMeasuredRun: hopeful }: Verdict): st
         `${formatRange(savingShare(hopeful), formatPercent)}, but reaches the floor only if a model's text keeps what the stand-in kept.`,
   ].filter((note) => typeof note === "string");
 }
+
+export function describeSaving(claim: Claim): string {
+  const keeping = claim.retention === null ? "" : `, keeping ${formatPercent(claim.retention, 1)} of needed facts`;
+  return `Saves ${formatRange(claim.savingUsd, formatUsd)} of ${formatUsd(claim.baselineUsd)} (${formatRange(savingShare(claim), formatPercent)}) on ${formatCountOf(claim.traces, "trace")}${keeping}.`;
+}

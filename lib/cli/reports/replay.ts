@@ -2,6 +2,7 @@ import { listPricing } from "@/lib/billing/price-book";
 import { formatCount, formatUsd } from "@/lib/format";
 import { compareTrace, toReport, withBaselineFirst } from "@/lib/replay/compare";
 import type { StepRow } from "@/lib/replay/replay-trace";
+import { withinBudget } from "@/lib/strategies/equal-budget";
 import { parseSpec } from "@/lib/strategies/spec";
 import type { ScenarioFlags } from "../options";
 import { printJson, printLine, printTable, warn } from "../output";
@@ -11,6 +12,7 @@ import { printResults, toScenario, warnOfGaps } from "./results";
 interface Flags extends ScenarioFlags {
   strategy?: string[];
   perStep?: boolean;
+  budget?: number;
 }
 
 type Step = StepRow & { trace: number };
@@ -30,7 +32,9 @@ function printSteps(spec: string, steps: Step[]): void {
 
 export async function replay(paths: string[], flags: Flags): Promise<void> {
   if (!flags.strategy) throw new Error("Name at least one strategy, for example --strategy mask:keep=10,every=25.");
-  const request = { specs: withBaselineFirst(flags.strategy), scenario: toScenario(flags), pricing: listPricing() };
+  const { budget } = flags;
+  const specs = flags.strategy.map((spec) => (budget ? withinBudget(spec, budget) : spec));
+  const request = { specs: withBaselineFirst(specs), scenario: toScenario(flags), pricing: listPricing() };
   request.specs.forEach(parseSpec);
 
   const steps = request.specs.map((): Step[] => []);

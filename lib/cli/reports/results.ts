@@ -22,7 +22,8 @@ export function warnOfGaps({ models, unpricedTraces, estimatedCalls }: Compariso
   if (estimatedCalls > 0) warn(`The tokens of ${formatCountOf(estimatedCalls, "call")} without usage are estimated.`);
 }
 
-export function printResults({ strategies, baseline, calibration, estimatedCalls }: ComparisonReport): void {
+export function printResults(report: ComparisonReport): void {
+  const { strategies, baseline, estimatedCalls } = report;
   const [base] = strategies;
   const numbers = ["Input", "Change", "Cost", "Change", "With refetches", "Peak prompt", "Cache hits", "Retention"];
   printTable(
@@ -49,9 +50,13 @@ export function printResults({ strategies, baseline, calibration, estimatedCalls
   printLine(
     "Retention is the share of the facts that the agent used which its prompt would still hold. It is not accuracy.",
   );
-  if (calibration.cacheReadAgreement === null) return;
+  printCalibration(report);
+}
+
+export function printCalibration({ calibration: { cacheReadAgreement, costError } }: ComparisonReport): void {
   printLine(
-    `Calibration: the cache rules predict ${formatPercent(calibration.cacheReadAgreement, 1)} of the recorded reads, ` +
-      `and the cost within ${formatPercent(calibration.costError, 1)}.`,
+    cacheReadAgreement === null
+      ? "Calibration: unknown, since no call logged a cache read on a model whose rules are known."
+      : `Calibration: the cache rules predict ${formatPercent(cacheReadAgreement, 1)} of the recorded reads, and the cost within ${formatPercent(costError, 1)}.`,
   );
 }

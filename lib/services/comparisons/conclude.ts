@@ -1,34 +1,47 @@
-import { and, eq, isNull } from "drizzle-orm";
+import { and, eq, isNull, sql } from "drizzle-orm";
 import { comparisons, comparisonTraces } from "@/db/schema/comparisons";
-import { tallyCostUsd } from "@/lib/replay/tally";
+import { withBaselineFirst } from "@/lib/replay/compare";
 import type { Context } from "../service";
-import { isRunning } from "./rows";
+import { enqueuePass } from "./enqueue";
+import { isRunning, MAX_STRATEGIES, type Pass } from "./rows";
 import { querySeries } from "./series";
 
-/** Writes the report once every trace has its result. Two shares that end together write the same thing. */
-export async function concludeComparison(context: Context, id: string): Promise<void> {
+/** Ends a pass once every trace has its result. Two shares that end together reach the same end, and one writes it. */
+export async function concludePass(context: Context, id: string, pass: Pass): Promise<void> {
   const { db, threads } = context;
+  const column = comparisonTraces[pass.column];
   const ofComparison = eq(comparisonTraces.comparisonId, id);
-  if ((await db.$count(comparisonTraces, and(ofComparison, isNull(comparisonTraces.result)))) > 0) return;
-  const [comparison] = await db
-    .select({ request: comparisons.request, generated: comparisons.generated })
-    .from(comparisons)
-    .where(isRunning(context, id));
-  if (!comparison) return;
-
+  if ((await db.$count(comparisonTraces, and(ofComparison, isNull(column)))) > 0) return;
   const entries = await db
-    .select({ result: comparisonTraces.result })
+    .select({ text: sql<string>`${column}::text` })
     .from(comparisonTraces)
     .where(ofComparison)
     .orderBy(comparisonTraces.position);
-  const traces = entries.flatMap(({ result }) => result ?? []);
-  const conclusion = await threads.run("concludeComparison", { ...comparison, traces });
-  const unpriced = traces.flatMap(({ outcomes: [baseline] }, position) =>
-    baseline && tallyCostUsd(baseline.tally) === null ? position : [],
-  );
+  const results = entries.map(({ text }) => text);
+  const { request, generated } = pass;
+
+  if (pass.column === "searched") {
+    const { finalists, ...found } = await threads.run("concludeSearch", {
+      specs: request.specs,
+      results,
+      count: MAX_STRATEGIES,
+    });
+    return db.transaction(async (tx) => {
+      const [first] = await tx
+        .update(comparisons)
+        .set({ ...found, request: { ...request, specs: withBaselineFirst(finalists) } })
+        .where(and(isRunning(context, id), isNull(comparisons.search)))
+        .returning({ id: comparisons.id, traceCount: comparisons.traceCount });
+      if (first) await enqueuePass(context, tx, first);
+    });
+  }
+
+  const { report, advice, unpriced } = await threads.run("concludeComparison", { request, results, generated });
   const series = await querySeries(db, id, { unpriced });
+  // A search has already given its advice, from all the settings that it tried.
+  const conclusion = { report, series, ...(pass.followsSearch ? {} : { advice }) };
   await db
     .update(comparisons)
-    .set({ ...conclusion, series, status: "done", finishedAt: new Date() })
+    .set({ ...conclusion, status: "done", finishedAt: new Date() })
     .where(isRunning(context, id));
 }

@@ -1,30 +1,41 @@
-import { and, eq, getTableColumns, isNotNull } from "drizzle-orm";
+import { count, eq, getTableColumns } from "drizzle-orm";
 import { z } from "zod";
 import { comparisons, comparisonTraces } from "@/db/schema/comparisons";
+import { DEFAULT_FLOOR, MIN_FLOOR_PERCENT } from "@/lib/verdict/floors";
 import { found } from "../error";
 import { defineService } from "../service";
-import { isComparison } from "./rows";
+import { adviceAt, isComparison } from "./rows";
 import { comparisonTitle } from "./title";
 
 export type Comparison = Awaited<ReturnType<typeof getComparison>>;
 
+/** A comparison, with its advice for one floor on retention. */
 export const getComparison = defineService({
   role: "viewer",
-  input: z.object({ id: z.uuid() }),
-  async run(context, { id }) {
+  input: z.object({
+    id: z.uuid(),
+    floorPercent: z.coerce
+      .number()
+      .int()
+      .min(MIN_FLOOR_PERCENT)
+      .max(100)
+      .catch(DEFAULT_FLOOR * 100)
+      .default(DEFAULT_FLOOR * 100),
+  }),
+  async run(context, { id, floorPercent }) {
     const { db } = context;
     const rows = await db
-      .select({ ...getTableColumns(comparisons), title: comparisonTitle })
+      .select({ ...getTableColumns(comparisons), title: comparisonTitle, advice: adviceAt(floorPercent) })
       .from(comparisons)
       .where(isComparison(context, id));
     const comparison = found(rows, "comparison");
-    const tracesDone =
-      comparison.status === "done"
-        ? comparison.traceCount
-        : await db.$count(
-            comparisonTraces,
-            and(eq(comparisonTraces.comparisonId, id), isNotNull(comparisonTraces.result)),
-          );
-    return { ...comparison, tracesDone };
+    if (comparison.status === "done") return { ...comparison, tracesDone: comparison.traceCount };
+    const column =
+      comparison.kind === "search" && !comparison.search ? comparisonTraces.searched : comparisonTraces.result;
+    const [progress] = await db
+      .select({ done: count(column) })
+      .from(comparisonTraces)
+      .where(eq(comparisonTraces.comparisonId, id));
+    return { ...comparison, tracesDone: progress?.done ?? 0 };
   },
 });

@@ -1,9 +1,9 @@
 import { desc, eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import { comparisons } from "@/db/schema/comparisons";
-import { MIN_FLOOR_PERCENT } from "@/lib/verdict/floors";
-import { DEFAULT_FLOOR, type Verdict } from "@/lib/verdict/judge";
+import { DEFAULT_FLOOR } from "@/lib/verdict/floors";
 import { defineService } from "../service";
+import { adviceAt } from "./rows";
 import { comparisonTitle } from "./title";
 
 const PAGE_SIZE = 50;
@@ -23,7 +23,7 @@ export const listComparisons = defineService({
         ...{ id, status, generated, traceCount, createdAt },
         title: comparisonTitle,
         baselineUsd: sql<number | null>`(${comparisons.report} #>> '{strategies,0,costUsd}')::float8`,
-        verdict: sql<Verdict | null>`${comparisons.verdicts} -> ${Math.round(DEFAULT_FLOOR * 100) - MIN_FLOOR_PERCENT}::int`,
+        verdict: adviceAt(DEFAULT_FLOOR * 100),
       })
       .from(comparisons)
       .where(inWorkspace)

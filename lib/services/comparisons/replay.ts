@@ -1,11 +1,10 @@
 import { and, eq, isNull, sql } from "drizzle-orm";
 import { z } from "zod";
 import { comparisonSteps, comparisons, comparisonTraces } from "@/db/schema/comparisons";
-import type { ComparisonRequest } from "@/lib/replay/compare";
 import { type Context, defineService } from "../service";
 import { loadTraceVersion } from "../traces/load-version";
-import { concludeComparison } from "./conclude";
-import { isRunning } from "./rows";
+import { concludePass } from "./conclude";
+import { currentPass, isRunning, type Pass } from "./rows";
 
 const CANCEL_CHECK_MS = 500;
 
@@ -15,34 +14,32 @@ export const replayShare = defineService({
   input: z.object({ id: z.uuid(), share: z.int(), shares: z.int(), signal: z.instanceof(AbortSignal) }),
   async run(context, { id, share, shares, signal }) {
     const { db } = context;
-    const running = () => db.select({ request: comparisons.request }).from(comparisons).where(isRunning(context, id));
-    const [comparison] = await running();
-    if (!comparison) return;
+    const pass = await currentPass(context, id);
+    if (!pass) return;
+    const { comparisonId, position } = comparisonTraces;
     const pending = await db
-      .select({ position: comparisonTraces.position })
+      .select({ position })
       .from(comparisonTraces)
-      .where(
-        and(
-          eq(comparisonTraces.comparisonId, id),
-          isNull(comparisonTraces.result),
-          sql`${comparisonTraces.position} % ${shares} = ${share}`,
-        ),
-      )
-      .orderBy(comparisonTraces.position);
+      .where(and(eq(comparisonId, id), isNull(comparisonTraces[pass.column]), sql`${position} % ${shares} = ${share}`))
+      .orderBy(position);
 
     const cancel = new AbortController();
-    const check = () =>
-      running().then(
-        (rows) => rows.length === 0 && cancel.abort(),
-        () => {},
-      );
-    const watch = setInterval(check, CANCEL_CHECK_MS);
+    const hasEnded = async () => (await db.$count(comparisons, isRunning(context, id))) === 0;
+    // A failed check is left to the next one, or to the job's own queries.
+    const watch = setInterval(
+      () =>
+        hasEnded().then(
+          (ended) => ended && cancel.abort(),
+          () => {},
+        ),
+      CANCEL_CHECK_MS,
+    );
+    const stop = AbortSignal.any([signal, cancel.signal]);
     try {
-      for (const { position } of pending)
-        await replayOne(context, id, position, comparison.request, AbortSignal.any([signal, cancel.signal]));
-      await concludeComparison(context, id);
+      for (const entry of pending) await replayOne(context, id, entry.position, pass, stop);
+      await concludePass(context, id, pass);
     } catch (error) {
-      if ((await running()).length > 0) throw error;
+      if (!(await hasEnded())) throw error;
     } finally {
       clearInterval(watch);
     }
@@ -53,7 +50,7 @@ async function replayOne(
   context: Context,
   id: string,
   position: number,
-  request: ComparisonRequest,
+  { column, request }: Pass,
   signal: AbortSignal,
 ) {
   const { db, threads, workspaceId } = context;
@@ -61,13 +58,17 @@ async function replayOne(
   const [entry] = await db.select({ versionId: comparisonTraces.versionId }).from(comparisonTraces).where(isEntry);
   if (!entry?.versionId) throw new Error("One of its traces was deleted before it had been replayed.");
   const content = await loadTraceVersion(context, { versionId: entry.versionId });
-  const { result, stepBatches } = await threads.run("replayStoredTrace", { content, request }, { signal });
+  const { result, stepBatches } = await threads.run(
+    "replayStoredTrace",
+    { content, request, keepSteps: column === "result" },
+    { signal },
+  );
 
   await db.transaction(async (tx) => {
     const claimed = await tx
       .update(comparisonTraces)
-      .set({ result })
-      .where(and(isEntry, isNull(comparisonTraces.result)))
+      .set({ [column]: sql`${result}::text::jsonb` })
+      .where(and(isEntry, isNull(comparisonTraces[column])))
       .returning({ position: comparisonTraces.position });
     for (const batch of claimed.length > 0 ? stepBatches : []) {
       await tx.execute(sql`

@@ -3,41 +3,37 @@ import { z } from "zod";
 import { comparisons, comparisonTraces } from "@/db/schema/comparisons";
 import { traces } from "@/db/schema/traces";
 import { listPricing } from "@/lib/billing/price-book";
-import { compareJob } from "@/lib/jobs/compare";
 import { withBaselineFirst } from "@/lib/replay/compare";
-import { parseSpec, SpecError } from "@/lib/strategies/spec";
+import { searchSpecs } from "@/lib/search/grid";
+import { withinBudget } from "@/lib/strategies/equal-budget";
+import { specText } from "@/lib/strategies/spec";
 import { found, ServiceError } from "../error";
-import { defineService } from "../service";
+import { defineService, parseInput } from "../service";
+import { enqueuePass } from "./enqueue";
+import { MAX_STRATEGIES } from "./rows";
 
-/** One for each colour of the charts. */
-const MAX_STRATEGIES = 8;
 const MAX_TRACES = 10_000;
-/** A large comparison is split into this many jobs, so that several workers can share it. */
-const MAX_SHARES = 8;
 
-const spec = z
-  .string()
-  .trim()
-  .max(500)
-  .superRefine((text, context) => {
-    try {
-      parseSpec(text);
-    } catch (error) {
-      if (!(error instanceof SpecError)) throw error;
-      context.addIssue(error.message);
-    }
-  });
+function chosenSpecs(typed: string[], budgetTokens: number | undefined): string[] {
+  const specs = parseInput(z.array(specText), typed).map((spec) =>
+    budgetTokens ? withinBudget(spec, budgetTokens) : spec,
+  );
+  const all = withBaselineFirst([...new Set(specs)]);
+  if (all.length === 1) throw new ServiceError("invalid", "Choose at least one strategy.");
+  if (all.length > MAX_STRATEGIES + 1)
+    throw new ServiceError("invalid", `Choose at most ${MAX_STRATEGIES} strategies.`);
+  return all;
+}
 
 export const startComparison = defineService({
   role: "member",
   input: z.object({
     title: z.string().trim().max(200).optional(),
     traceIds: z.array(z.uuid()).min(1, "Choose at least one trace.").max(MAX_TRACES),
-    specs: z
-      .array(spec)
-      .transform((specs) => withBaselineFirst([...new Set(specs)]))
-      .refine((specs) => specs.length > 1, "Choose at least one strategy.")
-      .refine((specs) => specs.length <= MAX_STRATEGIES + 1, `Choose at most ${MAX_STRATEGIES} strategies.`),
+    /** "search" tries a few hundred settings, and charts the best. */
+    specs: z.literal("search").or(z.array(z.string()).max(100)),
+    /** Holds every strategy to this many tokens beyond the fixed prefix and the task. */
+    budgetTokens: z.int().min(2).max(10_000_000).optional(),
     scenario: z
       .object({
         model: z.string().trim().min(1).max(200).optional(),
@@ -46,9 +42,12 @@ export const startComparison = defineService({
       })
       .default({}),
   }),
-  run: (context, { title, traceIds, specs, scenario }) =>
+  run: (context, { title, traceIds, budgetTokens, scenario, ...input }) =>
     context.db.transaction(async (tx) => {
-      const { workspaceId, actor, queue } = context;
+      const { workspaceId, actor } = context;
+      const kind = input.specs === "search" ? "search" : "chosen";
+      const specs =
+        input.specs === "search" ? withBaselineFirst(searchSpecs()) : chosenSpecs(input.specs, budgetTokens);
       const chosen = await tx
         .select({ traceId: traces.id, versionId: traces.versionId, generated: traces.generated })
         .from(traces)
@@ -76,7 +75,7 @@ export const startComparison = defineService({
       const { id } = found(
         await tx
           .insert(comparisons)
-          .values({ ...row, status: "running" })
+          .values({ ...row, kind, status: "running" })
           .returning({ id: comparisons.id }),
         "comparison",
       );
@@ -89,8 +88,7 @@ export const startComparison = defineService({
           versionId,
         })),
       );
-      const shares = Math.min(MAX_SHARES, Math.ceil(chosen.length / 4));
-      for (let share = 0; share < shares; share++) await queue.enqueue(tx, context, compareJob, { id, share, shares });
+      await enqueuePass(context, tx, { id, traceCount: chosen.length });
       return { id };
     }),
 });

@@ -9,7 +9,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { formatCountOf, formatDateTime } from "@/lib/format";
 import { getBreakdown } from "@/lib/services/comparisons/breakdown";
 import { type Comparison, getComparison } from "@/lib/services/comparisons/get";
-import { DEFAULT_FLOOR } from "@/lib/verdict/judge";
+
 import { load } from "@/lib/web/page";
 import { removeComparison } from "../actions";
 
@@ -20,13 +20,11 @@ function within(min: number, max: number) {
 }
 
 async function Finished({ comparison, query }: { comparison: Comparison; query: Record<string, unknown> }) {
-  const { id, generated, report, series, verdicts, traceCount } = comparison;
-  const floor = (within(0, 100).parse(query.floor) ?? DEFAULT_FLOOR * 100) / 100;
-  const verdict = verdicts?.find((candidate) => candidate.floor >= floor);
-  if (!report || !series || !verdict) return <Unfinished comparison={comparison} />;
+  const { id, generated, report, series, advice, search, traceCount } = comparison;
+  if (!report || !series || !advice) return <Unfinished comparison={comparison} />;
 
   const { strategies } = report;
-  const winner = strategies.findIndex(({ spec }) => spec === verdict.winner?.spec);
+  const winner = strategies.findIndex(({ spec }) => spec === advice.winner?.spec);
   const firstToLose = strategies.findIndex(({ stepsWithMisses }) => stepsWithMisses > 0);
   const selected = {
     strategy:
@@ -34,7 +32,7 @@ async function Finished({ comparison, query }: { comparison: Comparison; query: 
     trace: within(0, traceCount - 1).parse(query.trace),
   };
   const breakdown = await load(getBreakdown, { id, ...selected });
-  return <Report {...{ id, generated, report, series, verdict, breakdown, selected }} />;
+  return <Report {...{ id, generated, report, series, advice, search, breakdown, selected }} />;
 }
 
 export default async function ComparisonPage({
@@ -44,7 +42,8 @@ export default async function ComparisonPage({
   params: Promise<{ id: string }>;
   searchParams: Promise<Record<string, unknown>>;
 }) {
-  const comparison = await load(getComparison, await params);
+  const query = await searchParams;
+  const comparison = await load(getComparison, { id: (await params).id, floorPercent: query.floor });
   const { id, title, traceCount, report, createdAt } = comparison;
   const calls = report?.strategies[0]?.calls;
   return (
@@ -79,7 +78,7 @@ export default async function ComparisonPage({
         }
       />
       {comparison.generated && <SampleNotice />}
-      <Finished comparison={comparison} query={await searchParams} />
+      <Finished comparison={comparison} query={query} />
     </>
   );
 }

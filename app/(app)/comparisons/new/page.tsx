@@ -6,10 +6,12 @@ import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
 import { catalogueModels } from "@/lib/billing/catalogue";
+import { searchSpecs } from "@/lib/search/grid";
 import { chooseTraces } from "@/lib/services/comparisons/choose-traces";
 import { getComparison } from "@/lib/services/comparisons/get";
 import { strategyForms } from "@/lib/strategies/fields";
-import { BASELINE_SPEC } from "@/lib/strategies/spec";
+import { expandPresets } from "@/lib/strategies/presets";
+import { BASELINE_SPEC, specText } from "@/lib/strategies/spec";
 import { load } from "@/lib/web/page";
 
 export const metadata = { title: "New comparison" };
@@ -19,11 +21,13 @@ const DEFAULT_SPECS = ["full-history", "window", "mask:keep=10,every=25,breakpoi
 export default async function NewComparisonPage({
   searchParams,
 }: {
-  searchParams: Promise<{ trace?: string | string[]; from?: string }>;
+  searchParams: Promise<{ trace?: string | string[]; from?: string; spec?: unknown }>;
 }) {
-  const { trace = [], from } = await searchParams;
+  const { trace = [], from, spec } = await searchParams;
   const traces = await load(chooseTraces, { ids: [trace].flat(), comparisonId: from });
-  const earlier = from === undefined ? null : (await load(getComparison, { id: from })).request;
+  const earlier = from === undefined ? null : await load(getComparison, { id: from });
+  const asked = specText.safeParse(spec).data;
+  const earlierSpecs = earlier?.kind === "chosen" || earlier?.search ? earlier.request.specs.slice(1) : undefined;
   return (
     <>
       <PageHeader
@@ -36,7 +40,11 @@ export default async function NewComparisonPage({
           traces={traces}
           families={strategyForms().filter(({ name }) => name !== BASELINE_SPEC)}
           models={catalogueModels()}
-          initial={{ specs: earlier?.specs.slice(1) ?? DEFAULT_SPECS, scenario: earlier?.scenario ?? {} }}
+          searchSize={searchSpecs().length}
+          initial={{
+            specs: (asked ? [asked] : (earlierSpecs ?? DEFAULT_SPECS)).map(expandPresets),
+            scenario: earlier?.request.scenario ?? {},
+          }}
         />
       ) : (
         <Card>

@@ -1,0 +1,39 @@
+"use client";
+
+import { useSearchParams } from "next/navigation";
+import { useState } from "react";
+import { Field } from "@/components/ui/field";
+import { Input } from "@/components/ui/input";
+import { useSetQuery } from "@/components/ui/use-query";
+import { formatUsd } from "@/lib/format";
+import type { Range } from "@/lib/replay/results";
+import { formatRange } from "@/lib/verdict/sentence";
+
+export function MonthlyProjection({ perTraceUsd }: { perTraceUsd: Range }) {
+  const [volume, setVolume] = useState(useSearchParams().get("monthly") ?? "");
+  const setQuery = useSetQuery();
+  const traces = Number(volume);
+  const projection =
+    traces > 0 && Number.isFinite(traces) ? (
+      <>
+        <strong className="font-semibold text-ink text-sm">
+          {formatRange(perTraceUsd, (usd) => formatUsd(usd * traces))}
+        </strong>{" "}
+        saved a month, if they are like these.
+      </>
+    ) : (
+      "Enter your volume to project the saving."
+    );
+  return (
+    <Field label={<span className="font-normal text-muted">Traces a month</span>} hint={projection}>
+      <Input
+        type="number"
+        min={1}
+        placeholder="For example, 500"
+        value={volume}
+        onChange={({ target }) => setVolume(target.value)}
+        onBlur={() => setQuery("monthly", volume)}
+      />
+    </Field>
+  );
+}

@@ -1,0 +1,85 @@
+import { listPricing } from "@/lib/billing/price-book";
+import { formatCount, formatPercent, formatUsd } from "@/lib/format";
+import { compareTrace, toReport, withBaselineFirst } from "@/lib/replay/compare";
+import { searchSpecs } from "@/lib/search/grid";
+import { frontier, toSearch } from "@/lib/search/search";
+import { BASELINE_SPEC } from "@/lib/strategies/spec";
+import type { Advice } from "@/lib/verdict/advice";
+import { monthlySavingUsd } from "@/lib/verdict/claim";
+import { describeSaving, describeVerdict, formatRange, verdictNotes } from "@/lib/verdict/sentence";
+import type { ScenarioFlags } from "../options";
+import { printJson, printLine, printTable } from "../output";
+import { readTraces } from "../read-traces";
+import { printCalibration, toScenario, warnOfGaps } from "./results";
+
+interface Flags extends ScenarioFlags {
+  minRetention: number;
+  monthly?: number;
+}
+
+function printHowToApply({ ownChanges, customCode }: Advice): void {
+  for (const { agent, best } of ownChanges) {
+    if (!best) {
+      printLine(`\n${agent}: keep its settings. None of them saves money above the floor.`);
+      continue;
+    }
+    const { where, text, note, source } = best.recipe;
+    printLine(
+      `\n${agent}, today: ${best.claim.detail}. ${describeSaving(best.claim)}\nIn ${where}:\n\n${text}\n\n${note ? `${note}\n` : ""}See ${source}`,
+    );
+  }
+  if (customCode) printLine(`\nWith custom code: ${customCode.spec}. ${describeSaving(customCode)}`);
+}
+
+export async function optimize(paths: string[], flags: Flags): Promise<void> {
+  const request = { specs: withBaselineFirst(searchSpecs()), scenario: toScenario(flags), pricing: listPricing() };
+  const compared = [];
+  for await (const trace of readTraces(paths)) compared.push(compareTrace(trace, request));
+
+  const report = toReport({ ...request, specs: [BASELINE_SPEC] }, compared);
+  const { settingsTried, points, adviceAt } = toSearch(request.specs, compared);
+  const advice = adviceAt(flags.minRetention);
+  const { winner, ownChanges, customCode, ...grounds } = advice;
+  const { headline, sentence } = describeVerdict(advice);
+  const monthly = winner && flags.monthly ? monthlySavingUsd(winner, flags.monthly) : null;
+  warnOfGaps(report);
+
+  if (flags.json) {
+    const [baseline] = report.strategies;
+    const noSaving = baseline?.costUsd === null ? { low: null, high: null } : { low: 0, high: 0 };
+    const keep = { spec: BASELINE_SPEC, retention: baseline?.retention ?? null, savingUsd: noSaving };
+    const verdict = { ...(winner ?? keep), ...grounds, headline, sentence, monthlySavingUsd: monthly };
+    return printJson({
+      settingsTried,
+      verdict,
+      apply: { ownChanges, customCode },
+      frontier: frontier(points),
+      calibration: report.calibration,
+    });
+  }
+
+  printLine([`${headline}${winner ? `: ${winner.spec}` : "."}`, sentence, ...verdictNotes(advice)].join("\n"));
+  if (monthly)
+    printLine(
+      `At ${formatCount(flags.monthly ?? 0)} traces a month, that is ${formatRange(monthly, formatUsd)} a month.`,
+    );
+  printHowToApply(advice);
+  if (points.length > 0) {
+    printLine(`\nThe frontier of ${settingsTried} simulated settings, over all traces:`);
+    printTable(
+      [
+        { title: "Setting", align: "left" },
+        { title: "Cost with refetches" },
+        { title: "Saving" },
+        { title: "Retention" },
+      ],
+      frontier(points).map(({ spec, costUsd, savingUsd, retention }) => [
+        spec,
+        formatUsd(costUsd),
+        savingUsd ? formatRange(savingUsd, formatUsd) : "",
+        formatPercent(retention, 1),
+      ]),
+    );
+  }
+  printCalibration(report);
+}
