@@ -5,25 +5,28 @@ import type { WriteRequest, Written } from "./types";
 const NOTE_CHARS = 160;
 /** The separators and quotes around a note. */
 const NOTE_FRAME_TOKENS = 4;
+const STATE = { open: '{"notes":["', between: '","', close: '"]}' };
 
+/** One line without quotes or backslashes, so that it can stand in a JSON string as it is. */
 function excerpt(text: string): string {
-  return text
-    .slice(0, NOTE_CHARS * 2)
-    .replace(/["\\\s]+/g, " ")
+  const start = text.slice(0, NOTE_CHARS * 2);
+  return start
+    .replace(/["\\\s\p{Cc}]+/gu, " ")
     .trim()
     .slice(0, NOTE_CHARS);
 }
 
-function notesFrom(block: PromptBlock, task: WriteRequest["task"]): string[] {
-  if (block.kind === "state") return block.standIn ? (JSON.parse(block.text) as { notes: string[] }).notes : [];
-  if (block.kind === "summary") return block.text.split("\n").map(excerpt);
-  if (task === "reasoning") return block.text.split(/(?<=[.?!])\s+/).map(excerpt);
-  if (block.kind === "reasoning" || block.form === "masked" || block.text === "") return [];
-  return [
-    excerpt(
-      `${block.tool ?? block.kind}${block.kind === "tool-result" ? " gave" : ""}: ${block.text.slice(0, NOTE_CHARS * 2)}`,
-    ),
-  ];
+function notesFrom({ kind, text, tool, form, standIn }: PromptBlock, task: WriteRequest["task"]): string[] {
+  if (kind === "state") return standIn ? text.slice(STATE.open.length, -STATE.close.length).split(STATE.between) : [];
+  if (kind === "summary") return standIn ? text.split("\n") : text.split("\n").map(excerpt);
+  if (task === "reasoning") return text.split(/(?<=[.?!])\s+/).map(excerpt);
+  if (kind === "reasoning" || form === "masked" || text === "") return [];
+  return [excerpt(`${tool ?? kind}${kind === "tool-result" ? " gave" : ""}: ${text.slice(0, NOTE_CHARS * 2)}`)];
+}
+
+interface Note {
+  text: string;
+  tokens: number;
 }
 
 /**
@@ -31,22 +34,38 @@ function notesFrom(block: PromptBlock, task: WriteRequest["task"]): string[] {
  * whole budget, or at the size of the sources if that is less, since a model would use the room that it is given.
  */
 export function offlineWriter(scale: number): (request: WriteRequest) => Written {
-  const noteTokens = new Map<string, number>();
+  // A search asks for the same excerpts under hundreds of settings, and each text is mostly the one before it.
+  const sizes = new Map<string, number>();
+  const ofBlock = new Map<number, Note[]>();
+  let last = { text: "", notes: [] as Note[] };
+
+  const sized = (text: string): Note => {
+    const tokens = sizes.get(text) ?? textTokens(text) + NOTE_FRAME_TOKENS;
+    sizes.set(text, tokens);
+    return { text, tokens };
+  };
+  const notesOf = (block: PromptBlock, task: WriteRequest["task"]): Note[] => {
+    if (block.standIn && block.kind !== "reasoning" && block.text === last.text) return last.notes;
+    const isOriginal = block.form === undefined && task !== "reasoning";
+    const notes = (isOriginal && ofBlock.get(block.id)) || notesFrom(block, task).filter(Boolean).map(sized);
+    if (isOriginal) ofBlock.set(block.id, notes);
+    return notes;
+  };
+
   return ({ task, sources, budgetTokens }) => {
     const tokens = Math.min(budgetTokens, totalTokens(sources));
-    const notes: string[] = [];
+    const notes: Note[] = [];
     let room = tokens / scale - NOTE_FRAME_TOKENS;
     for (const block of sources.toReversed()) {
       if (room <= 0) break;
-      for (const note of notesFrom(block, task).reverse()) {
-        const size = noteTokens.get(note) ?? textTokens(note) + NOTE_FRAME_TOKENS;
-        noteTokens.set(note, size);
-        room -= size;
+      for (const note of notesOf(block, task).toReversed()) {
+        room -= note.tokens;
         if (room < 0) break;
-        if (note) notes.push(note);
+        notes.push(note);
       }
     }
-    notes.reverse();
-    return { text: task === "state" ? JSON.stringify({ notes }) : notes.join("\n"), tokens, standIn: true };
+    const lines = notes.reverse().map((note) => note.text);
+    last = { notes, text: task === "state" ? STATE.open + lines.join(STATE.between) + STATE.close : lines.join("\n") };
+    return { text: last.text, tokens, standIn: true };
   };
 }

@@ -35,3 +35,14 @@ test("the longest Claude Code log costs what an independent tool says", () => {
   const [trace] = importCorpusFile("claude-code/opus47-very-long-rewind.jsonl");
   expect(summarizeTrace(trace, priceBook()).costUsd).toBeCloseTo(92.51, 2);
 });
+
+test("on the Claude Code logs, masking at every step sends fewer tokens and costs more, in cache writes", () => {
+  const masking = { ...request, specs: ["as-recorded", "mask:keep=10,every=1"] };
+  const traces = CORPUS.filter(({ format }) => format === "claude-code").flatMap(({ path }) => importCorpusFile(path));
+  const [baseline, masked] = toReport(
+    masking,
+    traces.map((trace) => compareTrace(trace, masking)),
+  ).strategies;
+  expect(masked.input).toBeLessThan(baseline.input);
+  expect(masked.costByBucketUsd.cacheWrite).toBeGreaterThan(baseline.costUsd);
+});

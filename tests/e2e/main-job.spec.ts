@@ -2,7 +2,10 @@ import { expect } from "@playwright/test";
 import { chatLog, claudeLog } from "../logs";
 import { expectSound, test, upload } from "./fixtures";
 
-test("a new owner uploads logs and finds them after a restart", async ({ signedIn: page, server }) => {
+test("a new owner uploads logs, compares strategies, opens a step, and finds it all after a restart", async ({
+  signedIn: page,
+  server,
+}) => {
   await expectSound(page);
 
   await upload(page, {
@@ -21,7 +24,35 @@ test("a new owner uploads logs and finds them after a restart", async ({ signedI
   await expect(page.getByText("Leaves out 1 unpriced trace")).toBeVisible();
   await expectSound(page);
 
+  await page.getByRole("link", { name: "Fix the parser" }).click();
+  await expect(page.getByText(/\$0\.85 over 60 calls/)).toBeVisible();
+  await expectSound(page);
+
+  await page.getByRole("link", { name: "Compare strategies" }).click();
+  await expect(page.getByRole("heading", { name: "New comparison" })).toBeVisible();
+  await expectSound(page);
+  await page.getByLabel("Steps to keep").first().fill("5");
+  await page.getByRole("button", { name: "Compare 6 strategies" }).click();
+
+  // The task is 1,000 tokens and so is each step, so five steps and the task are 6,000.
+  const windowRow = page.getByRole("table", { name: "Strategies" }).getByRole("row", { name: /Sliding window/ });
+  await expect(windowRow.getByRole("cell").nth(4)).toHaveText("6k");
+  await expect(page.getByRole("table", { name: "Strategies" }).getByRole("row")).toHaveCount(7);
+  for (const name of ["Prompt growth", "Cumulative spend"]) {
+    await expect(page.getByRole("figure", { name }).locator(".recharts-line")).toHaveCount(6);
+  }
+  await expect(page.getByRole("figure", { name: "Retention" })).toContainText("retention is unknown");
+  await expectSound(page);
+  const comparison = page.url();
+
+  await windowRow.getByRole("link").click();
+  await expect(page.getByRole("heading", { name: "Both prompts" })).toBeVisible();
+  await expect(page.getByText(/dropped/i).first()).toBeVisible();
+  await expectSound(page);
+
   await server.restart();
   await page.goto("/");
   await expect(row).toContainText("$0.85");
+  await page.goto(comparison);
+  await expect(windowRow.getByRole("cell").nth(4)).toHaveText("6k");
 });

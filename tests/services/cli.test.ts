@@ -1,5 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
+import { generateLog } from "@/lib/samples";
 import { chatLog, claudeLog } from "../logs";
 import { turnweigh } from "./cli";
 
@@ -75,6 +76,41 @@ describe("replay", () => {
     expect(turnweigh("replay a.jsonl --strategy shrink", files)).toMatchObject({
       status: 1,
       stderr: expect.stringMatching(/Unknown strategy "shrink".*window/),
+    });
+  });
+});
+
+describe("optimize", () => {
+  const files = { "a.jsonl": generateLog({ seed: 1, steps: 80 }).bytes };
+
+  test("gives a verdict that a replay of its spec confirms, and a frontier that rises", () => {
+    const { settingsTried, verdict, frontier } = JSON.parse(
+      turnweigh("optimize a.jsonl --min-retention 0.9 --monthly 10 --json", files).stdout,
+    );
+    expect(settingsTried).toBeGreaterThanOrEqual(200);
+    expect(verdict.retention).toBeGreaterThanOrEqual(0.9);
+    expect(verdict.monthlySavingUsd.low).toBeCloseTo(10 * verdict.savingUsd.low, 9);
+    const [baseline, winner] = JSON.parse(
+      turnweigh(`replay a.jsonl --strategy ${verdict.spec} --json`, files).stdout,
+    ).strategies;
+    expect(baseline.costUsd - winner.costUsd).toBeCloseTo(verdict.savingUsd.high, 9);
+    for (const key of ["costUsd", "retention"])
+      expect(frontier.map((point) => point[key])).toEqual(frontier.map((point) => point[key]).sort((a, b) => a - b));
+  });
+
+  test("keeps what you have when nothing is worth changing", () => {
+    const { verdict } = JSON.parse(turnweigh("optimize a.jsonl --json", { "a.jsonl": claudeLog({ calls: 2 }) }).stdout);
+    expect(verdict).toMatchObject({
+      spec: "as-recorded",
+      savingUsd: { low: 0, high: 0 },
+      headline: "Keep what you have",
+    });
+  });
+
+  test("refuses a floor given as a percentage", () => {
+    expect(turnweigh("optimize a.jsonl --min-retention 95", files)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("from 0 to 1"),
     });
   });
 });

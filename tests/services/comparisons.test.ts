@@ -1,6 +1,7 @@
 import { eq } from "drizzle-orm";
 import { expect, test } from "vitest";
 import { comparisonSteps, comparisons } from "@/db/schema/comparisons";
+import { generateLog } from "@/lib/samples";
 import { getBreakdown } from "@/lib/services/comparisons/breakdown";
 import { cancelComparison } from "@/lib/services/comparisons/cancel";
 import { deleteComparison } from "@/lib/services/comparisons/delete";
@@ -56,6 +57,22 @@ test("a long trace is charted in at most 500 points", async () => {
     step: 600,
     spendUsd: report.strategies.map(({ costUsd }) => expect.closeTo(costUsd, 6)),
   });
+});
+
+test("a search keeps totals for every setting, steps for a few, and advice for every floor", async () => {
+  const context = await newWorkspace();
+  const traceIds = await uploadLogs(context, ...[1, 2, 3, 4, 5].map((seed) => generateLog({ seed, steps: 40 }).bytes));
+  const { id, search, report, advice } = await whenEnded(
+    context,
+    await startComparison(context, { traceIds, specs: "search" }),
+  );
+  expect(search.settingsTried).toBeGreaterThanOrEqual(200);
+  expect(report.strategies.map(({ spec }) => spec)).toContain(advice.winner.spec);
+  expect(await countSteps(context, id)).toBe(5 * 40 * report.strategies.length);
+
+  const looser = (await getComparison(context, { id, floorPercent: 60 })).advice;
+  expect(looser.floor).toBe(0.6);
+  expect(looser.winner.savingUsd.low).toBeGreaterThan(advice.winner.savingUsd.low);
 });
 
 test("a job that runs twice at once stores its rows once", async () => {

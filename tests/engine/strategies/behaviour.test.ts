@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { withinBudget } from "@/lib/strategies/equal-budget";
 import { offlineWriter } from "@/lib/strategies/offline-writer";
+import { PRESETS } from "@/lib/strategies/presets";
 import { parseSpec } from "@/lib/strategies/spec";
 import { textTokens } from "@/lib/trace/tokens";
 import { buildTrace, replaySteps, steps } from "../../traces";
@@ -94,6 +96,43 @@ test("state sends the newest observation and no reasoning", () => {
   const script = steps(6, () => ({ reasoning: 300 }));
   expect(shape("state", script)).toBe("JcR");
   expect(shape("state:keep=2", script)).toBe("JcRcRcR");
+});
+
+test.each([
+  ["memory", "ScRcRcR"],
+  ["stateful:position=before", "JcRcRcRcRcR"],
+  ["stateful:position=after", "cRcRcRcRcRJ"],
+  ["swe-agent", "cRcRcRcRcR"],
+  ["window:steps=3+mask:keep=1", "c-c-cR"],
+])("%s", (spec, expected) => expect(shape(spec)).toBe(expected));
+
+test("a state after the history leaves it cached, and one before it does not", () => {
+  const read = (position) => replaySteps(buildTrace(steps(6)), `stateful:position=${position}`).at(-1).usage.cacheRead;
+  expect([read("after"), read("before")]).toEqual([5100 + 4 * 1000, 5100]);
+});
+
+test("truncation keeps both ends of a long result, and never breaks the cache", () => {
+  const script = steps(3, (n) => ({
+    output: `HEAD${" ".repeat(900)}MIDDLE${" ".repeat(900)}TAIL`,
+    tool: n === 0 ? "shell" : "read",
+  }));
+  const last = replaySteps(buildTrace(script), "truncate:tokens=90,only=shell").at(-1);
+  const [cut, whole] = last.blocks.filter(({ kind }) => kind === "tool-result");
+  expect([cut.text.replace(/\s+/g, " "), cut.tokens, whole.tokens]).toEqual(["HEAD […] TAIL", 90, 900]);
+  expect(last.usage.cacheRead).toBe(5100 + 190);
+});
+
+test.each(["window", "mask", "summary", "memory", "state:keep=9", "stateful", "truncate", "codex"])(
+  "an equal budget holds %s to it",
+  (spec) => {
+    const sizes = replaySteps(buildTrace(steps(60)), withinBudget(spec, 6000)).map(({ tokens }) => tokens - 5100);
+    expect(Math.max(...sizes)).toBeLessThanOrEqual(6000);
+    expect(Math.max(...sizes)).toBeGreaterThan(5000);
+  },
+);
+
+test.each(PRESETS)("the preset $name stands for its spec", ({ name, spec }) => {
+  expect(parseSpec(name).detail).toBe(parseSpec(spec).detail);
 });
 
 test("the offline writer quotes the newest of its sources, within its budget", () => {
