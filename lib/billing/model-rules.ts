@@ -77,13 +77,13 @@ const OPENAI_BREAKPOINTS: CacheRule = {
   lookBack: 21,
   lookBackUnit: "message",
 };
-const DEEPSEEK_UNITS: CacheRule = {
+const DEEPSEEK_UNITS = {
   regime: "stored-unit",
   stepTokens: 64,
   minTokens: 64,
   ttlSeconds: 12 * HOUR,
   includesReply: true,
-};
+} satisfies CacheRule;
 
 /** The first match wins. Names are matched in lower case, with dashes for dots. */
 const RULES: [RegExp, ModelRules][] = [
@@ -107,6 +107,8 @@ const RULES: [RegExp, ModelRules][] = [
   [/gemini-2-5/, other("Google", "gemini", interval(2048, 2048, 600), "never")],
   [/gemini/, other("Google", "gemini", null, "never")],
   [/deepseek-(v4|flash)/, other("DeepSeek", "other", DEEPSEEK_UNITS, "always")],
+  // Recorded hits on this model end with the last request, not with the reply to it.
+  [/deepseek-reasoner/, other("DeepSeek", "other", { ...DEEPSEEK_UNITS, includesReply: false }, "turn")],
   [/deepseek/, other("DeepSeek", "other", DEEPSEEK_UNITS, "turn")],
   [/kimi-k(2-7|[3-9])/, other("Moonshot", "other", interval(256, 256, 300), "always")],
   [/kimi/, other("Moonshot", "other", interval(256, 256, 300), "turn")],

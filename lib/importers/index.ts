@@ -5,12 +5,13 @@ import { claudeCode } from "./formats/claude-code";
 import { codex } from "./formats/codex";
 import { miniSweAgent } from "./formats/mini-swe-agent";
 import { openaiChat } from "./formats/openai-chat";
+import { requestLog } from "./formats/request-log";
 import { LIMITS, tooManyBytes } from "./limits";
 import { looksLike, startsAsJson } from "./lookalikes";
 import { type JsonRecord, readRecords, skipBlank } from "./records";
 
 /** The first format to recognise a record reads the file, so the general ones come last. */
-export const FORMATS: readonly Format[] = [claudeCode, codex, miniSweAgent, openaiChat];
+export const FORMATS: readonly Format[] = [claudeCode, codex, miniSweAgent, requestLog, openaiChat];
 
 const TITLE_CHARS = 100;
 

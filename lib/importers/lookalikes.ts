@@ -21,7 +21,7 @@ const OTHER_JSON: [RegExp, string][] = [
   [/"(dotted_order|run_type)":/, "a LangSmith export"],
   [/"(parentObservationId|observations)":/, "a Langfuse export"],
   [/"(file-history-snapshot|leafUuid)"/, "a Claude Code log without any messages"],
-  [/"request":\s*\{/, "a request log"],
+  [/"request":\s*\{/, "a request log without a model's request and response on one line"],
   [/"type":\s*"tool_(use|result)"/, "Anthropic messages"],
   [/"type":\s*"function_call(_output)?"/, "OpenAI Responses items"],
   [/"function(Call|Response)":/, "Gemini contents"],

@@ -1,13 +1,17 @@
 import { modelRules, type Tokenizer } from "@/lib/billing/model-rules";
+import { tokenizerOf } from "./estimate";
 import { blockTokens } from "./tokens";
 import type { Block, Thread } from "./types";
 import { promptTokens } from "./usage";
 
-/** Provider tokens for each o200k token, where a trace gives nothing to fit. */
+/**
+ * Provider tokens for each o200k token of an agent's tool calls and results, where a trace gives nothing to fit. Code
+ * and logs split into more tokens than prose does. The source of each value is in docs/calibration.md.
+ */
 export const USUAL_SCALE: Record<Tokenizer, number> = {
   o200k: 1,
-  claude: 1.18,
-  "claude-4.7": 1.55,
+  claude: 1.2,
+  "claude-4.7": 1.63,
   gemini: 1.1,
   other: 1.05,
 };
@@ -48,5 +52,5 @@ export function fitScale(thread: Thread): number {
     passed += tokens;
     if (passed >= evidence / 2) return Math.min(SCALE_RANGE.max, Math.max(SCALE_RANGE.min, ratio));
   }
-  return USUAL_SCALE[modelRules(thread.calls[0]?.model ?? null).tokenizer];
+  return USUAL_SCALE[tokenizerOf(thread)];
 }

@@ -51,15 +51,30 @@ export function maskSecrets(text: string): { text: string; count: number } {
   return { text: masked, count };
 }
 
-/** Masks a trace in place, after fixing its token counts. Returns the number of secrets in its blocks. */
+/** Masks every string of a trace in place, after fixing its token counts. Returns the number of secrets. */
 export function maskTrace(trace: Trace): number {
   countBlocks(trace);
   let count = 0;
-  for (const block of trace.threads.flatMap((thread) => thread.blocks)) {
-    const masked = maskSecrets(block.text);
-    block.text = masked.text;
+  const mask = (text: string) => {
+    const masked = maskSecrets(text);
     count += masked.count;
+    return masked.text;
+  };
+  for (const thread of trace.threads) {
+    thread.name = mask(thread.name);
+    for (const block of thread.blocks) {
+      block.text = mask(block.text);
+      block.tool &&= mask(block.tool);
+    }
   }
+  for (const call of [...trace.threads.flatMap((thread) => thread.calls), ...trace.nestedCalls]) {
+    call.id &&= mask(call.id);
+    call.model &&= mask(call.model);
+  }
+  trace.name = mask(trace.name);
+  for (const key of ["sessionId", "project", "branch", "taskId"] as const) trace[key] &&= mask(trace[key]);
+  trace.tags = Object.fromEntries(Object.entries(trace.tags).map(([key, value]) => [mask(key), mask(value)]));
+  trace.warnings = trace.warnings.map(mask);
   if (trace.title === null) return count;
   const title = maskSecrets(trace.title);
   trace.title = title.text;

@@ -1,11 +1,12 @@
 import { modelRules } from "@/lib/billing/model-rules";
+import { ESTIMATORS, type Estimator, framingTokens, isToolTraffic, tokenizerOf } from "./estimate";
 import { Prompt } from "./prompt";
 import { isFixed, isRequest, type PromptBlock, totalTokens } from "./prompt-block";
 import { fitScale } from "./scale";
 import { fitInto, shrinkBy } from "./shrink";
 import { applyEvent, type SizedCall, type SizedEvent, type SizedThread, stripReasoning } from "./sized";
 import { blockTokens } from "./tokens";
-import type { Call, ContextEvent, Thread } from "./types";
+import type { BlockKind, Call, ContextEvent, Thread } from "./types";
 import { promptTokens } from "./usage";
 
 /** Gives every block a size such that each prompt adds up to its recorded usage. What no text explains stays apart. */
@@ -21,9 +22,13 @@ class Sizer {
   nextId: number;
   private readonly prompt = new Prompt();
   private readonly prefix: PromptBlock;
+  private readonly estimator: Estimator;
+  private readonly hasUsage: boolean;
   private seenUsage = false;
 
   constructor(private readonly thread: Thread) {
+    this.estimator = ESTIMATORS[tokenizerOf(thread)];
+    this.hasUsage = thread.calls.some((call) => call.usage);
     this.scale = fitScale(thread);
     this.nextId = thread.blocks.length;
     this.prefix = this.hidden("prefix", 0, 0);
@@ -37,6 +42,7 @@ class Sizer {
 
     const isKept = (block: PromptBlock) => !(stripsReasoning && block.kind === "reasoning");
     if (stripsReasoning) stripReasoning(prompt);
+    if (!this.hasUsage) this.frame(added, step);
     if (recorded !== null && call.events.length === 0) this.pin(added, isKept, recorded - prompt.tokens, step);
     prompt.append(added.filter(isKept));
 
@@ -94,6 +100,13 @@ class Sizer {
     if (carried === "always" && recorded >= this.prompt.tokens) return false;
     const reasoning = totalTokens([...this.prompt.reasoning(), ...added.filter((block) => block.kind === "reasoning")]);
     return reasoning > 0 && recorded < this.prompt.tokens + totalTokens(added) - reasoning / 2;
+  }
+
+  /** With no usage to show it, framing is estimated. It is a block apart, since masking a result leaves its framing. */
+  private frame(added: PromptBlock[], step: number): void {
+    const tokens = framingTokens(this.estimator, added);
+    if (step === 0) this.prefix.tokens += tokens;
+    else if (tokens > 0) added.push(this.hidden("residue", tokens, step));
   }
 
   /** Shares a call's growth out: visible text first, then reasoning, and the rest as a hidden block. */
@@ -184,8 +197,13 @@ class Sizer {
   private visible(id: number, step: number): PromptBlock[] {
     const block = this.thread.blocks[id];
     if (!block) return [];
-    const tokens = Math.round(blockTokens(block) * (block.kind === "image" ? 1 : this.scale));
-    return [{ ...block, id, step, tokens }];
+    return [{ ...block, id, step, tokens: Math.round(blockTokens(block) * this.scaleOf(block.kind)) }];
+  }
+
+  private scaleOf(kind: BlockKind): number {
+    if (kind === "image") return 1;
+    if (kind === "tools") return this.estimator.toolsScale;
+    return this.hasUsage || isToolTraffic(kind) ? this.scale : this.estimator.proseScale;
   }
 
   private hidden(kind: PromptBlock["kind"], tokens: number, step: number): PromptBlock {

@@ -28,7 +28,8 @@ const manifest: CorpusEntry[] = JSON.parse(readFileSync(join(folder, "manifest.j
 /** The manifest's files that are in a supported format. */
 export const CORPUS = manifest.filter((entry) => FORMATS.some((format) => format.id === entry.format));
 
-export const OTHER_FORMATS = manifest.filter((entry) => !CORPUS.includes(entry));
+/** Token truth is a request log with extra fields, and has tests of its own. */
+export const OTHER_FORMATS = manifest.filter((entry) => !CORPUS.includes(entry) && entry.format !== "token-truth");
 
 export const importCorpusFile = (path: string): Trace[] =>
   importFile({ name: path, bytes: readFileSync(join(folder, path)) });

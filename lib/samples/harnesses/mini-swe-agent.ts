@@ -32,7 +32,7 @@ export const miniSweAgent: Harness = {
       { role: "system", content: "You fix bugs in a repository, one shell command at a time." },
     ];
     for (const entry of entries) {
-      if (entry.kind === "request") messages.push({ role: "user", content: `${CLINIC.title}\n\n${entry.text}` });
+      if (entry.kind === "request") messages.push({ role: "user", content: entry.text });
       if (entry.kind !== "reply") continue;
       const tools = entry.tools.map((tool) => ({ ...tool, id: `call_${dice.hex(20)}` }));
       const usage = {

@@ -86,6 +86,29 @@ export const miniReply = (message, usage = {}, model = "deepseek-v4-flash") => (
 
 /** For each format, the records of a small log with two calls or more, whose first tool result is "café menu". */
 export const FIXTURES = {
+  "request-log": [
+    {
+      url: "/v1/messages",
+      request: { model: "claude-sonnet-4-6", system: "Be brief.", messages: [{ role: "user", content: "café menu" }] },
+      response: {
+        content: [{ type: "tool_use", id: "t1", name: "ls", input: {} }],
+        usage: { input_tokens: 600, output_tokens: 30 },
+      },
+    },
+    {
+      url: "/v1/chat/completions",
+      request: {
+        model: "gpt-5.4",
+        messages: [
+          { role: "system", content: "Be brief." },
+          { role: "user", content: "café menu" },
+          { role: "assistant", tool_calls: [{ id: "t1", function: { name: "ls", arguments: "{}" } }] },
+          { role: "tool", tool_call_id: "t1", content: "menu.txt" },
+        ],
+      },
+      response: { choices: [{ message: { content: "Done." } }], usage: { prompt_tokens: 90, completion_tokens: 2 } },
+    },
+  ],
   "claude-code": claudeLog(
     claude.user("fix it"),
     claude.reply("m1", { type: "thinking", thinking: "hm", signature: "x" }),

@@ -67,6 +67,18 @@ test("masking a trace keeps its token counts and cleans its title", () => {
   expect(trace.threads[0].blocks[0]).toMatchObject({ text: "use [secret]", tokens: textTokens(`use ${KEY}`) });
 });
 
+test("masking a trace leaves the key in none of its strings", () => {
+  const trace = load(claudeLog(claude.user("hello"), claude.reply("m", "ok")));
+  const [thread] = trace.threads;
+  Object.assign(trace, { name: KEY, sessionId: KEY, project: KEY, branch: KEY, taskId: KEY });
+  Object.assign(trace, { tags: { [KEY]: KEY }, warnings: [KEY] });
+  Object.assign(thread.calls[0], { id: KEY, model: KEY });
+  thread.name = KEY;
+  thread.blocks[0].tool = KEY;
+  expect(maskTrace(trace)).toBe(12);
+  expect(JSON.stringify(trace)).not.toContain(KEY);
+});
+
 test("shortening a title never leaves the start of a key", () => {
   const trace = load(claudeLog(claude.user(`${"word ".repeat(16)}${KEY}`), claude.reply("m", "ok")));
   expect(trace.title).toBe(`${"word ".repeat(15)}word…`);

@@ -83,7 +83,8 @@ describe("recorded changes to the history", () => {
     const script = steps(60, (n) => ({ before: (builder) => n === 59 && builder.prune(true, oldest, "") }));
     const [before, after] = replaySteps(buildTrace(script, { usage: false }), "as-recorded").slice(-2);
     expect(after.tokens).toBeLessThan(before.tokens);
-    expect(after.usage.cacheRead).toBe(after.blocks[1].tokens);
+    // The system prompt at Claude's prose scale, and the framing of the two opening messages.
+    expect(after.usage.cacheRead).toBe(5000 * 1.04 + 2 * 9);
     expect(after.usage.cacheWrite).toBeGreaterThan(20 * before.usage.cacheWrite);
   });
 

@@ -41,8 +41,29 @@ test("reasoning that the log holds only as a signature is sized from the output"
 test("a model that bills reasoning only within a turn sheds it at the next request", () => {
   const script = steps(4, (n) => ({ reasoning: 700, request: n === 3 && "Go on." }));
   const last = (model) => replaySteps(buildTrace(script, { model, usage: false }), "as-recorded").at(-1);
-  expect(last("gpt-5.4").tokens).toBe(5100 + 3 * 1000 + 50);
-  expect(last("gpt-5.6-sol").tokens).toBe(5100 + 3 * 1700 + 50);
+  // Prose is scaled by 1.01. Three messages are framed by 5 tokens each, and three tool calls by 18.
+  const withoutReasoning = 5050 + 101 + 51 + 3 * 1000 + 3 * 5 + 3 * 18;
+  expect(last("gpt-5.4").tokens).toBe(withoutReasoning);
+  expect(last("gpt-5.6-sol").tokens).toBe(withoutReasoning + 3 * 707);
+});
+
+test("without usage, prose and tool traffic have their own scales, and framing stays apart", () => {
+  const { calls } = sizeThread(buildTrace(steps(3), { usage: false }).threads[0]);
+  expect(sizes(calls[0].added)).toEqual(["prefix 18", "system 5200", "user 104"]);
+  expect(sizes(calls[1].added)).toEqual(["tool-call 120", "tool-result 1080", "residue 59"]);
+});
+
+test("masking leaves estimated framing, and dropping its step does not", () => {
+  const trace = buildTrace(steps(5), { usage: false });
+  const opening = 18 + 5200 + 104;
+  expect(replaySteps(trace, "mask:keep=1").at(-1).tokens).toBe(opening + 4 * (120 + 59) + 1080 + 3 * 8);
+  expect(replaySteps(trace, "window:steps=1").at(-1).tokens).toBe(opening + 120 + 1080 + 59);
+});
+
+test("tool definitions bring the provider's hidden tool prompt", () => {
+  const [thread] = buildTrace(steps(1), { usage: false }).threads;
+  thread.blocks[0].kind = "tools";
+  expect(sizes(sizeThread(thread).calls[0].added)).toEqual([`prefix ${513 + 9}`, "tools 5500", "user 104"]);
 });
 
 test("an unmarked shrink happens under every strategy, and what arrives with it keeps its size", () => {

@@ -1,0 +1,36 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { modelRules } from "@/lib/billing/model-rules";
+import { priceBook } from "@/lib/billing/price-book";
+import { FORMATS, importFile } from "@/lib/importers";
+import { type Calibration, sumCalibration, toCalibration } from "@/lib/replay/calibration";
+import { prepareThread } from "@/lib/replay/prepare";
+import type { Thread } from "@/lib/trace/types";
+
+/** The threads of every agent's log in the corpus. Request logs are short probes, often begun on a warm cache. */
+export function readAgentThreads(corpus: string): Thread[] {
+  const manifest: { path: string; format: string }[] = JSON.parse(readFileSync(join(corpus, "manifest.json"), "utf8"));
+  return manifest
+    .filter(({ format }) => format !== "request-log" && FORMATS.some(({ id }) => id === format))
+    .flatMap(({ path }) => importFile({ name: path, bytes: readFileSync(join(corpus, path)) }))
+    .flatMap((trace) => trace.threads)
+    .filter((thread) => thread.calls.some((call) => call.usage));
+}
+
+export function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): [string, Item[]][] {
+  const keys = [...new Set(items.map(keyOf))].sort();
+  return keys.map((key) => [key, items.filter((item) => keyOf(item) === key)]);
+}
+
+/** The calibration that reports show, for each provider and for all. A thread counts under its first model. */
+export function calibrate(threads: readonly Thread[]): Map<string, Calibration> {
+  const prices = priceBook();
+  const measured = threads.map((thread) => ({
+    provider: modelRules(thread.calls.find((call) => call.model)?.model ?? null).provider,
+    counts: prepareThread(thread, prices).calibration,
+  }));
+  const groups = new Map(groupBy(measured, ({ provider }) => provider)).set("All", measured);
+  return new Map(
+    Array.from(groups, ([name, rows]) => [name, toCalibration(sumCalibration(rows.map(({ counts }) => counts)))]),
+  );
+}

@@ -1,0 +1,165 @@
+import type { CallFacts, Draft } from "@/lib/trace/builder";
+import { type Fields, fields, jsonText, list, text, time } from "../fields";
+import { anthropicBlocks, anthropicUsage } from "./anthropic";
+import { geminiBlocks, geminiFacts } from "./gemini";
+import { chatFacts, chatInputBlocks, chatReplyBlocks } from "./openai-chat";
+import { responsesBlocks, responsesUsage } from "./openai-responses";
+import { contentBlocks, parts } from "./shared";
+import { geminiParts, joinAnthropic, joinChat, joinGemini, joinResponses, streamEvents } from "./streams";
+
+/** One request to a model and its response, whatever the API. */
+export interface Exchange {
+  /** The tool definitions and the system prompt. */
+  setup: Draft[];
+  history: Draft[];
+  /** The id of a response whose conversation the provider holds. `history` then has only what follows it. */
+  continues: string | null;
+  facts: CallFacts;
+  reply: Draft[];
+}
+
+interface Api {
+  accepts(url: string, request: Fields): boolean;
+  joinStream(events: Fields[]): Fields;
+  prompt(request: Fields): Draft[];
+  answer(response: Fields): Pick<Exchange, "facts" | "reply">;
+}
+
+/** A deferred tool is listed but not loaded, and a cache marker moves without changing the prompt. */
+function toolsBlock(tools: readonly unknown[]): Draft[] {
+  const loaded = tools.map(fields).filter((tool) => !tool.defer_loading);
+  const definitions = loaded.map((tool) => ({ ...tool, cache_control: undefined }));
+  return definitions.length > 0 ? [{ kind: "tools", text: jsonText(definitions) }] : [];
+}
+
+/** Anthropic and OpenAI put the schema of a structured reply in the prompt. */
+function schemaBlock(schema: unknown): Draft[] {
+  return contentBlocks(jsonText(schema), "system");
+}
+
+const gemini: Api = {
+  accepts: (_url, request) => "contents" in request,
+  joinStream: joinGemini,
+  prompt: (request) => [
+    ...toolsBlock(
+      [request.tools]
+        .flat()
+        .map(fields)
+        .flatMap((tool) => list(tool.functionDeclarations ?? tool.function_declarations)),
+    ),
+    ...geminiBlocks(request.systemInstruction ?? request.system_instruction, "system"),
+    ...list(request.contents).flatMap((item) => geminiBlocks(item, fields(item).role === "model" ? "text" : "user")),
+  ],
+  answer: (response) => ({ facts: geminiFacts(response), reply: geminiBlocks(geminiParts(response), "text") }),
+};
+
+const anthropic: Api = {
+  accepts: (url, request) => "messages" in request && (/\/messages(\?|$)/.test(url) || "anthropic_version" in request),
+  joinStream: joinAnthropic,
+  prompt: (request) => [
+    ...toolsBlock(list(request.tools)),
+    ...schemaBlock(fields(fields(request.output_config).format).schema),
+    ...contentBlocks(request.system, "system"),
+    ...list(request.messages)
+      .map(fields)
+      .flatMap(({ content, role }) => anthropicBlocks(content, role === "assistant" ? role : "user")),
+  ],
+  answer: (response) => ({
+    facts: { ...identity(response), usage: anthropicUsage(response.usage) },
+    reply: anthropicBlocks(response.content, "assistant"),
+  }),
+};
+
+const chat: Api = {
+  accepts: (_url, request) => "messages" in request,
+  joinStream: joinChat,
+  prompt(request) {
+    const messages = list(request.messages).map(fields);
+    const start = conversationStart(messages);
+    return [
+      ...toolsBlock(list(request.tools ?? request.functions)),
+      ...schemaBlock(fields(fields(request.response_format).json_schema).schema),
+      ...messages.flatMap((message, index) =>
+        message.role === "assistant"
+          ? chatReplyBlocks(message, { model: text(request.model), usage: null })
+          : chatInputBlocks(message, index < start),
+      ),
+    ];
+  },
+  answer(response) {
+    const facts = chatFacts(response);
+    return { facts, reply: chatReplyBlocks(fields(fields(list(response.choices)[0]).message), facts) };
+  },
+};
+
+/** xAI states a call's cost in ticks. */
+const TICKS_PER_USD = 1e10;
+
+const responses: Api = {
+  accepts: (url, request) => "input" in request && /\/responses\b/.test(url),
+  joinStream: joinResponses,
+  prompt(request) {
+    const items = parts(typeof request.input === "string" ? [{ role: "user", content: request.input }] : request.input);
+    const start = conversationStart(items);
+    return [
+      ...toolsBlock(list(request.tools)),
+      ...schemaBlock(fields(fields(request.text).format).schema),
+      ...contentBlocks(request.instructions, "system"),
+      ...items.flatMap((item, index) =>
+        index < start ? contentBlocks(item.content, "system") : responsesBlocks(item),
+      ),
+    ];
+  },
+  answer(response) {
+    const usage = fields(response.usage);
+    const ticks = usage.cost_in_usd_ticks;
+    const loggedCostUsd = typeof ticks === "number" && ticks >= 0 ? ticks / TICKS_PER_USD : null;
+    // A compaction's output repeats the requests that it keeps, which the model did not write.
+    const items = parts(response.output).filter((item) => item.role !== "user");
+    return {
+      facts: { ...identity(response), usage: responsesUsage(usage), loggedCostUsd },
+      reply: items.flatMap(responsesBlocks),
+    };
+  },
+};
+
+function identity(response: Fields): Omit<CallFacts, "usage"> {
+  return { id: text(response.id), model: text(response.model), at: time(response.created_at), loggedCostUsd: null };
+}
+
+function conversationStart(messages: Fields[]): number {
+  const start = messages.findIndex(({ role }) => role !== "system" && role !== "developer");
+  return start < 0 ? messages.length : start;
+}
+
+/** The first to accept a request reads it. */
+const APIS = [gemini, anthropic, chat, responses];
+
+function apiOf({ url, request }: Fields): Api | undefined {
+  return APIS.find((api) => api.accepts(text(url) ?? "", fields(request)));
+}
+
+export function isExchange(record: Fields): boolean {
+  return "response" in record && apiOf(record) !== undefined;
+}
+
+/** Reads `{url, request, response}`, where the response is a body or a raw stream. Null if no model was asked. */
+export function readExchange(record: Fields): Exchange | null {
+  const api = apiOf(record);
+  if (!api) return null;
+  const request = fields(record.request);
+  const { response } = record;
+  const { facts, reply } = api.answer(
+    typeof response === "string" ? api.joinStream(streamEvents(response)) : fields(response),
+  );
+  const prompt = api.prompt(request);
+  const isSetup = ({ kind }: Draft) => kind === "system" || kind === "tools";
+  const askedModel = text(request.model) ?? /\/models\/([^/:]+):/.exec(text(record.url) ?? "")?.[1] ?? null;
+  return {
+    setup: prompt.filter(isSetup),
+    history: prompt.filter((draft) => !isSetup(draft)),
+    continues: text(request.previous_response_id),
+    facts: { ...facts, model: facts.model ?? askedModel },
+    reply,
+  };
+}

@@ -1,0 +1,23 @@
+import { expect, test } from "vitest";
+import { readTruth, summedError } from "@/bench/calibration-estimates";
+import { calibrate, readAgentThreads } from "@/bench/calibration-replays";
+
+const corpus = process.env.TRACE_CORPUS;
+const heldOut = readTruth(corpus).filter((row) => row.heldOut);
+const measured = calibrate(readAgentThreads(corpus));
+
+test.each(["Anthropic", "OpenAI", "Google"])("estimates for held-out %s requests sum to within 10%", (provider) => {
+  const rows = heldOut.filter(({ rules }) => rules.provider === provider);
+  expect(rows.length).toBeGreaterThan(50);
+  expect(Math.abs(summedError(rows))).toBeLessThan(0.1);
+});
+
+test("the rules predict the cache read of at least 95% of Claude's calls", () => {
+  expect(measured.get("Anthropic").calls).toBeGreaterThan(1000);
+  expect(measured.get("Anthropic").cacheReadAgreement).toBeGreaterThanOrEqual(0.95);
+});
+
+test("the prompt's size after a prune or a compaction is within 10% at the median", () => {
+  expect(measured.get("All").edits).toBeGreaterThanOrEqual(8);
+  expect(measured.get("All").promptSizeError).toBeLessThan(0.1);
+});
