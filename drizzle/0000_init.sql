@@ -126,6 +126,20 @@ CREATE TABLE "comparisons" (
 	"finished_at" timestamp with time zone
 );
 --> statement-breakpoint
+CREATE TABLE "model_prices" (
+	"workspace_id" text NOT NULL,
+	"model" text NOT NULL,
+	"rates" jsonb NOT NULL,
+	CONSTRAINT "model_prices_workspace_id_model_pk" PRIMARY KEY("workspace_id","model")
+);
+--> statement-breakpoint
+CREATE TABLE "price_settings" (
+	"workspace_id" text PRIMARY KEY NOT NULL,
+	"discount" double precision DEFAULT 0 NOT NULL,
+	"revision" integer NOT NULL,
+	"error" text
+);
+--> statement-breakpoint
 CREATE TABLE "source_files" (
 	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
 	"workspace_id" text NOT NULL,
@@ -172,6 +186,7 @@ CREATE TABLE "traces" (
 	"output_tokens" bigint,
 	"peak_prompt_tokens" bigint,
 	"cost_usd" double precision,
+	"price_revision" integer DEFAULT 0 NOT NULL,
 	"logged_cost_usd" double precision,
 	"secrets_masked" integer NOT NULL,
 	"warnings" jsonb NOT NULL,
@@ -194,6 +209,8 @@ ALTER TABLE "comparison_traces" ADD CONSTRAINT "comparison_traces_trace_id_trace
 ALTER TABLE "comparison_traces" ADD CONSTRAINT "comparison_traces_version_id_trace_versions_id_fk" FOREIGN KEY ("version_id") REFERENCES "public"."trace_versions"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "comparisons" ADD CONSTRAINT "comparisons_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "comparisons" ADD CONSTRAINT "comparisons_created_by_users_id_fk" FOREIGN KEY ("created_by") REFERENCES "public"."users"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "model_prices" ADD CONSTRAINT "model_prices_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "price_settings" ADD CONSTRAINT "price_settings_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "source_files" ADD CONSTRAINT "source_files_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "trace_versions" ADD CONSTRAINT "trace_versions_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "trace_versions" ADD CONSTRAINT "trace_versions_trace_id_traces_id_fk" FOREIGN KEY ("trace_id") REFERENCES "public"."traces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint

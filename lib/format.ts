@@ -20,6 +20,9 @@ export function formatUsd(usd: number | null): string {
   return `${usd < 0 ? MINUS : ""}$${digits(size)}`;
 }
 
+/** A price per million tokens: $3.00, $0.028. */
+export const formatRate = number({ style: "currency", currency: "USD", maximumFractionDigits: 6 });
+
 /** 950, 12.4k, 1.2M. */
 export function formatTokens(tokens: number | null): string {
   return tokens === null ? UNKNOWN : compact(Math.round(tokens));

@@ -1,17 +1,6 @@
 import { Table, Td, Th, Tr } from "@/components/ui/table";
-import type { RateCard, Rates } from "@/lib/billing/rates";
-import { formatTokens } from "@/lib/format";
-
-const COLUMNS: [keyof Rates, string][] = [
-  ["input", "Input"],
-  ["cacheRead", "Cache read"],
-  ["cacheWrite", "Cache write"],
-  ["cacheWriteLong", "1-hour write"],
-  ["output", "Output"],
-];
-
-const formatRate = new Intl.NumberFormat("en-US", { style: "currency", currency: "USD", maximumFractionDigits: 6 })
-  .format;
+import { RATE_LABELS, type RateCard } from "@/lib/billing/rates";
+import { formatRate, formatTokens } from "@/lib/format";
 
 export function RatesTable({ models }: { models: { model: string | null; card: RateCard | null }[] }) {
   const rows = models.flatMap(({ model, card }) => {
@@ -25,7 +14,7 @@ export function RatesTable({ models }: { models: { model: string | null; card: R
       <thead>
         <Tr>
           <Th>Per million tokens</Th>
-          {COLUMNS.map(([key, label]) => (
+          {RATE_LABELS.map(([key, label]) => (
             <Th key={key} numeric>
               {label}
             </Th>
@@ -39,7 +28,7 @@ export function RatesTable({ models }: { models: { model: string | null; card: R
               {name} <span className="text-muted">{note}</span>
             </Td>
             {rates ? (
-              COLUMNS.map(([column]) => (
+              RATE_LABELS.map(([column]) => (
                 <Td key={column} numeric className="py-2">
                   {column === "cacheWriteLong" && rates.cacheWriteLong === rates.cacheWrite
                     ? "–"
@@ -47,7 +36,7 @@ export function RatesTable({ models }: { models: { model: string | null; card: R
                 </Td>
               ))
             ) : (
-              <Td numeric colSpan={COLUMNS.length} className="py-2 text-muted">
+              <Td numeric colSpan={RATE_LABELS.length} className="py-2 text-muted">
                 unpriced
               </Td>
             )}

@@ -6,6 +6,7 @@ import { usePathname } from "next/navigation";
 const PAGES = [
   { href: "/traces", label: "Traces" },
   { href: "/comparisons", label: "Comparisons" },
+  { href: "/settings", label: "Settings" },
 ];
 
 export function Nav() {

@@ -15,7 +15,7 @@ function basisNote({ unit, summary: { recorded, loggedCostUsd }, threads }: Trac
   const tokens = recorded
     ? `Recorded: ${formatCount(recorded.input)} input tokens and ${formatCount(recorded.output)} output tokens`
     : `The log has no usage, so its ${formatCount(sum(threads.map(({ input }) => input)))} input tokens are estimated from the text`;
-  const price = unit === "usd" ? ", at list prices." : ". Unpriced: shares are of tokens, not dollars.";
+  const price = unit === "usd" ? ", at the workspace's prices." : ". Unpriced: shares are of tokens, not dollars.";
   return `${tokens}${price}${loggedCostUsd ? ` The log's own figure is ${formatUsd(loggedCostUsd)}.` : ""}`;
 }
 

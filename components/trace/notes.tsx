@@ -60,7 +60,8 @@ export function Assumptions({ profile, secretsMasked }: { profile: TraceProfile;
     profile.evidence === "recorded"
       ? "Each call's total is recorded. Its split among blocks is estimated from their text, scaled to that total."
       : "Sizes are counted from the text, and cache hits follow the provider's published rules where they are known.",
-    profile.unit === "usd" && "Prices are the list prices on the day of each call. A subscription may have cost less.",
+    profile.unit === "usd" &&
+      "Prices are the list prices on the day of each call, unless Settings has a discount or your own price. A subscription may have cost less.",
     secretsMasked > 0
       ? `${formatCountOf(secretsMasked, "secret")} masked before the log was stored.`
       : "No secret of a known form was found in the log.",

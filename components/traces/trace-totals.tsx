@@ -4,7 +4,7 @@ import { formatCount, formatCountOf, formatPercent, formatTokens, formatUsd } fr
 import type { TraceList } from "@/lib/services/traces/list";
 
 const SPEND =
-  "The usage that each trace logged, at list prices on the day of each call. Use under a subscription is not cash.";
+  "The usage that each trace logged, at the workspace's prices on the day of each call. Use under a subscription is not cash.";
 
 export function TraceTotals({ totals }: Pick<TraceList, "totals">) {
   const { matching, generated, unpriced, costUsd, calls, inputTokens, cacheReadTokens, outputTokens } = totals;
@@ -17,7 +17,7 @@ export function TraceTotals({ totals }: Pick<TraceList, "totals">) {
       <Stat
         label={<Term explanation={SPEND}>Recorded spend</Term>}
         value={real === 0 ? "–" : formatUsd(costUsd)}
-        hint={unpriced > 0 ? `Leaves out ${formatCountOf(unpriced, "unpriced trace")}` : "At list prices"}
+        hint={unpriced > 0 ? `Leaves out ${formatCountOf(unpriced, "unpriced trace")}` : "At the workspace's prices"}
       />
       <Stat
         label="Traces"

@@ -47,6 +47,8 @@ export const traces = pgTable(
     outputTokens: tokens(),
     peakPromptTokens: tokens(),
     costUsd: doublePrecision(),
+    /** The revision of the workspace's prices behind `costUsd` and `warnings`. */
+    priceRevision: integer().notNull().default(0),
     loggedCostUsd: doublePrecision(),
     secretsMasked: integer().notNull(),
     warnings: safeJson<string[]>().notNull(),

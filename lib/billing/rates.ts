@@ -9,6 +9,14 @@ export interface Rates {
   output: number;
 }
 
+export const RATE_LABELS: [keyof Rates, string][] = [
+  ["input", "Input"],
+  ["cacheRead", "Cache read"],
+  ["cacheWrite", "Cache write"],
+  ["cacheWriteLong", "1-hour write"],
+  ["output", "Output"],
+];
+
 /** A model's prices at one moment. A tier reprices the whole request once the prompt is above its size. */
 export interface RateCard {
   source: "catalogue" | "workspace";

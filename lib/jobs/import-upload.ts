@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { gzipSync } from "node:zlib";
-import { priceBook } from "@/lib/billing/price-book";
+import { type PriceBook, type Pricing, priceBook } from "@/lib/billing/price-book";
 import { summarizeTrace } from "@/lib/billing/summary";
 import { importFile } from "@/lib/importers";
 import { expandFile } from "@/lib/importers/archives";
@@ -18,9 +18,10 @@ export type ImportedFile = ReturnType<typeof importOne>;
 type RefusedFile = { name: string; error: string };
 
 /** Turns one upload, which may be an archive, into rows ready to store. A bad file does not stop the others. */
-export function importUpload(upload: TraceFile): (ImportedFile | RefusedFile)[] {
+export function importUpload({ pricing, ...upload }: TraceFile & { pricing: Pricing }): (ImportedFile | RefusedFile)[] {
+  const prices = priceBook(pricing);
   const results = orRefusal(upload, () =>
-    Array.from(expandFile(upload, STORED_LIMITS), (file) => orRefusal(file, importOne)),
+    Array.from(expandFile(upload, STORED_LIMITS), (file) => orRefusal(file, () => importOne(file, prices))),
   );
   return [results].flat();
 }
@@ -34,16 +35,16 @@ function orRefusal<Result>(file: TraceFile, read: (file: TraceFile) => Result): 
   }
 }
 
-function importOne(file: TraceFile) {
-  const traces = importFile(file).map(prepareTrace);
+function importOne(file: TraceFile, prices: PriceBook) {
+  const traces = importFile(file).map((trace) => prepareTrace(trace, prices));
   const content: Uint8Array = gzipSync(maskSecrets(new TextDecoder().decode(file.bytes)).text);
   const sha256 = createHash("sha256").update(file.bytes).digest("hex");
   return { name: file.name, sha256, sizeBytes: file.bytes.length, content, traces };
 }
 
-function prepareTrace(trace: Trace) {
+function prepareTrace(trace: Trace, prices: PriceBook) {
   const secretsMasked = maskTrace(trace);
-  const { recorded, peakPrompt, startedAt, endedAt, ...summary } = summarizeTrace(trace, priceBook());
+  const { recorded, peakPrompt, startedAt, endedAt, ...summary } = summarizeTrace(trace, prices);
   const { name, title, format, sessionId, project, branch, taskId, outcome, tags } = trace;
   const row = {
     ...{ name, title, format, sessionId, project, branch, taskId, outcome, tags, secretsMasked },

@@ -1,7 +1,13 @@
 import { type Pricing, priceBook } from "@/lib/billing/price-book";
+import { summarizeTrace } from "@/lib/billing/summary";
 import { profileTrace } from "@/lib/replay/profile";
 import { type StepRequest, viewStep } from "@/lib/replay/step-view";
 import { unpackTrace } from "@/lib/trace/pack";
+
+export function pricePacked({ packed, pricing }: { packed: Uint8Array; pricing: Pricing }) {
+  const { costUsd, warnings } = summarizeTrace(unpackTrace(packed), priceBook(pricing));
+  return { costUsd, warnings };
+}
 
 export function profilePacked({ packed, pricing, thread }: { packed: Uint8Array; pricing: Pricing; thread?: number }) {
   return profileTrace(unpackTrace(packed), priceBook(pricing), thread);

@@ -1,11 +1,12 @@
 import { generateSamples } from "@/lib/samples";
 import { importUpload } from "./import-upload";
-import { profilePacked, viewPackedStep } from "./read-trace";
+import { pricePacked, profilePacked, viewPackedStep } from "./read-trace";
 import { concludeComparison, concludeSearch, replayStoredTrace } from "./replay-tasks";
 
 /** What `threads.run` can run. A task takes one argument, and both it and the result are copied between threads. */
 export const TASKS = {
   importUpload,
+  pricePacked,
   profilePacked,
   viewPackedStep,
   generateSamples,

@@ -2,12 +2,12 @@ import { and, desc, eq, inArray, sql } from "drizzle-orm";
 import { z } from "zod";
 import { comparisons, comparisonTraces } from "@/db/schema/comparisons";
 import { traces } from "@/db/schema/traces";
-import { listPricing } from "@/lib/billing/price-book";
 import { withBaselineFirst } from "@/lib/replay/compare";
 import { searchSpecs } from "@/lib/search/grid";
 import { withinBudget } from "@/lib/strategies/equal-budget";
 import { specText } from "@/lib/strategies/spec";
 import { found, ServiceError } from "../error";
+import { workspacePricing } from "../prices/pricing";
 import { defineService, parseInput } from "../service";
 import { enqueuePass } from "./enqueue";
 import { MAX_STRATEGIES } from "./rows";
@@ -63,7 +63,7 @@ export const startComparison = defineService({
         );
       }
 
-      const request = { specs, scenario, pricing: listPricing() };
+      const request = { specs, scenario, pricing: await workspacePricing(tx, workspaceId) };
       const row = {
         workspaceId,
         title: title || null,

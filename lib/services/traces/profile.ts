@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { listPricing, type Pricing } from "@/lib/billing/price-book";
-import { defineService } from "../service";
+import type { Pricing } from "@/lib/billing/price-book";
+import { workspacePricing } from "../prices/pricing";
+import { type Context, defineService } from "../service";
 import { getTrace } from "./get";
 import { loadTraceVersion } from "./load-version";
 
@@ -14,8 +15,8 @@ export function urlInteger(least: number) {
 }
 
 /** Calls without a date are priced as on the day of the upload, as the trace's stored cost was. */
-export function pricingOf({ createdAt }: { createdAt: Date }): Pricing {
-  return { ...listPricing(), undatedAt: createdAt.getTime() };
+export async function pricingOf({ db, workspaceId }: Context, { createdAt }: { createdAt: Date }): Promise<Pricing> {
+  return { ...(await workspacePricing(db, workspaceId)), undatedAt: createdAt.getTime() };
 }
 
 export const getTraceProfile = defineService({
@@ -26,7 +27,7 @@ export const getTraceProfile = defineService({
     const packed = await loadTraceVersion(context, trace);
     return {
       trace,
-      profile: await context.threads.run("profilePacked", { packed, pricing: pricingOf(trace), thread }),
+      profile: await context.threads.run("profilePacked", { packed, pricing: await pricingOf(context, trace), thread }),
     };
   },
 });

@@ -5,6 +5,8 @@ import { takeTurn } from "@/db/advisory-lock";
 import { sourceFiles, traces, traceVersions } from "@/db/schema/traces";
 import type { ImportedFile } from "@/lib/jobs/import-upload";
 import { found } from "../error";
+import { repriceIfOutdated } from "../prices/change";
+import { loadPriceSettings, workspacePricing } from "../prices/pricing";
 import { type Context, defineService } from "../service";
 
 interface UploadedTrace {
@@ -28,15 +30,24 @@ export const uploadFile = defineService({
     generated: z.boolean().default(false),
   }),
   async run(context, { name, bytes, generated }): Promise<FileResult[]> {
+    const { revision: priceRevision } = await loadPriceSettings(context.db, context.workspaceId);
+    const pricing = await workspacePricing(context.db, context.workspaceId);
     const results: FileResult[] = [];
-    for (const file of await context.threads.run("importUpload", { name, bytes })) {
-      results.push("error" in file ? { ...file, status: "failed" } : await store(context, file, generated));
+    for (const file of await context.threads.run("importUpload", { name, bytes, pricing })) {
+      results.push(
+        "error" in file ? { ...file, status: "failed" } : await store(context, file, { generated, priceRevision }),
+      );
     }
     return results;
   },
 });
 
-function store({ db, workspaceId, actor }: Context, imported: ImportedFile, generated: boolean): Promise<FileResult> {
+function store(
+  context: Context,
+  imported: ImportedFile,
+  marks: { generated: boolean; priceRevision: number },
+): Promise<FileResult> {
+  const { db, workspaceId, actor } = context;
   const { traces: prepared, ...file } = imported;
   return db.transaction(async (tx) => {
     await takeTurn(tx, `${workspaceId} ${file.sha256}`);
@@ -62,11 +73,12 @@ function store({ db, workspaceId, actor }: Context, imported: ImportedFile, gene
       results.push({ id, versionId, calls: row.calls, costUsd: row.costUsd, warnings: row.warnings });
       if (known.has(position)) continue;
       fileId ??= await saveFile();
-      await tx.insert(traces).values({ ...row, id, versionId, workspaceId, generated, uploadedBy: actor.userId });
+      await tx.insert(traces).values({ ...row, ...marks, id, versionId, workspaceId, uploadedBy: actor.userId });
       await tx
         .insert(traceVersions)
         .values({ id: versionId, traceId: id, workspaceId, fileId, fileSha256: file.sha256, position, content });
     }
+    await repriceIfOutdated(tx, context, marks.priceRevision);
     return { name: file.name, status: fileId ? "imported" : "duplicate", traces: results };
   });
 }

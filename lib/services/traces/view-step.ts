@@ -26,7 +26,7 @@ export const viewTraceStep = defineService({
       ...focus,
       packed,
       scenario: {},
-      pricing: pricingOf(trace),
+      pricing: await pricingOf(context, trace),
     });
     return { trace, view, open: focus.open };
   },

@@ -60,7 +60,17 @@ export default async function TracePage({ params, searchParams }: Props) {
         <div className="grid gap-3">
           <Headline profile={profile} />
           {summary.warnings.length > 0 && (
-            <Notice tone="warn">
+            <Notice
+              tone="warn"
+              action={
+                unit !== "usd" &&
+                trace.models.length > 0 && (
+                  <ButtonLink size="sm" href="/settings/prices">
+                    Set a price
+                  </ButtonLink>
+                )
+              }
+            >
               {[...new Set(summary.warnings)].map((warning) => (
                 <p key={warning}>{warning}</p>
               ))}

@@ -1,0 +1,75 @@
+import { Plus, Tag } from "lucide-react";
+import { DiscountForm } from "@/components/settings/discount-form";
+import { PriceDialog } from "@/components/settings/price-dialog";
+import { PriceTable } from "@/components/settings/price-table";
+import { ActionButton } from "@/components/ui/action-button";
+import { AutoRefresh } from "@/components/ui/auto-refresh";
+import { Button } from "@/components/ui/button";
+import { Card, Section } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Notice } from "@/components/ui/notice";
+import { CATALOGUE } from "@/lib/billing/catalogue";
+import { formatCountOf, formatDate } from "@/lib/format";
+import { listPrices } from "@/lib/services/prices/list";
+import { load } from "@/lib/web/page";
+import { saveDiscount } from "./actions";
+
+export const metadata = { title: "Prices" };
+
+export default async function PricesPage() {
+  const { models, discountPercent, repricing, canEdit } = await load(listPrices, {});
+  const unpriced = models.filter(({ card }) => !card).length;
+  const addButton = (
+    <Button size="sm">
+      <Plus /> Add a price
+    </Button>
+  );
+  return (
+    <div className="grid grid-cols-1 gap-8">
+      <Section
+        title="Model prices"
+        description={`Today's rates in dollars per million tokens. List prices are from ${CATALOGUE.name}, of ${formatDate(Date.parse(CATALOGUE.date))}. A change reprices your traces; saved comparisons keep the prices they ran with.${canEdit ? "" : " Only an owner can change prices."}`}
+        actions={
+          <>
+            <p role="status" className="text-[13px] text-muted empty:hidden">
+              {repricing && !repricing.error && `Repricing ${formatCountOf(repricing.traces, "trace")}…`}
+            </p>
+            {canEdit && <PriceDialog trigger={addButton} />}
+          </>
+        }
+      >
+        {repricing && !repricing.error && <AutoRefresh />}
+        {repricing?.error && (
+          <Notice
+            tone="error"
+            action={
+              canEdit && (
+                <ActionButton size="sm" action={saveDiscount.bind(null, discountPercent)}>
+                  Try again
+                </ActionButton>
+              )
+            }
+          >
+            Repricing stopped with {formatCountOf(repricing.traces, "trace")} still at earlier prices. {repricing.error}
+          </Notice>
+        )}
+        {unpriced > 0 && (
+          <Notice tone="warn">
+            No price is known for {formatCountOf(unpriced, "model")}. Traces that call {unpriced === 1 ? "it" : "them"}{" "}
+            are left out of dollar figures.
+          </Notice>
+        )}
+        <Card>
+          {models.length > 0 ? (
+            <PriceTable models={models} discountPercent={discountPercent} canEdit={canEdit} />
+          ) : (
+            <EmptyState icon={Tag} title="No models yet" description="The models that your traces call appear here." />
+          )}
+        </Card>
+      </Section>
+      <Section title="Discount" description="Taken off every list price. Your own prices are used as you entered them.">
+        <DiscountForm percent={discountPercent} canEdit={canEdit} />
+      </Section>
+    </div>
+  );
+}

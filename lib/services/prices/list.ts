@@ -1,0 +1,52 @@
+import { count, eq, sql } from "drizzle-orm";
+import { z } from "zod";
+import { traces } from "@/db/schema/traces";
+import { priceBook } from "@/lib/billing/price-book";
+import type { RateCard } from "@/lib/billing/rates";
+import { defineService } from "../service";
+import { isPricedBefore, loadPriceSettings, workspacePricing } from "./pricing";
+
+export interface ModelPrice {
+  model: string;
+  traces: number;
+  /** Today's rates, after any discount. Null is unpriced. */
+  card: RateCard | null;
+  /** Whether the catalogue has a price to fall back on. */
+  isListed: boolean;
+}
+
+/** The models that the traces call or that have a price of their own: the unpriced first, then the most used. */
+export const listPrices = defineService({
+  role: "viewer",
+  input: z.object({}),
+  async run({ db, workspaceId, actor }) {
+    const { revision, error } = await loadPriceSettings(db, workspaceId);
+    const pricing = await workspacePricing(db, workspaceId);
+    const calls = db
+      .select({ model: sql<string>`jsonb_array_elements_text(${traces.models})`.as("model") })
+      .from(traces)
+      .where(eq(traces.workspaceId, workspaceId))
+      .as("calls");
+    const seen = await db.select({ model: calls.model, traces: count() }).from(calls).groupBy(sql`${calls.model}`);
+    const counts = new Map(seen.map(({ model, traces }) => [model, traces]));
+
+    const [own, listed] = [priceBook(pricing), priceBook()];
+    const models = [...new Set([...counts.keys(), ...Object.keys(pricing.overrides)])].map(
+      (model): ModelPrice => ({
+        model,
+        traces: counts.get(model) ?? 0,
+        card: own.ratesAt(model, null),
+        isListed: listed.ratesAt(model, null) !== null,
+      }),
+    );
+    models.sort((a, b) => Number(!b.card) - Number(!a.card) || b.traces - a.traces || a.model.localeCompare(b.model));
+
+    const outdated = await db.$count(traces, isPricedBefore(workspaceId, revision));
+    return {
+      models,
+      discountPercent: Number((pricing.discount * 100).toPrecision(12)),
+      repricing: outdated > 0 ? { traces: outdated, error } : null,
+      canEdit: actor.role === "owner",
+    };
+  },
+});
