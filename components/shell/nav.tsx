@@ -19,7 +19,7 @@ export function Nav() {
             <Link
               href={href}
               aria-current={pathname.startsWith(href) ? "page" : undefined}
-              className="flex h-8 items-center rounded-md px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-subtle aria-[current]:text-ink"
+              className="flex h-8 items-center rounded-md px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-subtle aria-[current]:text-ink max-sm:px-1.5"
             >
               {label}
             </Link>

@@ -8,7 +8,7 @@ test("an owner prices an unknown model, sets a discount and removes the price", 
     "house.jsonl": claudeLog({ title: "In-house run", model: "house-model", calls: 60 }),
   });
   await page.getByRole("link", { name: "In-house run" }).click();
-  await page.getByRole("link", { name: "Set a price" }).click();
+  await page.getByRole("link", { name: "Enter a price" }).click();
   await expect(page.getByRole("row").nth(1)).toContainText(/house-model\s*Unpriced/);
   await expectSound(page);
 

@@ -66,7 +66,7 @@ export default async function TracePage({ params, searchParams }: Props) {
                 unit !== "usd" &&
                 trace.models.length > 0 && (
                   <ButtonLink size="sm" href="/settings/prices">
-                    Set a price
+                    Enter a price
                   </ButtonLink>
                 )
               }
