@@ -1,0 +1,4 @@
+import type { Environment } from "./types";
+import { warehouse } from "./warehouse";
+
+export const ENVIRONMENTS: Environment[] = [warehouse];

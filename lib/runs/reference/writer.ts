@@ -1,0 +1,29 @@
+import { textTokens } from "@/lib/trace/tokens";
+import { Recall } from "./recall";
+
+/** The leading pieces that fit. Each starts where the tokenizer would split anyway, so their sizes add up. */
+function fitting(pieces: string[], budgetTokens: number): string[] {
+  let tokens = 0;
+  return pieces.filter((piece) => {
+    tokens += textTokens(piece);
+    return tokens <= budgetTokens;
+  });
+}
+
+/** The stock, and the event still to be dealt with. The facts heard of longest ago are the first to be lost. */
+export function writeSummary(history: string, budgetTokens: number): string {
+  const recall = new Recall();
+  recall.read(history);
+  const facts = [...recall.items].map(([shelf, item]) => ` ${item} on ${shelf}`);
+  const [heading = "", event = "", ...newest] = fitting(
+    ["Stock:", recall.open ? `\n${recall.open.text}` : "", ...facts.reverse()],
+    budgetTokens,
+  );
+  return heading + newest.reverse().join("") + event;
+}
+
+/** The agent's thoughts give the fact first and the conclusion after a comma. The record is the fact. */
+export function writeRecord(reasoning: string, budgetTokens: number): string {
+  const [fact = ""] = reasoning.trim().split(",");
+  return fitting(fact.split(/(?= )/), budgetTokens).join("");
+}
