@@ -7,6 +7,7 @@ import { deriveSetupToken, storedSecret } from "./auth/secret";
 import { openQueue, type Queue } from "./jobs/queue";
 import { JOBS } from "./jobs/registry";
 import { openThreads, type Threads } from "./jobs/threads";
+import { createOutbound, type Outbound } from "./models/outbound";
 import type { Settings } from "./settings";
 
 /** What a process has exactly one of. */
@@ -15,6 +16,7 @@ export interface Runtime {
   db: Db;
   queue: Queue;
   threads: Threads;
+  outbound: Outbound;
   secret: string;
   /** What the first visitor must enter, if other machines can reach the server. */
   setupToken: string | null;
@@ -41,13 +43,14 @@ export async function openRuntime(
   const jobThreads = openThreads(files.thread, { minThreads: 0, maxThreads: jobSlots });
   defer(() => Promise.all([threads.close(), jobThreads.close()]));
 
+  const secret = settings.secret ?? (await storedSecret(settings.dataDir));
+  const outbound = createOutbound(settings.outbound);
   const queue = await openQueue(connection, JOBS);
   defer(queue.close);
-  await queue.work(jobThreads, jobSlots);
+  await queue.work({ threads: jobThreads, outbound, secret }, jobSlots);
 
-  const secret = settings.secret ?? (await storedSecret(settings.dataDir));
   const setupToken = settings.exposed ? deriveSetupToken(secret) : null;
-  return { settings, db: connection.db, queue, threads, secret, setupToken };
+  return { settings, db: connection.db, queue, threads, outbound, secret, setupToken };
 }
 
 async function connect({ databaseUrl, dataDir }: Settings, migrations: string, defer: Defer): Promise<Connection> {

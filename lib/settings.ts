@@ -1,5 +1,6 @@
 import path from "node:path";
 import { z } from "zod";
+import { isAllowEntry, LOOPBACK } from "./models/addresses";
 
 const environment = z.object({
   PORT: z.coerce.number("must be a number").int().min(0).max(65_535).default(3000),
@@ -12,6 +13,11 @@ const environment = z.object({
   TURNWEIGH_SECRET: z.string().min(32, "must have at least 32 characters").optional(),
   TURNWEIGH_URL: z.url({ protocol: /^https?$/, error: "must be an http:// or https:// address" }).optional(),
   TURNWEIGH_MAX_UPLOAD_MB: z.coerce.number("must be a number").positive().max(500).default(250),
+  TURNWEIGH_ALLOW_PRIVATE: z
+    .string()
+    .transform((entries) => entries.split(/[\s,]+/).filter(Boolean))
+    .refine((entries) => entries.every(isAllowEntry), "must list host names, addresses or CIDR ranges, without ports")
+    .default([]),
 });
 
 export type Settings = ReturnType<typeof parseSettings>;
@@ -24,6 +30,7 @@ export function parseSettings(env: Record<string, string | undefined>, defaultDa
   }
   const { data } = parsed;
   const publicUrl = data.TURNWEIGH_URL ? new URL(data.TURNWEIGH_URL) : null;
+  const exposed = !isLoopback(data.HOST) || (publicUrl !== null && !isLoopback(publicUrl.hostname));
   return {
     port: data.PORT,
     host: data.HOST,
@@ -33,7 +40,8 @@ export function parseSettings(env: Record<string, string | undefined>, defaultDa
     publicUrl,
     maxUploadBytes: Math.round(data.TURNWEIGH_MAX_UPLOAD_MB * 1e6),
     /** Other machines can reach the server, directly or through a proxy. */
-    exposed: !isLoopback(data.HOST) || (publicUrl !== null && !isLoopback(publicUrl.hostname)),
+    exposed,
+    outbound: { allow: [...data.TURNWEIGH_ALLOW_PRIVATE, ...(exposed ? [] : LOOPBACK)] },
   };
 }
 

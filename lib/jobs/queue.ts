@@ -5,7 +5,6 @@ import type { Connection, Db } from "@/db/types";
 import { describeError, log } from "@/lib/log";
 import type { Context } from "@/lib/services/service";
 import type { Job } from "./job";
-import type { Threads } from "./threads";
 
 type Caller = Pick<Context, "workspaceId" | "actor">;
 type Envelope = Caller & { data: unknown };
@@ -14,7 +13,7 @@ export interface Queue {
   /** The job exists only if `tx` commits. */
   enqueue<Data>(tx: Db, caller: Caller, job: Job<Data>, data: Data): Promise<void>;
   /** Makes this process take jobs. */
-  work(threads: Threads, concurrency: number): Promise<void>;
+  work(shared: Pick<Context, "threads" | "outbound" | "secret">, concurrency: number): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -42,8 +41,8 @@ export async function openQueue({ db, queueOptions }: Connection, jobs: Job[]): 
       await boss.send(job.name, envelope, { db: fromDrizzle(tx as DrizzleTransactionLike, sql) });
     },
 
-    async work(threads, localConcurrency) {
-      const contextOf = ({ workspaceId, actor }: Envelope): Context => ({ db, queue, threads, workspaceId, actor });
+    async work(shared, localConcurrency) {
+      const contextOf = ({ workspaceId, actor }: Envelope): Context => ({ ...shared, db, queue, workspaceId, actor });
       for (const job of jobs) {
         await boss.work<Envelope>(job.name, { pollingIntervalSeconds: 0.5, localConcurrency }, async (batch) => {
           for (const { data: envelope, signal } of batch) {

@@ -3,12 +3,16 @@ import type { Role } from "@/db/schema/auth";
 import type { Db } from "@/db/types";
 import type { Queue } from "@/lib/jobs/queue";
 import type { Threads } from "@/lib/jobs/threads";
+import type { Outbound } from "@/lib/models/outbound";
 import { ServiceError } from "./error";
 
 export interface Context {
   db: Db;
   queue: Queue;
   threads: Threads;
+  /** For every request to another host. */
+  outbound: Outbound;
+  secret: string;
   workspaceId: string;
   actor: { userId: string; role: Role };
 }

@@ -13,12 +13,12 @@ export const currentSession = cache(async () => {
   const requestHeaders = await headers();
   const signedIn = await authApi().getSession({ headers: requestHeaders });
   if (!signedIn) return null;
-  const { db, queue, threads } = currentRuntime();
+  const { db, queue, threads, outbound, secret } = currentRuntime();
   const { user, session } = signedIn;
   const membership = await findMembership(db, user.id, session.activeOrganizationId ?? null);
   if (!membership) return null;
   const { workspaceId, workspaceName, role } = membership;
-  const context: Context = { db, queue, threads, workspaceId, actor: { userId: user.id, role } };
+  const context: Context = { db, queue, threads, outbound, secret, workspaceId, actor: { userId: user.id, role } };
   return { context, workspaceName, user: { name: user.name, email: user.email } };
 });
 

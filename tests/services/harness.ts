@@ -10,6 +10,8 @@ import type { Job } from "@/lib/jobs/job";
 import { openQueue } from "@/lib/jobs/queue";
 import { JOBS } from "@/lib/jobs/registry";
 import { openThreads } from "@/lib/jobs/threads";
+import { LOOPBACK } from "@/lib/models/addresses";
+import { createOutbound } from "@/lib/models/outbound";
 import type { Context } from "@/lib/services/service";
 
 const MIGRATIONS = path.resolve(import.meta.dirname, "../../drizzle");
@@ -35,13 +37,15 @@ export async function openTestDatabase(): Promise<Connection> {
 /** Gives a test file a database, threads and a running worker. Returns a maker of contexts, each in a new workspace. */
 export function setUpWorkspaces(jobs: Job[] = JOBS) {
   let connection: Connection;
-  let shared: Pick<Context, "db" | "queue" | "threads">;
+  let shared: Pick<Context, "db" | "queue" | "threads" | "outbound" | "secret">;
 
   beforeAll(async () => {
     connection = await openTestDatabase();
     const threads = openThreads(inject("threadFile"), { minThreads: 0, maxThreads: 2 });
-    shared = { db: connection.db, threads, queue: await openQueue(connection, jobs) };
-    await shared.queue.work(threads, 1);
+    // No name resolves, so that no test can reach a real provider.
+    const outbound = createOutbound({ allow: LOOPBACK }, () => Promise.reject(new Error("Tests resolve no names")));
+    shared = { db: connection.db, threads, outbound, secret: randomUUID(), queue: await openQueue(connection, jobs) };
+    await shared.queue.work(shared, 1);
   });
 
   afterAll(async () => {

@@ -1,0 +1,30 @@
+import { pgTable, text, unique, uuid } from "drizzle-orm/pg-core";
+import type { ProviderId } from "@/lib/models/providers";
+import { createdAt, safeJson, safeText } from "../columns";
+import { workspaceId } from "./auth";
+
+export interface ConnectionTest {
+  /** In epoch milliseconds. */
+  at: number;
+  passed: boolean;
+  message: string;
+}
+
+export const connections = pgTable(
+  "connections",
+  {
+    id: uuid().primaryKey().defaultRandom(),
+    workspaceId: workspaceId(),
+    name: safeText().notNull(),
+    provider: text().$type<ProviderId>().notNull(),
+    baseUrl: safeText().notNull(),
+    /** Encrypted, and good only for this workspace and base URL. Null if the server needs no key. */
+    sealedKey: text(),
+    /** The names to offer in forms, from the last test that listed any. */
+    models: safeJson<string[]>().notNull(),
+    /** Null until it is tested, and again after a change of its address or key. */
+    lastTest: safeJson<ConnectionTest>(),
+    createdAt: createdAt(),
+  },
+  (table) => [unique().on(table.workspaceId, table.name)],
+);

@@ -1,0 +1,36 @@
+import { eq } from "drizzle-orm";
+import { z } from "zod";
+import { type ConnectionTest, connections } from "@/db/schema/connections";
+import type { ProviderId } from "@/lib/models/providers";
+import { defineService } from "../service";
+import { unsealKey } from "./keys";
+
+/** What may be sent to a browser. */
+export interface ConnectionSummary {
+  id: string;
+  name: string;
+  provider: ProviderId;
+  baseUrl: string;
+  /** `unreadable`: it was saved under another secret. */
+  key: "none" | "saved" | "unreadable";
+  models: string[];
+  lastTest: ConnectionTest | null;
+}
+
+export const listConnections = defineService({
+  role: "viewer",
+  input: z.object({}),
+  async run({ db, workspaceId, secret, actor }) {
+    const rows = await db
+      .select()
+      .from(connections)
+      .where(eq(connections.workspaceId, workspaceId))
+      .orderBy(connections.createdAt, connections.name);
+    const summaries = rows.map((row): ConnectionSummary => {
+      const { id, name, provider, baseUrl, sealedKey, models, lastTest } = row;
+      const key = sealedKey === null ? "none" : unsealKey(secret, row, sealedKey) === null ? "unreadable" : "saved";
+      return { id, name, provider, baseUrl, key, models, lastTest };
+    });
+    return { connections: summaries, canEdit: actor.role === "owner" };
+  },
+});
