@@ -30,7 +30,7 @@ export interface Request {
 }
 
 /** Providers allow four breakpoints, and the fixed prefix and the end of the prompt take two. */
-const FREE_BREAKPOINTS = 2;
+export const FREE_BREAKPOINTS = 2;
 
 export const PLAIN_REQUEST: Request = { breakpoints: [], cachesEnd: true, editedFrom: Infinity };
 

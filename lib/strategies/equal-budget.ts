@@ -1,10 +1,11 @@
 import { parseSpec } from "./spec";
 
-/** For each family that can hold its history to a size: the options that do so. */
-const WITHIN: Record<string, (tokens: number) => string> = {
-  summary: (tokens) => `summary:history=${tokens},cap=${Math.ceil(tokens / 2)},keep=1`,
-  memory: (tokens) => `memory:cap=${Math.ceil(tokens / 2)}`,
-  state: (tokens) => `state:cap=${Math.ceil(tokens / 2)}`,
+/** For each family that writes text: the options that give that text half of the budget. */
+const WITHIN: Record<string, (tokens: number) => Record<string, number>> = {
+  summary: (tokens) => ({ history: tokens, cap: Math.ceil(tokens / 2), keep: 1 }),
+  memory: (tokens) => ({ cap: Math.ceil(tokens / 2) }),
+  state: (tokens) => ({ cap: Math.ceil(tokens / 2) }),
+  stateful: (tokens) => ({ cap: Math.ceil(tokens / 2) }),
 };
 
 /** The reference points, which a budget would turn into something else. */
@@ -19,8 +20,8 @@ export function withinBudget(spec: string, tokens: number): string {
   if (stages.every(({ name }) => UNBOUNDED.includes(name))) return spec;
   const texts = stages.flatMap(({ name, options }) => {
     if (name === "window") return [];
-    const pairs = Object.entries(options).map((pair) => pair.join("="));
-    return WITHIN[name]?.(tokens) ?? (pairs.length > 0 ? `${name}:${pairs}` : name);
+    const pairs = Object.entries({ ...options, ...WITHIN[name]?.(tokens) }).map((pair) => pair.join("="));
+    return pairs.length > 0 ? `${name}:${pairs}` : name;
   });
   return [...texts, `window:tokens=${tokens}`].join("+");
 }

@@ -35,7 +35,7 @@ export const jsonState = defineStrategy({
   options: z.strictObject({ keep: count("Recent steps beside the state", "steps").default(0), ...stateOptions }),
   detail: ({ keep, cap }) =>
     `A state of ${tokensText(cap)} and the ${keep > 0 ? `last ${plural(keep + 1, "step")}` : "newest observation"}`,
-  traits: () => ({ restates: true }),
+  traits: () => ({ restates: true, keepsState: true }),
   step(_, view, options) {
     const { prompt, step } = view;
     const oldest = step - options.keep;

@@ -14,6 +14,7 @@ export const stateful = defineStrategy({
     ...stateOptions,
   }),
   detail: ({ position, cap }) => `A state of ${tokensText(cap)}, ${position} the history`,
+  traits: () => ({ keepsState: true }),
   step(_, view, options) {
     const { prompt } = view;
     const isState = ({ kind }: { kind: string }) => kind === "state";

@@ -54,6 +54,8 @@ export interface Traits {
   restates?: true;
   /** It edits reasoning, which is impossible where that is signed or encrypted. */
   editsReasoning?: true;
+  /** A live agent has to patch a JSON state at each step. */
+  keepsState?: true;
   cacheLifetime?: CacheLifetime;
 }
 

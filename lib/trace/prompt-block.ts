@@ -1,10 +1,10 @@
 import type { Block, BlockKind } from "./types";
 
 /**
- * Beside the kinds that a log shows: `prefix` is the unlogged system prompt and tool definitions, `residue` is the rest
- * of a step's recorded growth, and `state` is a strategy's JSON state.
+ * Beside the kinds that a log shows: `prefix` is the unlogged system prompt and tool definitions, and `residue` is the
+ * rest of a step's recorded growth.
  */
-export type PromptBlockKind = BlockKind | "prefix" | "residue" | "state";
+export type PromptBlockKind = BlockKind | "prefix" | "residue";
 
 /** A block with its size in the provider's tokens. It keeps its id when it is masked or shortened. */
 export interface PromptBlock extends Omit<Block, "kind" | "tokens"> {

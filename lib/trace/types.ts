@@ -4,7 +4,7 @@ import type { Usage } from "./usage";
 export const TRACE_VERSION = 1;
 
 export type BlockKind =
-  "system" | "tools" | "user" | "reasoning" | "text" | "tool-call" | "tool-result" | "image" | "summary";
+  "system" | "tools" | "user" | "reasoning" | "text" | "tool-call" | "tool-result" | "image" | "summary" | "state";
 
 /** A piece of a prompt or a reply. Its id is its index in the thread's `blocks`. */
 export interface Block {

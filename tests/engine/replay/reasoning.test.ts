@@ -25,7 +25,7 @@ describe("signed or encrypted reasoning", () => {
     expect(replayResult(trace, "drop-reasoning").acceptance).toBe("rejected");
     expect(replayResult(trace, "drop-reasoning:from=earlier-turns")).toMatchObject({
       acceptance: "accepted",
-      peakPrompt: 5100 + 4 * 1600,
+      peakPrompt: 5100 + 7 * 1000 + 50 + 2 * 600,
     });
   });
 });

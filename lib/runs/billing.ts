@@ -1,0 +1,35 @@
+import { modelRules } from "@/lib/billing/model-rules";
+import type { PriceBook } from "@/lib/billing/price-book";
+import type { RateCard } from "@/lib/billing/rates";
+import type { ModelReply } from "@/lib/models/types";
+import type { Terms } from "@/lib/replay/meter";
+
+export interface RunBilling {
+  prices: PriceBook;
+  /** The model whose prices and cache rules stand in for an agent that no provider bills. */
+  priceAs?: string;
+}
+
+/** A provider may answer under a name that has no price, such as a file's, where the one asked for has one. */
+export function cardFor(prices: PriceBook, asked: string, reply: Pick<ModelReply, "model" | "at">): RateCard | null {
+  const own = prices.ratesAt(asked, reply.at);
+  return own?.source === "workspace" ? own : (prices.ratesAt(reply.model, reply.at) ?? own);
+}
+
+/** The conditions under which a call is billed, or would be if its usage has to be worked out. */
+export function termsFor({ prices, priceAs }: RunBilling, asked: string, reply: ModelReply): Terms {
+  const model = priceAs ?? asked;
+  const rules = modelRules(model);
+  const card = priceAs ? prices.ratesAt(priceAs, reply.at) : cardFor(prices, asked, reply);
+  return {
+    model,
+    at: null,
+    rules,
+    card,
+    cache: rules.cache,
+    longLifetime: false,
+    lifetime: "recorded",
+    luck: null,
+    tokenFactor: 1,
+  };
+}

@@ -1,0 +1,78 @@
+import { z } from "zod";
+import { withinBudget } from "@/lib/strategies/equal-budget";
+import { specText } from "@/lib/strategies/spec";
+import { DEFAULT_MAX_OUTPUT_TOKENS } from "./episode";
+
+const MAX_STEPS = 2000;
+const MAX_EPISODES = 2000;
+
+/** The rule-based agent's tokens are o200k counts, so it is priced as a model that uses that tokenizer. */
+const DEFAULT_PRICE_AS = "gpt-5.4";
+
+const distinct = <Item>(items: Item[]) => [...new Set(items)];
+
+/** What to run, apart from how the models are reached. */
+export const runPlan = z
+  .object({
+    environment: z.string(),
+    options: z.record(z.string(), z.unknown()).default({}),
+    /** Names, for display and for prices. */
+    models: z.array(z.string().min(1)).min(1, "Choose at least one model.").max(6),
+    /** Writes the summaries. Null is each agent's own model. */
+    writer: z.string().min(1).nullable().default(null),
+    specs: z.array(specText).min(1, "Choose at least one strategy.").max(9).transform(distinct),
+    /** One length, or several for a sweep. */
+    steps: z
+      .array(z.int().min(1).max(MAX_STEPS))
+      .min(1)
+      .max(8)
+      .transform((steps) => distinct(steps).sort((a, b) => a - b)),
+    seeds: z.int().min(1).max(MAX_EPISODES).default(5),
+    /** Holds every strategy but full history to this many tokens beyond the instructions and the task. */
+    budgetTokens: z.int().min(2).optional(),
+    nativeTools: z.boolean().default(false),
+    maxOutputTokens: z.int().min(16).max(128_000).default(DEFAULT_MAX_OUTPUT_TOKENS),
+    concurrency: z.int().min(1).max(16).default(4),
+    maxUsd: z.number().positive().optional(),
+    maxTokens: z.int().positive().optional(),
+    priceAs: z.string().min(1).default(DEFAULT_PRICE_AS),
+  })
+  .refine(
+    ({ models, specs, steps, seeds }) => models.length * specs.length * steps.length * seeds <= MAX_EPISODES,
+    `A run can have at most ${MAX_EPISODES} episodes.`,
+  );
+
+export type RunPlan = z.output<typeof runPlan>;
+
+/** One model under one strategy at one length. */
+export interface Arm {
+  /** The index in the plan's models. */
+  model: number;
+  steps: number;
+  /** As it was given, and as it runs once a budget is applied. */
+  spec: string;
+  effectiveSpec: string;
+}
+
+export function armsOf({ models, steps, specs, budgetTokens }: RunPlan): Arm[] {
+  const strategies = specs.map((spec) => ({
+    spec,
+    effectiveSpec: budgetTokens ? withinBudget(spec, budgetTokens) : spec,
+  }));
+  return models.flatMap((_, model) =>
+    steps.flatMap((length) => strategies.map((strategy) => ({ model, steps: length, ...strategy }))),
+  );
+}
+
+export interface EpisodeKey {
+  arm: number;
+  seed: number;
+}
+
+/** Seed by seed, so that a run which ends early has compared its arms on the same episodes. */
+export function episodesOf(plan: RunPlan, available: number): EpisodeKey[] {
+  const arms = armsOf(plan);
+  return Array.from({ length: Math.min(plan.seeds, available) }, (_, seed) =>
+    arms.map((_, arm) => ({ arm, seed })),
+  ).flat();
+}

@@ -1,0 +1,145 @@
+import { catalogueWindowTokens } from "@/lib/billing/catalogue";
+import { modelRules } from "@/lib/billing/model-rules";
+import type { ModelClient, ModelReply } from "@/lib/models/types";
+import { submit } from "@/lib/replay/acceptance";
+import { FREE_BREAKPOINTS, Meter, type Request, toUsage } from "@/lib/replay/meter";
+import { compact, freshMemory, receive } from "@/lib/strategies/compact";
+import { idsOf } from "@/lib/strategies/history";
+import type { Strategy } from "@/lib/strategies/spec";
+import type { Json, WriteRequest, Written } from "@/lib/strategies/types";
+import { Prompt } from "@/lib/trace/prompt";
+import { type PromptBlock, totalTokens } from "@/lib/trace/prompt-block";
+import type { Thread } from "@/lib/trace/types";
+import { type RunBilling, termsFor } from "./billing";
+import { Conversation } from "./conversation";
+import type { World } from "./environments/types";
+import { toMessages } from "./messages";
+import { type ReplyFormat, writerPrompt } from "./protocol";
+import { Recorder } from "./recorder";
+import { textOf } from "./reply";
+import { charge, type RunStep } from "./step-log";
+
+export interface SessionOptions {
+  world: World;
+  strategy: Strategy;
+  format: ReplyFormat;
+  agent: ModelClient;
+  writer: ModelClient;
+  billing: RunBilling;
+  writerBilling: RunBilling;
+  maxOutputTokens: number;
+  signal?: AbortSignal;
+}
+
+/** Hosts a strategy for a live agent: keeps its prompt, has its text written, makes the calls and books them. */
+export class Session {
+  readonly conversation = new Conversation();
+  private readonly prompt = new Prompt();
+  private readonly meter = new Meter(this.prompt);
+  private readonly memory = freshMemory();
+  private readonly main = new Recorder("main", "Agent");
+  private readonly writing = new Recorder("compactor", "Writer");
+  private unrecorded: PromptBlock[] = [];
+  private request: Request = { breakpoints: [], cachesEnd: true, editedFrom: Infinity };
+
+  constructor(private readonly options: SessionOptions) {}
+
+  get threads(): Thread[] {
+    return [this.main.thread, this.writing.thread].filter(({ calls }) => calls.length > 0);
+  }
+
+  add(blocks: PromptBlock[]): void {
+    receive(this.prompt, blocks);
+    this.unrecorded.push(...blocks);
+  }
+
+  remove(blocks: PromptBlock[]): void {
+    this.prompt.splice([{ remove: idsOf(blocks), insert: [] }]);
+  }
+
+  /** Lets the strategy edit the prompt. The state is the agent's own, so no writer is asked for it. */
+  async compact(log: RunStep, state: Json): Promise<void> {
+    const { strategy, agent } = this.options;
+    const view = {
+      step: log.step,
+      prompt: this.prompt,
+      windowTokens: catalogueWindowTokens(agent.model),
+      idleSeconds: null,
+    };
+    const compacting = compact(strategy, this.memory, view);
+    let next = compacting.next();
+    while (!next.done) {
+      const request = next.value;
+      const { text, tokens } =
+        request.task === "state"
+          ? this.conversation.block("state", JSON.stringify(state), log.step)
+          : await this.write(request, log);
+      next = compacting.next({ text, tokens });
+    }
+    if (!strategy.traits.restates) submit(this.prompt, next.value, modelRules(agent.model).reasoning);
+    this.request = { breakpoints: next.value.breakpoints, cachesEnd: !strategy.traits.restates, editedFrom: Infinity };
+  }
+
+  /** Sends the prompt as it stands. `toBlocks` reads the reply, so that it is recorded with the call. */
+  async ask<Read extends { blocks: PromptBlock[] }>(
+    log: RunStep,
+    toBlocks: (reply: ModelReply) => Read,
+  ): Promise<Read> {
+    const { agent, world, format, strategy, billing, maxOutputTokens, signal } = this.options;
+    const { blocks } = this.prompt;
+    const breakpoints = [
+      ...this.request.breakpoints.slice(-FREE_BREAKPOINTS),
+      ...(this.request.cachesEnd ? idsOf(blocks.slice(-1)) : []),
+    ];
+    const messages = toMessages(blocks, this.conversation, {
+      breakpoints,
+      restated: strategy.traits.restates === true,
+    });
+    const reply = await agent.call({
+      ...messages,
+      tools: format === "tools" ? world.tools : undefined,
+      maxOutputTokens,
+      signal,
+    });
+
+    const read = toBlocks(reply);
+    const terms = termsFor(billing, agent.model, reply);
+    const worked = this.meter.send(terms, this.request, totalTokens(read.blocks));
+    charge(log, {
+      by: "agent",
+      usage: reply.usage ?? worked,
+      estimated: !reply.usage,
+      card: terms.card,
+      timeMs: reply.latencyMs,
+    });
+    log.reasoning += reply.usage?.reasoning || totalTokens(read.blocks.filter(({ kind }) => kind === "reasoning"));
+    log.call = this.main.thread.calls.length;
+    this.main.record(this.unrecorded.splice(0), blocks, read.blocks, reply);
+    return read;
+  }
+
+  private async write(
+    { task, sources, budgetTokens }: Exclude<WriteRequest, { task: "state" }>,
+    log: RunStep,
+  ): Promise<Written> {
+    const { writer, writerBilling, signal } = this.options;
+    const source = sources
+      .map(({ text }) => text)
+      .filter(Boolean)
+      .join("\n");
+    const sent = [
+      this.conversation.block("system", writerPrompt(task, budgetTokens), 0),
+      this.conversation.block("user", source, 0),
+    ];
+    const { messages } = toMessages(sent, this.conversation, { breakpoints: [], restated: true });
+    const reply = await writer.call({ messages, cacheAfter: [], maxOutputTokens: budgetTokens, signal });
+
+    const written = this.conversation.block("text", textOf(reply).trim(), 1);
+    const terms = termsFor(writerBilling, writer.model, reply);
+    const usage =
+      reply.usage ?? toUsage(terms, { input: totalTokens(sent), read: 0, written: 0, output: written.tokens });
+    charge(log, { by: "writer", usage, estimated: !reply.usage, card: terms.card, timeMs: reply.latencyMs });
+    this.writing.record(sent, sent, [written], reply);
+    return written;
+  }
+}
