@@ -133,6 +133,7 @@ CREATE TABLE "connections" (
 	"provider" text NOT NULL,
 	"base_url" text NOT NULL,
 	"sealed_key" text,
+	"test_model" text,
 	"models" jsonb NOT NULL,
 	"last_test" jsonb,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,

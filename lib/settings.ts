@@ -22,8 +22,12 @@ const environment = z.object({
 
 export type Settings = ReturnType<typeof parseSettings>;
 
-/** An empty variable counts as unset. */
-export function parseSettings(env: Record<string, string | undefined>, defaultDataDir: string) {
+/** An empty variable counts as unset. A process that does not listen cannot know who reaches the web app. */
+export function parseSettings(
+  env: Record<string, string | undefined>,
+  defaultDataDir: string,
+  { listens = true } = {},
+) {
   const parsed = environment.safeParse(Object.fromEntries(Object.entries(env).filter(([, value]) => value)));
   if (!parsed.success) {
     throw new Error(parsed.error.issues.map((issue) => `${issue.path.join(".")}: ${issue.message}`).join("\n"));
@@ -41,7 +45,7 @@ export function parseSettings(env: Record<string, string | undefined>, defaultDa
     maxUploadBytes: Math.round(data.TURNWEIGH_MAX_UPLOAD_MB * 1e6),
     /** Other machines can reach the server, directly or through a proxy. */
     exposed,
-    outbound: { allow: [...data.TURNWEIGH_ALLOW_PRIVATE, ...(exposed ? [] : LOOPBACK)] },
+    outbound: { allow: [...data.TURNWEIGH_ALLOW_PRIVATE, ...(listens && !exposed ? LOOPBACK : [])] },
   };
 }
 

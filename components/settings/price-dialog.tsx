@@ -1,13 +1,14 @@
 "use client";
 
 import { Dialog } from "radix-ui";
-import { type ReactElement, useState } from "react";
+import type { ReactElement } from "react";
 import { savePrice } from "@/app/(app)/settings/prices/actions";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import { RATE_LABELS, type RateCard, type Rates } from "@/lib/billing/rates";
+import { FormDialog } from "./form-dialog";
 import { useSubmit } from "./use-submit";
 
 /** What a blank field stands for. The others are required. */
@@ -77,21 +78,13 @@ function PriceForm({ model, card, onSaved }: Subject & { onSaved(): void }) {
 }
 
 export function PriceDialog({ trigger, model, card }: Subject & { trigger: ReactElement }) {
-  const [open, setOpen] = useState(false);
   return (
-    <Dialog.Root open={open} onOpenChange={setOpen}>
-      <Dialog.Trigger asChild>{trigger}</Dialog.Trigger>
-      <Dialog.Portal>
-        <Dialog.Overlay className="fixed inset-0 z-40 grid place-items-center overflow-y-auto bg-scrim p-4">
-          <Dialog.Content className="grid w-full max-w-md gap-1 rounded-xl border bg-surface p-5 shadow-xl">
-            <Dialog.Title className="wrap-anywhere font-semibold text-base">{model ?? "Add a price"}</Dialog.Title>
-            <Dialog.Description className="text-[13px] text-muted">
-              Dollars per million tokens. Your price holds for every date and prompt size, with no discount taken off.
-            </Dialog.Description>
-            <PriceForm model={model} card={card} onSaved={() => setOpen(false)} />
-          </Dialog.Content>
-        </Dialog.Overlay>
-      </Dialog.Portal>
-    </Dialog.Root>
+    <FormDialog
+      trigger={trigger}
+      title={model ?? "Add a price"}
+      description="Dollars per million tokens. Your price holds for every date and prompt size, with no discount taken off."
+    >
+      {(close) => <PriceForm model={model} card={card} onSaved={close} />}
+    </FormDialog>
   );
 }

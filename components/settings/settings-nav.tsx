@@ -3,7 +3,10 @@
 import Link from "next/link";
 import { useSelectedLayoutSegment } from "next/navigation";
 
-const SECTIONS = [{ segment: "prices", label: "Prices" }];
+const SECTIONS = [
+  { segment: "prices", label: "Prices" },
+  { segment: "models", label: "Models" },
+];
 
 export function SettingsNav() {
   const current = useSelectedLayoutSegment();

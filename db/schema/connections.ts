@@ -20,9 +20,11 @@ export const connections = pgTable(
     baseUrl: safeText().notNull(),
     /** Encrypted, and good only for this workspace and base URL. Null if the server needs no key. */
     sealedKey: text(),
-    /** The names to offer in forms, from the last test that listed any. */
+    /** The model that a test sends a short prompt to. */
+    testModel: safeText(),
+    /** The names that the server last listed. */
     models: safeJson<string[]>().notNull(),
-    /** Null until it is tested, and again after a change of its address or key. */
+    /** Null until it is tested, and again after a change. */
     lastTest: safeJson<ConnectionTest>(),
     createdAt: createdAt(),
   },

@@ -5,8 +5,11 @@ import { parseSettings } from "@/lib/settings";
 import { FILES, ROOT } from "./paths";
 
 /** Opens the runtime, calls `start`, and waits for a signal. Whatever was opened is closed, also if starting fails. */
-export async function runUntilStopped(start: (runtime: Runtime, defer: Defer) => Promise<void>): Promise<void> {
-  const settings = parseSettings(process.env, path.join(ROOT, ".data"));
+export async function runUntilStopped(
+  start: (runtime: Runtime, defer: Defer) => Promise<void>,
+  role?: { listens: boolean },
+): Promise<void> {
+  const settings = parseSettings(process.env, path.join(ROOT, ".data"), role);
   // The listeners stay, because under npm one Ctrl-C arrives twice.
   const stopped = new Promise((resolve) => {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, resolve);

@@ -32,7 +32,13 @@ export interface Binding {
 export interface Api {
   bind(server: Server, model: string, settings: ModelSettings): Binding;
   /** The request that lists its models, and the names in the answer. */
-  listing: { path: string; headers(apiKey: string): Record<string, string>; names(body: Fields): unknown[] };
+  listing: {
+    path: string;
+    /** Where to try the key, if the list needs none. */
+    keyCheck?: string;
+    headers(apiKey: string): Record<string, string>;
+    names(body: Fields): unknown[];
+  };
 }
 
 export const sealed: Binding["reasoning"] = (parts) => ({ parts, reasoningSealed: true });

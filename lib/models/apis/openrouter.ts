@@ -45,7 +45,7 @@ const chat = chatApi(settingFields, adapt);
 const MARKER = { openaiCompatible: { cache_control: { type: "ephemeral" } } };
 
 export const openrouter: Api = {
-  ...chat,
+  listing: { ...chat.listing, keyCheck: "/key" },
   bind: (server, model, settings) => ({
     ...chat.bind(server, model, settings),
     messages: (request) =>

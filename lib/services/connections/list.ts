@@ -13,6 +13,8 @@ export interface ConnectionSummary {
   baseUrl: string;
   /** `unreadable`: it was saved under another secret. */
   key: "none" | "saved" | "unreadable";
+  testModel: string | null;
+  /** The names to offer in forms. The server may take others. */
   models: string[];
   lastTest: ConnectionTest | null;
 }
@@ -27,10 +29,11 @@ export const listConnections = defineService({
       .where(eq(connections.workspaceId, workspaceId))
       .orderBy(connections.createdAt, connections.name);
     const summaries = rows.map((row): ConnectionSummary => {
-      const { id, name, provider, baseUrl, sealedKey, models, lastTest } = row;
+      const { id, name, provider, baseUrl, sealedKey, testModel, lastTest } = row;
+      const models = [...new Set(testModel ? [testModel, ...row.models] : row.models)];
       const key = sealedKey === null ? "none" : unsealKey(secret, row, sealedKey) === null ? "unreadable" : "saved";
-      return { id, name, provider, baseUrl, key, models, lastTest };
+      return { id, name, provider, baseUrl, key, testModel, models, lastTest };
     });
-    return { connections: summaries, canEdit: actor.role === "owner" };
+    return { connections: summaries, canEdit: actor.role === "owner", canTest: actor.role !== "viewer" };
   },
 });

@@ -1,0 +1,25 @@
+"use server";
+
+import { revalidatePath } from "next/cache";
+import { deleteConnection } from "@/lib/services/connections/delete";
+import { saveConnection } from "@/lib/services/connections/save";
+import { testConnection } from "@/lib/services/connections/test";
+import { act } from "@/lib/web/action";
+
+export async function runTest(id: string) {
+  const result = await act(testConnection, { id });
+  revalidatePath("/", "layout");
+  return result;
+}
+
+export async function saveAndTest(input: Parameters<typeof saveConnection>[1]) {
+  const result = await act(saveConnection, input);
+  if (result.ok) await runTest(result.value.id);
+  return result;
+}
+
+export async function removeConnection(id: string) {
+  const result = await act(deleteConnection, { id });
+  revalidatePath("/", "layout");
+  return result;
+}

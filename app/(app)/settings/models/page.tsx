@@ -1,0 +1,42 @@
+import { Plug, Plus } from "lucide-react";
+import { ConnectionDialog } from "@/components/settings/connection-dialog";
+import { ConnectionRow } from "@/components/settings/connection-row";
+import { Button } from "@/components/ui/button";
+import { Card, Section } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { listConnections } from "@/lib/services/connections/list";
+import { load } from "@/lib/web/page";
+
+export const metadata = { title: "Models" };
+
+export default async function ModelsPage() {
+  const { connections, canEdit, canTest } = await load(listConnections, {});
+  const addButton = (
+    <Button size="sm" variant={connections.length > 0 ? undefined : "primary"}>
+      <Plus /> Add a connection
+    </Button>
+  );
+  return (
+    <Section
+      title="Model connections"
+      description={`Runs call models through these. Keys are stored encrypted and never shown again.${canEdit ? "" : " Only an owner can change connections."}`}
+      actions={canEdit && <ConnectionDialog trigger={addButton} />}
+    >
+      <Card>
+        {connections.length > 0 ? (
+          <ul className="divide-y">
+            {connections.map((connection) => (
+              <ConnectionRow key={connection.id} connection={connection} canEdit={canEdit} canTest={canTest} />
+            ))}
+          </ul>
+        ) : (
+          <EmptyState
+            icon={Plug}
+            title="No connections yet"
+            description="Connect OpenAI, Anthropic, Google, OpenRouter or DeepSeek with a key, or a server of your own such as Ollama. Replaying traces needs none."
+          />
+        )}
+      </Card>
+    </Section>
+  );
+}

@@ -1,0 +1,85 @@
+import { Pencil, Trash2 } from "lucide-react";
+import { removeConnection, runTest } from "@/app/(app)/settings/models/actions";
+import { ActionButton } from "@/components/ui/action-button";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
+import { formatDateTime } from "@/lib/format";
+import { PROVIDERS } from "@/lib/models/providers";
+import type { ConnectionSummary } from "@/lib/services/connections/list";
+import { ConnectionDialog } from "./connection-dialog";
+
+interface Status {
+  tone: "neutral" | "better" | "worse" | "warn";
+  label: string;
+  message?: string;
+  at?: number;
+}
+
+function statusOf({ key, lastTest }: ConnectionSummary): Status {
+  if (key === "unreadable") {
+    const message = "Its key was saved under another TURNWEIGH_SECRET. Restore that secret, or enter the key again.";
+    return { tone: "warn", label: "Key unreadable", message };
+  }
+  if (!lastTest) return { tone: "neutral", label: "Not tested" };
+  return lastTest.passed
+    ? { ...lastTest, tone: "better", label: "Connected" }
+    : { ...lastTest, tone: "worse", label: "Test failed" };
+}
+
+interface ConnectionRowProps {
+  connection: ConnectionSummary;
+  canEdit: boolean;
+  canTest: boolean;
+}
+
+export function ConnectionRow({ connection, canEdit, canTest }: ConnectionRowProps) {
+  const { id, name, provider, baseUrl, key } = connection;
+  const { label } = PROVIDERS[provider];
+  const status = statusOf(connection);
+  return (
+    <li className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-1 px-4 py-3">
+      <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+        <h3 className="wrap-anywhere font-medium">{name}</h3>
+        <Badge tone={status.tone}>{status.label}</Badge>
+      </div>
+      <div className="flex flex-wrap items-center justify-end gap-1 sm:row-span-3">
+        {canTest && (
+          <ActionButton size="sm" aria-label={`Test ${name}`} action={runTest.bind(null, id)}>
+            Test
+          </ActionButton>
+        )}
+        {canEdit && (
+          <>
+            <ConnectionDialog
+              connection={connection}
+              trigger={
+                <Button variant="ghost" size="icon" aria-label={`Edit ${name}`}>
+                  <Pencil />
+                </Button>
+              }
+            />
+            <ConfirmDialog
+              trigger={
+                <Button variant="ghost" size="icon" aria-label={`Delete ${name}`}>
+                  <Trash2 />
+                </Button>
+              }
+              title="Delete this connection?"
+              description={`No new call can go through ${name}${key === "none" ? "" : ", and its key is erased"}.`}
+              confirmLabel="Delete"
+              onConfirm={removeConnection.bind(null, id)}
+            />
+          </>
+        )}
+      </div>
+      <p className="wrap-anywhere text-[13px] text-muted max-sm:col-span-full">
+        {name !== label && `${label} · `}
+        {baseUrl} · {key === "none" ? "No key" : "Key saved"}
+      </p>
+      <p role="status" className="wrap-anywhere text-[13px] max-sm:col-span-full">
+        {status.message} {status.at && <span className="text-muted">Tested {formatDateTime(status.at)}.</span>}
+      </p>
+    </li>
+  );
+}

@@ -1,0 +1,27 @@
+import { Dialog } from "radix-ui";
+import { type ReactElement, type ReactNode, useState } from "react";
+
+interface FormDialogProps {
+  trigger: ReactElement;
+  title: string;
+  description: string;
+  children(close: () => void): ReactNode;
+}
+
+export function FormDialog({ trigger, title, description, children }: FormDialogProps) {
+  const [open, setOpen] = useState(false);
+  return (
+    <Dialog.Root open={open} onOpenChange={setOpen}>
+      <Dialog.Trigger asChild>{trigger}</Dialog.Trigger>
+      <Dialog.Portal>
+        <Dialog.Overlay className="fixed inset-0 z-40 grid place-items-center overflow-y-auto bg-scrim p-4">
+          <Dialog.Content className="grid w-full max-w-md gap-1 rounded-xl border bg-surface p-5 shadow-xl">
+            <Dialog.Title className="wrap-anywhere font-semibold text-base">{title}</Dialog.Title>
+            <Dialog.Description className="text-[13px] text-muted">{description}</Dialog.Description>
+            {children(() => setOpen(false))}
+          </Dialog.Content>
+        </Dialog.Overlay>
+      </Dialog.Portal>
+    </Dialog.Root>
+  );
+}
