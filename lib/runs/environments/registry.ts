@@ -1,4 +1,6 @@
+import { tasks } from "./tasks";
+import { terminal } from "./terminal";
 import type { Environment } from "./types";
 import { warehouse } from "./warehouse";
 
-export const ENVIRONMENTS: Environment[] = [warehouse];
+export const ENVIRONMENTS: Environment[] = [warehouse, terminal, tasks];

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { Dice } from "@/lib/samples/dice";
-import { mean } from "@/lib/stats/basics";
+import { sum } from "@/lib/stats/basics";
 import { count } from "@/lib/strategies/options";
 import { textTool, unknownAction } from "../tools";
 import type { Action, Environment, EpisodePlan, World } from "../types";
@@ -105,7 +105,7 @@ function open({ seed, steps }: EpisodePlan, settings: z.output<typeof options>):
     score: () => grades.filter(Boolean).length / events.filter(({ kind }) => kind !== "alert").length,
     metrics(): Record<string, number> {
       const recoveries = stepsToRecover(events, grades);
-      return recoveries.length > 0 ? { "Steps to recover": mean(recoveries) } : {};
+      return recoveries.length > 0 ? { "Steps to recover": sum(recoveries) / recoveries.length } : {};
     },
   };
 }
