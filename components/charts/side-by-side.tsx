@@ -14,6 +14,8 @@ import { TooltipCard } from "./tooltip";
 export interface ChartStrategy {
   name: string;
   color: string;
+  /** It is off until the reader turns it on. */
+  hidden?: boolean;
 }
 
 interface SideBySideProps {
@@ -32,7 +34,7 @@ type Measure = Exclude<keyof SeriesPoint, "step">;
 export function SideBySide({ series, strategies, quality, promptUnit, stepHref }: SideBySideProps) {
   const router = useRouter();
   const syncId = useId();
-  const [hidden, setHidden] = useState<number[]>([]);
+  const [hidden, setHidden] = useState(strategies.flatMap((strategy, index) => (strategy.hidden ? index : [])));
   const [pointed, setPointed] = useState<Measure | null>(null);
   const data = series.map((point) => ({ ...point, step: point.step + 1 }));
   const shown = strategies

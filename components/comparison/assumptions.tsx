@@ -10,7 +10,7 @@ export function Assumptions({ assumptions, models }: Pick<ComparisonReport, "ass
           {assumptions.map(({ topic, text }) => (
             <div key={topic} className="contents">
               <dt className="font-medium">{topic}</dt>
-              <dd className="wrap-anywhere max-w-4xl whitespace-pre-line text-muted max-sm:mb-2.5">{text}</dd>
+              <dd className="wrap-anywhere whitespace-pre-line text-muted max-sm:mb-2.5">{text}</dd>
             </div>
           ))}
         </dl>

@@ -68,7 +68,7 @@ export function HowToApply({ advice: { ownChanges, customCode }, search }: { adv
     <Section
       id="apply"
       title="How to apply it"
-      description="First what your agent can do with its own settings, then the best that needs code. Try either on some real tasks before you adopt it."
+      description="First what your agent can do with its own settings, then the best that needs code. Try it on real tasks first."
     >
       <Card className="divide-y">
         {ownChanges.map((change, index) => (

@@ -21,7 +21,7 @@ function CalibrationStat({ calibration, generated }: { calibration: Calibration;
       />
     );
   }
-  const cost = costError === null ? "" : `, and the cost to within ${formatPercent(costError, 1)}`;
+  const cost = costError === null ? "" : `; cost within ${formatPercent(costError, 1)}`;
   return (
     <Stat
       label={<CalibrationTerm />}

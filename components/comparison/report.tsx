@@ -12,7 +12,7 @@ import type { Advice } from "@/lib/verdict/advice";
 import { monthlySavingUsd } from "@/lib/verdict/claim";
 import { Assumptions } from "./assumptions";
 import { CostByBucket } from "./cost-buckets";
-import { CostAgainstRetention } from "./cost-retention";
+import { CostAgainstRetention, OUTLIER_TIMES } from "./cost-retention";
 import { FloorSlider } from "./floor-slider";
 import { HowToApply } from "./how-to-apply";
 import { KeyFigures } from "./key-figures";
@@ -106,7 +106,7 @@ export function Report({ id, generated, report, series, advice: verdict, search,
         </Section>
         <Section
           title="Step by step"
-          description="Click a chart to see the exact prompts at that step. A sub-agent's calls add to spend and retention at their own step numbers."
+          description="Click a chart to see the exact prompts at that step, or a name to show or hide its line."
           actions={
             <>
               {report.traces > 1 && (
@@ -125,7 +125,11 @@ export function Report({ id, generated, report, series, advice: verdict, search,
         >
           <SideBySide
             series={breakdown.series ?? series}
-            strategies={rows.map(({ name, color }) => ({ name, color }))}
+            strategies={rows.map(({ name, color, costUsd }) => ({
+              name,
+              color,
+              hidden: search !== null && (costUsd ?? 0) > OUTLIER_TIMES * (rows[0]?.costUsd ?? 0),
+            }))}
             quality={RETENTION}
             promptUnit={isOneTrace ? "tokens per call" : "mean tokens per call"}
             stepHref={stepHref}

@@ -3,6 +3,7 @@ import { description, version } from "@/package.json";
 import { registerInspect } from "./inspect";
 import { registerOptimize } from "./optimize";
 import { registerReplay } from "./replay";
+import { registerRun } from "./run";
 import { registerServe } from "./serve";
 import { registerWorker } from "./worker";
 
@@ -13,6 +14,7 @@ registerWorker(program);
 registerInspect(program);
 registerReplay(program);
 registerOptimize(program);
+registerRun(program);
 
 try {
   await program.parseAsync();

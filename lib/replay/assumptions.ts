@@ -37,9 +37,17 @@ function cacheText(rule: CacheRule | null, long: boolean): string {
   return `whole earlier requests are cached as units, ${limits}`;
 }
 
-function modelText({ model, longCacheLifetime }: ModelUse): string {
-  const { cache, reasoning } = modelRules(model);
-  return `${model ?? "Unnamed model"}: ${cacheText(cache, longCacheLifetime)}. ${CARRIED[reasoning.carried]}.`;
+function rulesText(models: readonly ModelUse[]): string {
+  const byRules = new Map<string, Set<string>>();
+  for (const { model, longCacheLifetime } of models) {
+    const { cache, reasoning } = modelRules(model);
+    const text = `${cacheText(cache, longCacheLifetime)}. ${CARRIED[reasoning.carried]}.`;
+    byRules.set(text, (byRules.get(text) ?? new Set<string>()).add(model ?? "Unnamed model"));
+  }
+  return [
+    ...[...byRules].map(([text, names]) => `${[...names].join(", ")}: ${text}`),
+    `Rules as of ${RULES_DATE}.`,
+  ].join("\n");
 }
 
 function limitText(traces: readonly TraceComparison[]): string {
@@ -90,10 +98,7 @@ export function assumptionsOf(
       "Prices",
       `List prices at each call's own date, from ${CATALOGUE.name} of ${CATALOGUE.date}${discount}. Calls without a date are priced as of ${formatDate(pricing.undatedAt)}. Use under a subscription is not cash.`,
     ],
-    [
-      "Cache rules",
-      scenario.cache !== "none" && [...new Set(models.map(modelText)), `Rules as of ${RULES_DATE}.`].join("\n"),
-    ],
+    ["Cache rules", scenario.cache !== "none" && rulesText(models)],
     ["Calibration", calibration.calls > 0 && calibrationText(calibration)],
     ["Context limit", limitText(traces)],
     [

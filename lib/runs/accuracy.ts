@@ -1,5 +1,5 @@
-import { sum } from "@/lib/stats/basics";
-import { marginOfMean, mean, wilsonInterval } from "@/lib/stats/intervals";
+import { mean, sum } from "@/lib/stats/basics";
+import { marginOfMean, wilsonInterval } from "@/lib/stats/intervals";
 import type { EpisodeResult } from "./execute";
 
 export interface Estimate {

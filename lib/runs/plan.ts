@@ -4,7 +4,7 @@ import { specText } from "@/lib/strategies/spec";
 import { DEFAULT_MAX_OUTPUT_TOKENS } from "./episode";
 
 const MAX_STEPS = 2000;
-const MAX_EPISODES = 2000;
+export const MAX_EPISODES = 2000;
 
 /** The rule-based agent's tokens are o200k counts, so it is priced as a model that uses that tokenizer. */
 const DEFAULT_PRICE_AS = "gpt-5.4";

@@ -1,5 +1,5 @@
-import { ratio, sum } from "@/lib/stats/basics";
-import { mean } from "@/lib/stats/intervals";
+import { mean, ratio, sum } from "@/lib/stats/basics";
+
 import { parseSpec } from "@/lib/strategies/spec";
 import { accuracyOf, type Difference, differenceOf, type Estimate, scored } from "./accuracy";
 import type { EpisodeResult } from "./execute";

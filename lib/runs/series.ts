@@ -1,6 +1,6 @@
 import { MAX_POINTS, type SeriesPoint } from "@/lib/replay/series";
-import { ratio, sum } from "@/lib/stats/basics";
-import { mean } from "@/lib/stats/intervals";
+import { mean, ratio, sum } from "@/lib/stats/basics";
+
 import type { EpisodeResult } from "./execute";
 import { stepsCostUsd } from "./results";
 

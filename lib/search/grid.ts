@@ -27,7 +27,8 @@ export function searchSpecs(): string[] {
   const batchedMasks = grid("mask", { keep: [5, 20], every: [25, 60], breakpoint: EDGE });
   const specs = [
     ...grid("mask", { keep: [1, 3, 5, 10, 20, 40, 80], every: [5, 10, 15, 25, 40, 60, 100], breakpoint: EDGE }),
-    ...grid("mask", { keep: [3, 10], every: [1], breakpoint: [false, true] }),
+    ...grid("mask", { keep: [3, 10], every: [1] }),
+    ...grid("mask", { keep: [3, 10], every: [1], breakpoint: EDGE }),
     ...grid("mask", { keep: [3, 10, 30], min: [5000, 10_000, 20_000, 40_000, 80_000], breakpoint: EDGE }),
     ...grid("mask", { keep: [3, 10, 30], every: [1000], idle: [300, 3600], breakpoint: EDGE }),
     ...grid("summary", { trigger: TRIGGERS, keep: [3, 10, 25] }),

@@ -51,8 +51,8 @@ export function frontier(points: readonly SearchPoint[]): SearchPoint[] {
 }
 
 /** Masking at every step is what most people try first, so a report always shows what it would do. */
-const COMMON_FIRST_TRY = "mask:keep=10,every=1,breakpoint=false";
-const OTHER_FLOORS = [0.99, 0.9];
+const COMMON_FIRST_TRY = "mask:keep=10,every=1";
+const CAUTIOUS_FLOOR = 0.99;
 
 /** The few settings that are worth charting step by step: the advice, then the best of each other family. */
 export function finalists({ points, adviceAt }: Search, floor: number, count: number): string[] {
@@ -63,15 +63,15 @@ export function finalists({ points, adviceAt }: Search, floor: number, count: nu
     ownChanges[0]?.best?.claim,
     customCode,
     needsMeasuredRun,
-    ...OTHER_FLOORS.map((other) => adviceAt(other).winner),
+    adviceAt(CAUTIOUS_FLOOR).winner,
   ];
   const specs = new Set([...advised.flatMap((claim) => claim?.spec ?? []).slice(0, count - 1), COMMON_FIRST_TRY]);
 
   const shortfall = ({ retention }: SearchPoint) => Math.max(0, floor - retention);
   const labels = new Set([...specs, BASELINE_SPEC].map((spec) => parseSpec(spec).label));
   for (const point of points.toSorted((a, b) => shortfall(a) - shortfall(b) || a.costUsd - b.costUsd)) {
-    const changesNothing = point.savingUsd?.low === 0 && point.savingUsd.high === 0;
-    if (point.ruledOut || changesNothing || point.spec.includes("+") || labels.has(point.label)) continue;
+    if (point.ruledOut || (point.savingUsd?.low ?? 0) <= 0 || point.spec.includes("+") || labels.has(point.label))
+      continue;
     labels.add(point.label);
     specs.add(point.spec);
   }

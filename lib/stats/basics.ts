@@ -20,3 +20,7 @@ export function quantile(values: readonly number[], share: number): number | nul
 export function relativeChange(from: number | null, to: number | null): number | null {
   return from === null || to === null ? null : ratio(to - from, from);
 }
+
+export function mean(values: readonly number[]): number | null {
+  return ratio(sum(values), values.length);
+}

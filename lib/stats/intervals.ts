@@ -1,4 +1,4 @@
-import { sum } from "./basics";
+import { mean, sum } from "./basics";
 import type { Interval } from "./bootstrap";
 
 const Z = 1.959964;
@@ -10,10 +10,6 @@ function studentT(freedom: number): number {
   return (
     SMALL_T[freedom - 1] ?? Z + (Z ** 3 + Z) / (4 * freedom) + (5 * Z ** 5 + 16 * Z ** 3 + 3 * Z) / (96 * freedom ** 2)
   );
-}
-
-export function mean(values: readonly number[]): number | null {
-  return values.length === 0 ? null : sum(values) / values.length;
 }
 
 /** Wilson's 95% interval for a share of some trials. */

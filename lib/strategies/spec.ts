@@ -24,7 +24,8 @@ function parseValue(text: string): string | number | boolean {
   return thousands ? Math.round(Number(digits) * 1000) : Number(digits);
 }
 
-function parseOptions(family: StrategyFamily, text: string): Record<string, unknown> {
+/** Reads `option=value,option=value` for anything that has a name and a schema of options. */
+export function parseOptions(family: Pick<StrategyFamily, "name" | "options">, text: string): Record<string, unknown> {
   const names = Object.keys(family.options.shape);
   const options: Record<string, unknown> = {};
   for (const pair of text.trim() === "" ? [] : text.split(",")) {

@@ -16,20 +16,27 @@ export function fitInto(blocks: readonly PromptBlock[], room: number): number {
 
 /**
  * New sizes that take some tokens out of a prompt when the log does not say which left. Hidden tokens go first, newest
- * first; then the history, oldest first, as agents prune it; the fixed prefix goes last.
+ * first. The rest comes out of the earlier history in proportion, then out of the newest step, then the fixed prefix.
  */
 export function shrinkBy(blocks: readonly PromptBlock[], tokens: number): { id: number; tokens: number }[] {
   const sizes: { id: number; tokens: number }[] = [];
   let left = tokens;
-  const take = (block: PromptBlock) => {
-    const taken = Math.min(left, block.tokens);
-    if (taken > 0) sizes.push({ id: block.id, tokens: block.tokens - taken });
+  const takeFrom = (group: readonly PromptBlock[]) => {
+    const taken = Math.min(left, totalTokens(group));
+    const shrunk = group.map((block) => ({ ...block }));
+    fitInto(shrunk, totalTokens(group) - taken);
+    for (const { id, tokens } of shrunk) sizes.push({ id, tokens });
     left -= taken;
     return left === 0;
   };
   const isHidden = (block: PromptBlock) => block.kind === "residue" || block.sealed === true;
-  if (blocks.findLast((block) => isHidden(block) && take(block))) return sizes;
-  if (blocks.some((block) => !isHidden(block) && !isFixed(block) && take(block))) return sizes;
-  blocks.some((block) => isFixed(block) && take(block));
+  if (blocks.findLast((block) => isHidden(block) && takeFrom([block]))) return sizes;
+  const history = blocks.filter((block) => !isHidden(block) && !isFixed(block));
+  const newest = blocks.at(-1)?.step;
+  [
+    history.filter(({ step }) => step !== newest),
+    history.filter(({ step }) => step === newest),
+    blocks.filter(isFixed),
+  ].some(takeFrom);
   return sizes;
 }

@@ -1,7 +1,7 @@
 import type { Outcome } from "@/lib/replay/replay-trace";
 import { type Range, type StrategyResult, toResult } from "@/lib/replay/results";
 import { tallyCostUsd } from "@/lib/replay/tally";
-import { ratio, sum } from "@/lib/stats/basics";
+import { quantile, ratio, sum } from "@/lib/stats/basics";
 import { bootstrapInterval, type Interval } from "@/lib/stats/bootstrap";
 import type { Strategy } from "@/lib/strategies/spec";
 
@@ -17,6 +17,8 @@ export interface Claim
     StrategyResult,
     "spec" | "label" | "detail" | "retention" | "assumedRetention" | "usesStandIn" | "acceptance"
   > {
+  /** In the trace that keeps least. */
+  lowestRetention: number | null;
   traces: number;
   baselineUsd: number;
   savingUsd: Range;
@@ -43,6 +45,10 @@ export function toClaim(baseline: Outcome[], { strategy, outcomes }: Candidate):
   const extraStepsShare = Math.max(0, ratio(savingUsd.low, result.costUsd ?? 0) ?? 0);
   return {
     ...{ spec, label, detail, retention, assumedRetention, usesStandIn, acceptance, savingUsd, extraStepsShare },
+    lowestRetention: quantile(
+      outcomes.flatMap(({ tally }) => ratio(tally.needed - tally.missed, tally.needed) ?? []),
+      0,
+    ),
     traces: pairs.length,
     baselineUsd: sum(pairs.map(({ before }) => before)),
     extraStepsToErase: Math.ceil(extraStepsShare * calls),

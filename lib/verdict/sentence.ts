@@ -55,8 +55,11 @@ export function describeVerdict(verdict: Verdict): { headline: string; sentence:
 }
 
 /** What qualifies the verdict. */
-export function verdictNotes({ winner, needsMeasuredRun: hopeful }: Verdict): string[] {
+export function verdictNotes({ winner, needsMeasuredRun: hopeful, floor }: Verdict): string[] {
+  const lowest = winner?.lowestRetention ?? 1;
   return [
+    lowest < floor &&
+      `Retention is counted over all the traces together. In one of them it falls to ${formatPercent(lowest, 1)}.`,
     winner?.usesStandIn &&
       "Its written text is a stand-in, billed at its full budget. No fact counts as kept because the stand-in held it.",
     winner?.acceptance === "drops-reasoning" &&

@@ -1,0 +1,33 @@
+import { clientFor, connectModel } from "@/lib/models/client";
+import { createOutbound } from "@/lib/models/outbound";
+import { PROVIDERS, type ProviderId, providerForModel } from "@/lib/models/providers";
+import type { ModelSettings } from "@/lib/models/settings";
+import type { ModelClient } from "@/lib/models/types";
+import { isReference } from "@/lib/runs/prepare";
+import { referenceModel } from "@/lib/runs/reference";
+
+export interface ConnectionFlags {
+  provider?: ProviderId;
+  baseUrl?: string;
+  apiKeyEnv?: string;
+}
+
+/** A provider's usual key goes only to that provider's own address. Any other needs `--api-key-env`. */
+export function connect(model: string, flags: ConnectionFlags, settings: ModelSettings): ModelClient {
+  if (isReference(model)) return clientFor(referenceModel());
+  const provider = flags.provider ?? (flags.baseUrl ? "openai-compatible" : providerForModel(model));
+  if (!provider) throw new Error(`It is not clear who serves ${model}. Give --base-url or --provider.`);
+
+  const baseUrl = flags.baseUrl ?? PROVIDERS[provider].baseUrl;
+  if (!baseUrl || !URL.canParse(baseUrl))
+    throw new Error("Give the server's address as --base-url, such as http://localhost:8080/v1.");
+  const variable = flags.apiKeyEnv ?? (flags.baseUrl ? null : PROVIDERS[provider].keyVariable);
+  const apiKey = variable ? process.env[variable] : undefined;
+  if (variable && !apiKey)
+    throw new Error(`The environment variable ${variable} is empty. It must hold the key for ${model}.`);
+  return connectModel(
+    { provider, baseUrl, apiKey, model },
+    settings,
+    createOutbound({ allow: [new URL(baseUrl).hostname] }),
+  );
+}

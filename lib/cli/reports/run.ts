@@ -1,0 +1,166 @@
+import { z } from "zod";
+import { priceBook } from "@/lib/billing/price-book";
+import { formatCount, formatCountOf, formatPercent, formatTokens, formatUsd } from "@/lib/format";
+import { type ModelSettings, modelSettings } from "@/lib/models/settings";
+import { estimateRun, type RunEstimate } from "@/lib/runs/estimate";
+import { type EpisodeResult, executeRun } from "@/lib/runs/execute";
+import { episodesOf, MAX_EPISODES, type RunPlan, runPlan } from "@/lib/runs/plan";
+import { environmentNamed, isReference, prepareRun } from "@/lib/runs/prepare";
+import { type ArmResult, toArmResults } from "@/lib/runs/results";
+import { formatPoints, runVerdicts } from "@/lib/runs/verdict";
+import { parseOptions } from "@/lib/strategies/spec";
+import { formatRange } from "@/lib/verdict/sentence";
+import { type ConnectionFlags, connect } from "../connect";
+import { printJson, printLine, printTable, warn } from "../output";
+import { readTaskFiles } from "../read-tasks";
+
+type PlanFlags = Partial<
+  Pick<
+    RunPlan,
+    | "steps"
+    | "seeds"
+    | "writer"
+    | "maxUsd"
+    | "maxTokens"
+    | "maxOutputTokens"
+    | "concurrency"
+    | "nativeTools"
+    | "priceAs"
+  >
+>;
+
+interface Flags extends PlanFlags, ConnectionFlags, ModelSettings {
+  env: string;
+  model: string[];
+  strategy: string[];
+  tasks?: string;
+  budget?: number;
+  estimate?: boolean;
+  json?: boolean;
+}
+
+function parsed<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
+  const result = schema.safeParse(input);
+  if (!result.success) throw new Error(z.prettifyError(result.error));
+  return result.data;
+}
+
+function toPlan(flags: Flags): RunPlan {
+  const [name = "", ...options] = flags.env.split(":");
+  const environment = environmentNamed(name);
+  const steps = flags.steps ?? [environment.defaultSteps];
+  const allTasks = Math.floor(MAX_EPISODES / (flags.model.length * flags.strategy.length * steps.length));
+  return parsed(runPlan, {
+    ...{ ...flags, steps, environment: name, models: flags.model, specs: flags.strategy, budgetTokens: flags.budget },
+    options: parseOptions(environment, options.join(":")),
+    seeds: flags.seeds ?? (flags.tasks ? allTasks : undefined),
+  });
+}
+
+function describeEstimate({ episodes, steps, tokens, costUsd, free }: RunEstimate): string {
+  const cost = free ? "no cost" : costUsd ? formatRange(costUsd, formatUsd) : "an unknown cost";
+  return `Estimate: ${formatCountOf(episodes, "episode")}, up to ${formatCountOf(steps, "step")}, about ${formatTokens(tokens)} tokens and ${cost}.`;
+}
+
+function printArms(results: ArmResult[], { priceAs, models }: RunPlan): void {
+  const numbers = [
+    "Steps",
+    "Input",
+    "Output",
+    "Cost",
+    "Mean prompt",
+    "Peak prompt",
+    "Accuracy",
+    "95% interval",
+    "Difference",
+    "Refused",
+    "Failed",
+  ];
+  printTable(
+    [{ title: "Model", align: "left" }, { title: "Strategy", align: "left" }, ...numbers.map((title) => ({ title }))],
+    results.map(
+      ({
+        model,
+        spec,
+        horizon,
+        input,
+        output,
+        costUsd,
+        meanPrompt,
+        peakPrompt,
+        accuracy,
+        difference,
+        refusals,
+        episodes,
+      }) => [
+        ...[
+          model,
+          spec,
+          ...[horizon, input, output].map(formatCount),
+          formatUsd(costUsd),
+          formatCount(meanPrompt),
+          formatCount(peakPrompt),
+        ],
+        formatPercent(accuracy?.mean ?? null, 1),
+        accuracy ? formatRange(accuracy, formatPercent) : "",
+        difference ? formatPoints(difference.mean) : "",
+        formatCount(Object.values(refusals).reduce((a, b) => a + b)),
+        formatCount(episodes.failed),
+      ],
+    ),
+  );
+  for (const { model, headline, sentence } of runVerdicts(results)) printLine(`\n${model}: ${headline}. ${sentence}`);
+  if (models.some(isReference))
+    printLine(
+      `\nreference is a rule-based agent, not a language model. Its cost is simulated at the prices of ${priceAs}.`,
+    );
+  if (results.some(({ usageKind }) => usageKind === "estimated"))
+    printLine("\nSome replies came without usage, so their tokens are estimated.");
+}
+
+export async function run(flags: Flags): Promise<void> {
+  const plan = toPlan(flags);
+  const settings = parsed(modelSettings, flags);
+  const prices = priceBook();
+  const setup = await prepareRun(plan, flags.tasks ? await readTaskFiles(flags.tasks) : [], prices);
+  for (const { taskId, reason } of setup.skipped) warn(`Skipped ${taskId}: ${reason}`);
+  const estimate = await estimateRun(plan, setup, prices);
+  if (flags.estimate) return flags.json ? printJson({ estimate }) : printLine(describeEstimate(estimate));
+
+  const agents = plan.models.map((model) => connect(model, flags, settings));
+  const writer = plan.writer === null ? null : connect(plan.writer, flags, settings);
+  warn(describeEstimate(estimate));
+  const interrupt = new AbortController();
+  process.once("SIGINT", () => interrupt.abort());
+
+  const episodes: EpisodeResult[] = [];
+  const planned = episodesOf(plan, setup.episodes).length;
+  const end = await executeRun(plan, {
+    ...{ setup, agents, writer, prices, signal: interrupt.signal },
+    onEpisode(episode) {
+      episodes.push(episode);
+      const outcome = episode.score === null ? "stopped" : formatPercent(episode.score);
+      warn(
+        `${episodes.length} of ${planned}: ${episode.taskId}, ${outcome}${episode.error ? `. ${episode.error}` : ""}`,
+      );
+    },
+  });
+  if (end.status === "failed" && episodes.every(({ steps }) => steps.length === 0)) throw new Error(end.error);
+
+  const strategies = toArmResults(
+    plan,
+    episodes.sort((a, b) => a.seed - b.seed || a.arm - b.arm),
+  );
+  if (flags.json)
+    printJson({
+      ...end,
+      plan,
+      settings,
+      generatedTasks: setup.generated,
+      strategies,
+      verdicts: runVerdicts(strategies),
+    });
+  else printArms(strategies, plan);
+  if (end.status === "capped") warn("The run stopped at its cap. Episodes that were cut short have no score.");
+  if (end.status === "failed") throw new Error(end.error);
+}
