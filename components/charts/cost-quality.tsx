@@ -74,7 +74,7 @@ export function CostQuality({ points, qualityName, costName, floor }: CostQualit
             y={floor}
             stroke="var(--color-muted)"
             strokeDasharray="4 3"
-            label={{ ...axisLabel(`Floor ${formatPercent(floor)}`), position: "insideTopLeft", offset: 6 }}
+            label={{ ...axisLabel(`Floor ${formatPercent(floor)}`), position: "insideTopRight", offset: 6 }}
           />
         </>
       )}

@@ -45,9 +45,13 @@ export function StrategyTable({ rows, baselineKind, winnerSpec, floor, stepHref 
         <thead>
           <Tr>
             <Th>Strategy</Th>
-            <Th numeric>Input tokens</Th>
+            <Th numeric className="max-sm:hidden">
+              Input tokens
+            </Th>
             <Th numeric>Cost</Th>
-            <Th numeric>Token change</Th>
+            <Th numeric className="max-sm:hidden">
+              Token change
+            </Th>
             <Th numeric>
               <RangeTerm>Cost change</RangeTerm>
             </Th>
@@ -65,8 +69,8 @@ export function StrategyTable({ rows, baselineKind, winnerSpec, floor, stepHref 
               key={row.spec}
               className={index === 0 ? "bg-subtle/60" : row.spec === winnerSpec ? "bg-accent-soft/60" : undefined}
             >
-              <th scope="row" className="min-w-56 py-2.5 pr-3 pl-4 text-left font-normal">
-                <div className="flex items-center gap-2 font-medium text-sm">
+              <th scope="row" className="min-w-40 py-2.5 sm:min-w-56 sm:pr-3 pl-4 text-left font-normal">
+                <div className="flex flex-wrap items-center gap-x-2 font-medium text-sm">
                   <Swatch color={row.color} />
                   {stepHref && index > 0 ? (
                     <Link
@@ -85,13 +89,15 @@ export function StrategyTable({ rows, baselineKind, winnerSpec, floor, stepHref 
                 </div>
                 <p className="mt-0.5 pl-4.5 text-muted text-xs">{row.detail}</p>
               </th>
-              <Td numeric title={formatCount(row.input)}>
+              <Td numeric className="max-sm:hidden" title={formatCount(row.input)}>
                 {formatTokens(row.input)}
               </Td>
               <Td numeric className="font-medium">
                 {formatUsd(row.costUsd)}
               </Td>
-              <Td numeric>{index > 0 && <Change low={relativeChange(baseline?.input ?? null, row.input)} />}</Td>
+              <Td numeric className="max-sm:hidden">
+                {index > 0 && <Change low={relativeChange(baseline?.input ?? null, row.input)} />}
+              </Td>
               <Td numeric>
                 {index > 0 && (
                   <Change

@@ -27,7 +27,9 @@ export function WhatGotWorse({ breakdown: { worstTraces, worstSteps, traces }, s
           <thead>
             <Tr>
               <Th>Trace</Th>
-              <Th numeric>Was</Th>
+              <Th numeric className="max-sm:hidden">
+                Was
+              </Th>
               <Th numeric>Cost change</Th>
               <Th numeric>Retention</Th>
             </Tr>
@@ -44,7 +46,9 @@ export function WhatGotWorse({ breakdown: { worstTraces, worstSteps, traces }, s
                     title
                   )}
                 </Td>
-                <Td numeric>{formatUsd(baselineUsd)}</Td>
+                <Td numeric className="max-sm:hidden">
+                  {formatUsd(baselineUsd)}
+                </Td>
                 <Td numeric>
                   <Change
                     low={relativeChange(baselineUsd, costUsd)}
