@@ -1,0 +1,59 @@
+import { Ajv } from "ajv";
+import { describe, expect, test } from "vitest";
+import { z } from "zod";
+import { ENVIRONMENTS } from "@/lib/runs/environments/registry";
+import type { Action, World } from "@/lib/runs/environments/types";
+import { file, openWorld } from "./play";
+
+function wrongActions({ tools }: World): (Action | null)[] {
+  const mistyped = tools.map(({ name, input }) => ({
+    tool: name,
+    input: Object.fromEntries(Object.keys(input.properties as object).map((key) => [key, { not: ["text"] }])),
+  }));
+  return [
+    null,
+    { tool: "constructor", input: {} },
+    ...tools.map(({ name }) => ({ tool: name, input: {} })),
+    ...mistyped,
+  ];
+}
+
+async function transcript(world: World) {
+  const lines = [world.task, world.firstObservation];
+  for (const action of wrongActions(world)) lines.push((await world.act(action)).observation);
+  return lines;
+}
+
+describe.each(ENVIRONMENTS)("$name", ({ name, options, setUp }) => {
+  test("the same seed gives the same episode, and another seed another", async () => {
+    const [first, again, other] = await Promise.all(
+      [7, 7, 8].map(async (seed) => transcript(await openWorld(name, { seed }))),
+    );
+    expect(again).toEqual(first);
+    expect(other).not.toEqual(first);
+  });
+
+  test("wrong actions get an error, earn nothing and do not end the episode", async () => {
+    const world = await openWorld(name);
+    for (const action of wrongActions(world)) {
+      expect(await world.act(action)).toMatchObject({ observation: expect.stringMatching(/^Error: /), done: false });
+    }
+    expect(world.score()).toBe(0);
+  });
+
+  test("the initial state fits its schema", async () => {
+    const { state } = await openWorld(name);
+    expect(new Ajv().validate(state.schema, state.initial)).toBe(true);
+  });
+
+  test("every option has a title and a default, and an unknown one is refused", async () => {
+    for (const field of Object.values(z.toJSONSchema(options, { io: "input" }).properties ?? {})) {
+      expect(field).toMatchObject({ title: expect.any(String), default: expect.anything() });
+    }
+    await expect(setUp({ nosie: 5 }, [])).rejects.toThrow("nosie");
+  });
+
+  test("a file of the wrong kind is refused", async () => {
+    await expect(setUp({}, [file("notes.txt", "Buy milk")])).rejects.toThrow(/takes no file|no ic_ctf|not valid JSON/);
+  });
+});
