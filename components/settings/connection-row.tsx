@@ -78,7 +78,8 @@ export function ConnectionRow({ connection, canEdit, canTest }: ConnectionRowPro
         {baseUrl} · {key === "none" ? "No key" : "Key saved"}
       </p>
       <p role="status" className="wrap-anywhere text-[13px] max-sm:col-span-full">
-        {status.message} {status.at && <span className="text-muted">Tested {formatDateTime(status.at)}.</span>}
+        {status.message}{" "}
+        {status.at && <span className="inline-block text-muted">Tested {formatDateTime(status.at)}.</span>}
       </p>
     </li>
   );
