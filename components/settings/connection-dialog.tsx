@@ -1,15 +1,12 @@
 "use client";
 
-import { Dialog } from "radix-ui";
 import { type ReactElement, useId, useState } from "react";
 import { saveAndTest } from "@/app/(app)/settings/models/actions";
-import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Checkbox, Input, Select } from "@/components/ui/input";
-import { Notice } from "@/components/ui/notice";
 import { PROVIDER_IDS, PROVIDERS, type ProviderId } from "@/lib/models/providers";
 import type { ConnectionSummary } from "@/lib/services/connections/list";
-import { FormDialog } from "./form-dialog";
+import { FormDialog, FormFooter } from "./form-dialog";
 import { useSubmit } from "./use-submit";
 
 const VERBATIM = { autoComplete: "off", autoCapitalize: "off", spellCheck: false };
@@ -98,19 +95,7 @@ function ConnectionForm({ connection, onSaved }: { connection?: ConnectionSummar
           <option key={model} value={model} />
         ))}
       </datalist>
-      {error && (
-        <Notice tone="error" className="col-span-full">
-          {error}
-        </Notice>
-      )}
-      <div className="col-span-full mt-2 flex justify-end gap-2">
-        <Dialog.Close asChild>
-          <Button>Cancel</Button>
-        </Dialog.Close>
-        <Button type="submit" variant="primary" pending={pending}>
-          Save and test
-        </Button>
-      </div>
+      <FormFooter label="Save and test" error={error} pending={pending} />
     </form>
   );
 }

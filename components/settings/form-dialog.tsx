@@ -1,5 +1,7 @@
 import { Dialog } from "radix-ui";
 import { type ReactElement, type ReactNode, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Notice } from "@/components/ui/notice";
 
 interface FormDialogProps {
   trigger: ReactElement;
@@ -23,5 +25,25 @@ export function FormDialog({ trigger, title, description, children }: FormDialog
         </Dialog.Overlay>
       </Dialog.Portal>
     </Dialog.Root>
+  );
+}
+
+export function FormFooter({ label, error, pending }: { label: string; error: string | null; pending: boolean }) {
+  return (
+    <>
+      {error && (
+        <Notice tone="error" className="col-span-full">
+          {error}
+        </Notice>
+      )}
+      <div className="col-span-full mt-2 flex justify-end gap-2">
+        <Dialog.Close asChild>
+          <Button>Cancel</Button>
+        </Dialog.Close>
+        <Button type="submit" variant="primary" pending={pending}>
+          {label}
+        </Button>
+      </div>
+    </>
   );
 }

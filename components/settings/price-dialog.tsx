@@ -1,14 +1,11 @@
 "use client";
 
-import { Dialog } from "radix-ui";
 import type { ReactElement } from "react";
 import { savePrice } from "@/app/(app)/settings/prices/actions";
-import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
-import { Notice } from "@/components/ui/notice";
 import { RATE_LABELS, type RateCard, type Rates } from "@/lib/billing/rates";
-import { FormDialog } from "./form-dialog";
+import { FormDialog, FormFooter } from "./form-dialog";
 import { useSubmit } from "./use-submit";
 
 /** What a blank field stands for. The others are required. */
@@ -60,19 +57,7 @@ function PriceForm({ model, card, onSaved }: Subject & { onSaved(): void }) {
           />
         </Field>
       ))}
-      {error && (
-        <Notice tone="error" className="col-span-full">
-          {error}
-        </Notice>
-      )}
-      <div className="col-span-full mt-2 flex justify-end gap-2">
-        <Dialog.Close asChild>
-          <Button>Cancel</Button>
-        </Dialog.Close>
-        <Button type="submit" variant="primary" pending={pending}>
-          Save price
-        </Button>
-      </div>
+      <FormFooter label="Save price" error={error} pending={pending} />
     </form>
   );
 }
