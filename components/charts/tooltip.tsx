@@ -14,8 +14,10 @@ export function TooltipCard({ title, rows, footer }: { title: ReactNode; rows: T
       <dl className="mt-1 grid gap-0.5">
         {rows.map(({ label, value, color }) => (
           <div key={`${label} ${color}`} className="flex items-center gap-1.5">
-            {color && <Swatch color={color} />}
-            <dt className="mr-auto truncate pr-3 text-muted">{label}</dt>
+            <dt className="mr-auto flex min-w-0 items-center gap-1.5 pr-3 text-muted">
+              {color && <Swatch color={color} />}
+              <span className="truncate">{label}</span>
+            </dt>
             <dd className="whitespace-nowrap font-medium">{value}</dd>
           </div>
         ))}
