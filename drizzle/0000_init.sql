@@ -154,6 +154,85 @@ CREATE TABLE "price_settings" (
 	"error" text
 );
 --> statement-breakpoint
+CREATE TABLE "run_episodes" (
+	"workspace_id" text NOT NULL,
+	"run_id" uuid NOT NULL,
+	"arm" smallint NOT NULL,
+	"seed" integer NOT NULL,
+	"trace_id" uuid,
+	"task_id" text NOT NULL,
+	"status" text NOT NULL,
+	"error" text,
+	"score" double precision,
+	"metrics" jsonb NOT NULL,
+	CONSTRAINT "run_episodes_run_id_arm_seed_pk" PRIMARY KEY("run_id","arm","seed")
+);
+--> statement-breakpoint
+CREATE TABLE "run_replies" (
+	"workspace_id" text NOT NULL,
+	"run_id" uuid NOT NULL,
+	"arm" smallint NOT NULL,
+	"seed" integer NOT NULL,
+	"position" integer NOT NULL,
+	"reply" text NOT NULL,
+	CONSTRAINT "run_replies_run_id_arm_seed_position_pk" PRIMARY KEY("run_id","arm","seed","position")
+);
+--> statement-breakpoint
+CREATE TABLE "run_steps" (
+	"workspace_id" text NOT NULL,
+	"run_id" uuid NOT NULL,
+	"arm" smallint NOT NULL,
+	"seed" integer NOT NULL,
+	"step" integer NOT NULL,
+	"call" integer NOT NULL,
+	"prompt" integer NOT NULL,
+	"input" integer NOT NULL,
+	"cache_read" integer NOT NULL,
+	"cache_write" integer NOT NULL,
+	"output" integer NOT NULL,
+	"reasoning" integer NOT NULL,
+	"cost_usd" double precision,
+	"writer_usd" double precision,
+	"time_ms" double precision NOT NULL,
+	"agent_calls" integer NOT NULL,
+	"writer_calls" integer NOT NULL,
+	"estimated_calls" integer NOT NULL,
+	"refusals" jsonb NOT NULL,
+	"acted" boolean NOT NULL,
+	"correct" boolean,
+	CONSTRAINT "run_steps_run_id_arm_seed_step_pk" PRIMARY KEY("run_id","arm","seed","step")
+);
+--> statement-breakpoint
+CREATE TABLE "runs" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"workspace_id" text NOT NULL,
+	"title" text NOT NULL,
+	"status" text NOT NULL,
+	"error" text,
+	"plan" jsonb NOT NULL,
+	"cast" jsonb NOT NULL,
+	"pricing" jsonb NOT NULL,
+	"tasks" jsonb NOT NULL,
+	"task_file_id" uuid,
+	"sample" boolean NOT NULL,
+	"episode_count" integer NOT NULL,
+	"progress" double precision DEFAULT 0 NOT NULL,
+	"spent_usd" double precision DEFAULT 0 NOT NULL,
+	"spent_tokens" bigint DEFAULT 0 NOT NULL,
+	"report" jsonb,
+	"created_by" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"finished_at" timestamp with time zone
+);
+--> statement-breakpoint
+CREATE TABLE "task_files" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"workspace_id" text NOT NULL,
+	"name" text NOT NULL,
+	"content" "bytea" NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "source_files" (
 	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
 	"workspace_id" text NOT NULL,
@@ -226,6 +305,18 @@ ALTER TABLE "comparisons" ADD CONSTRAINT "comparisons_created_by_users_id_fk" FO
 ALTER TABLE "connections" ADD CONSTRAINT "connections_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "model_prices" ADD CONSTRAINT "model_prices_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "price_settings" ADD CONSTRAINT "price_settings_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "run_episodes" ADD CONSTRAINT "run_episodes_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "run_episodes" ADD CONSTRAINT "run_episodes_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "run_episodes" ADD CONSTRAINT "run_episodes_trace_id_traces_id_fk" FOREIGN KEY ("trace_id") REFERENCES "public"."traces"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "run_replies" ADD CONSTRAINT "run_replies_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "run_replies" ADD CONSTRAINT "run_replies_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "run_steps" ADD CONSTRAINT "run_steps_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "run_steps" ADD CONSTRAINT "run_steps_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "run_steps" ADD CONSTRAINT "run_steps_episode" FOREIGN KEY ("run_id","arm","seed") REFERENCES "public"."run_episodes"("run_id","arm","seed") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "runs" ADD CONSTRAINT "runs_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "runs" ADD CONSTRAINT "runs_task_file_id_task_files_id_fk" FOREIGN KEY ("task_file_id") REFERENCES "public"."task_files"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "runs" ADD CONSTRAINT "runs_created_by_users_id_fk" FOREIGN KEY ("created_by") REFERENCES "public"."users"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "task_files" ADD CONSTRAINT "task_files_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "source_files" ADD CONSTRAINT "source_files_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "trace_versions" ADD CONSTRAINT "trace_versions_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "trace_versions" ADD CONSTRAINT "trace_versions_trace_id_traces_id_fk" FOREIGN KEY ("trace_id") REFERENCES "public"."traces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -237,6 +328,8 @@ CREATE INDEX "sessions_user_id_index" ON "sessions" USING btree ("user_id");--> 
 CREATE INDEX "comparison_traces_trace_id_index" ON "comparison_traces" USING btree ("trace_id");--> statement-breakpoint
 CREATE INDEX "comparison_traces_version_id_index" ON "comparison_traces" USING btree ("version_id");--> statement-breakpoint
 CREATE INDEX "comparisons_workspace_id_created_at_index" ON "comparisons" USING btree ("workspace_id","created_at");--> statement-breakpoint
+CREATE INDEX "run_episodes_trace_id_index" ON "run_episodes" USING btree ("trace_id");--> statement-breakpoint
+CREATE INDEX "runs_workspace_id_created_at_index" ON "runs" USING btree ("workspace_id","created_at");--> statement-breakpoint
 CREATE INDEX "trace_versions_trace_id_index" ON "trace_versions" USING btree ("trace_id");--> statement-breakpoint
 CREATE INDEX "trace_versions_file_id_index" ON "trace_versions" USING btree ("file_id");--> statement-breakpoint
 CREATE INDEX "traces_workspace_id_created_at_index" ON "traces" USING btree ("workspace_id","created_at");

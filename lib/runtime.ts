@@ -40,7 +40,8 @@ export async function openRuntime(
   const cores = availableParallelism();
   const jobSlots = Math.max(2, cores - 1);
   const threads = openThreads(files.thread, { minThreads: 1, maxThreads: Math.max(3, cores) });
-  const jobThreads = openThreads(files.thread, { minThreads: 0, maxThreads: jobSlots });
+  // A run holds its thread for as long as its models take, so each kind of job has its share.
+  const jobThreads = openThreads(files.thread, { minThreads: 0, maxThreads: jobSlots * JOBS.length });
   defer(() => Promise.all([threads.close(), jobThreads.close()]));
 
   const secret = settings.secret ?? (await storedSecret(settings.dataDir));

@@ -1,8 +1,12 @@
+import type { ComponentProps } from "react";
 import { Card, Section } from "@/components/ui/card";
 import type { ComparisonReport } from "@/lib/replay/compare";
 import { RatesTable } from "./rates-table";
 
-export function Assumptions({ assumptions, models }: Pick<ComparisonReport, "assumptions" | "models">) {
+export function Assumptions({
+  assumptions,
+  models,
+}: Pick<ComparisonReport, "assumptions"> & ComponentProps<typeof RatesTable>) {
   return (
     <Section title="Assumptions" description="The rates are stored with these figures, so they never move.">
       <Card>

@@ -8,7 +8,7 @@ function clauses(detail: string): string[] {
 }
 
 /** Gives each strategy its colour, and a name that tells it from others of its family. */
-export function toRows(results: StrategyResult[]): StrategyRow[] {
+export function toRows<Result extends Pick<StrategyResult, "spec" | "label" | "detail">>(results: Result[]) {
   const colors = strategyColors(results.map(({ spec }) => spec));
   return results.map((result, index) => {
     const twins = results.filter((other) => other !== result && other.label === result.label);

@@ -4,17 +4,15 @@ import { Search } from "lucide-react";
 import { type SubmitEvent, useState, useTransition } from "react";
 import { beginComparison } from "@/app/(app)/comparisons/actions";
 import { Button } from "@/components/ui/button";
-import { Card, Section } from "@/components/ui/card";
-import { Input, Select } from "@/components/ui/input";
+import { Card } from "@/components/ui/card";
+import { Input } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import { formatCountOf } from "@/lib/format";
 import type { Scenario } from "@/lib/replay/scenario";
 import type { ChosenTrace } from "@/lib/services/comparisons/choose-traces";
 import type { FamilyForm } from "@/lib/strategies/fields";
-import { PRESETS } from "@/lib/strategies/presets";
-import { OptionInput } from "./option-input";
 import { toSetting, toSpec } from "./setting";
-import { SettingRow } from "./setting-row";
+import { StrategyPicker } from "./strategy-picker";
 import { TracePicker } from "./trace-picker";
 import { WhatIfFields } from "./what-if-fields";
 
@@ -70,62 +68,15 @@ export function ComparisonForm({ traces, families, models, searchSize, initial }
           <Search /> Find the best strategy
         </Button>
       </Card>
-      <Section
+      <StrategyPicker
         title="Or choose strategies"
-        description="Each is set against what was recorded. An empty option takes the default shown."
-        actions={
-          <Select
-            aria-label="Add a strategy"
-            className="w-64"
-            value=""
-            onChange={({ target }) => setSettings([...settings, toSetting(target.value)])}
-          >
-            <option value="">Add a strategy or preset…</option>
-            <optgroup label="Strategies">
-              {families.map(({ name, label }) => (
-                <option key={name} value={name}>
-                  {label}
-                </option>
-              ))}
-            </optgroup>
-            <optgroup label="What other agents do">
-              {PRESETS.map(({ name, label, spec }) => (
-                <option key={name} value={spec}>
-                  {label}
-                </option>
-              ))}
-            </optgroup>
-          </Select>
-        }
-      >
-        <Card>
-          <ul className="divide-y">
-            {settings.map((setting, index) => (
-              <SettingRow
-                key={setting.key}
-                setting={setting}
-                families={families}
-                onChange={(next) => setSettings(settings.with(index, next))}
-              />
-            ))}
-          </ul>
-          <div className="grid gap-x-6 gap-y-3 border-t p-4 md:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
-            <div className="pl-7">
-              <p className="font-medium">Equal budget</p>
-              <p className="mt-0.5 text-[13px] text-muted">
-                Holds each strategy but full history to the same size beyond the system prompt and the task.
-              </p>
-            </div>
-            <div className="grid gap-3 sm:grid-cols-3">
-              <OptionInput
-                field={{ name: "budget", title: "Budget", unit: "tokens", type: "integer" }}
-                value={budget}
-                onChange={setBudget}
-              />
-            </div>
-          </div>
-        </Card>
-      </Section>
+        description="Each is set against what was recorded."
+        families={families}
+        settings={settings}
+        onSettings={setSettings}
+        budget={budget}
+        onBudget={setBudget}
+      />
       <WhatIfFields scenario={scenario} models={models} onChange={setScenario} />
       <div className="sticky bottom-0 -mb-8 grid gap-3 border-t bg-canvas py-3">
         {error && <Notice tone="error">{error}</Notice>}

@@ -14,6 +14,7 @@ import { type Place, stepHref } from "./href";
 import { LinkSelect } from "./link-select";
 import { LostFacts } from "./lost-facts";
 import { PromptMap } from "./prompt-map";
+import { StateAndPatch } from "./state-and-patch";
 import { StepBill, writerUsd } from "./step-bill";
 import { StepNav } from "./step-nav";
 
@@ -117,6 +118,7 @@ export function StepScreen({ view, path, within, open, children }: StepScreenPro
           ))}
           <PromptMap sides={sides} />
         </section>
+        {view.stateChange && <StateAndPatch change={view.stateChange} />}
         <div className="grid grid-cols-1 gap-x-6 gap-y-8 lg:grid-cols-2">
           <Section title="Tokens and cost" description="What the provider bills for this call.">
             <StepBill sides={sides} />

@@ -47,7 +47,7 @@ export function TraceFilters({ query, formats }: { query: TraceQuery; formats: R
         value={query.format}
         onChange={({ target }) => go({ format: target.value })}
       >
-        <option value="">All formats</option>
+        <option value="">All uploads</option>
         {Object.entries(formats).map(([id, label]) => (
           <option key={id} value={id}>
             {label}

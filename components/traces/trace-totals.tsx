@@ -24,7 +24,7 @@ export function TraceTotals({ totals }: Pick<TraceList, "totals">) {
         value={formatCount(real)}
         hint={
           generated > 0
-            ? `${formatCountOf(generated, "generated sample")} not counted`
+            ? `${formatCountOf(generated, "generated trace")} not counted`
             : `${formatCount(real - unpriced)} priced`
         }
       />

@@ -1,5 +1,6 @@
-import { FileUp } from "lucide-react";
+import { FileUp, Play } from "lucide-react";
 import { SampleButton } from "@/components/samples/sample-button";
+import { ButtonLink } from "@/components/ui/button";
 import { Card, Section } from "@/components/ui/card";
 import { CopyButton } from "@/components/ui/copy-button";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -42,6 +43,9 @@ export function Welcome() {
         >
           <UploadButtons primary />
           <SampleButton />
+          <ButtonLink href="/runs/new">
+            <Play /> Launch a run
+          </ButtonLink>
         </EmptyState>
       </Card>
       <Section title="Where to find your logs" description="Each command writes one file that you can drop above.">

@@ -42,7 +42,7 @@ function importOne(file: TraceFile, prices: PriceBook) {
   return { name: file.name, sha256, sizeBytes: file.bytes.length, content, traces };
 }
 
-function prepareTrace(trace: Trace, prices: PriceBook) {
+export function prepareTrace(trace: Trace, prices: PriceBook) {
   const secretsMasked = maskTrace(trace);
   const { recorded, peakPrompt, startedAt, endedAt, ...summary } = summarizeTrace(trace, prices);
   const { name, title, format, sessionId, project, branch, taskId, outcome, tags } = trace;

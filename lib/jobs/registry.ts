@@ -1,5 +1,6 @@
 import { compareJob } from "./compare";
 import type { Job } from "./job";
 import { repriceJob } from "./reprice";
+import { runJob } from "./run";
 
-export const JOBS: Job[] = [compareJob, repriceJob];
+export const JOBS: Job[] = [compareJob, repriceJob, runJob];

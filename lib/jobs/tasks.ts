@@ -1,5 +1,8 @@
+import { reportRun } from "@/lib/runs/report";
 import { generateSamples } from "@/lib/samples";
 import { importUpload } from "./import-upload";
+import { checkPlan, checkTaskFile, estimatePlan } from "./plan-run";
+import { playEpisodes } from "./play-run";
 import { pricePacked, profilePacked, viewPackedStep } from "./read-trace";
 import { concludeComparison, concludeSearch, replayStoredTrace } from "./replay-tasks";
 
@@ -13,4 +16,9 @@ export const TASKS = {
   replayStoredTrace,
   concludeSearch,
   concludeComparison,
+  checkTaskFile,
+  checkPlan,
+  estimatePlan,
+  playEpisodes,
+  reportRun,
 };

@@ -1,3 +1,4 @@
+import type { MessagePort } from "node:worker_threads";
 import { Piscina } from "piscina";
 import type { TASKS } from "./tasks";
 
@@ -9,7 +10,7 @@ export interface Threads {
   run<Name extends TaskName>(
     name: Name,
     input: Parameters<Tasks[Name]>[0],
-    options?: { signal?: AbortSignal },
+    options?: { signal?: AbortSignal; transferList?: MessagePort[] },
   ): Promise<Awaited<ReturnType<Tasks[Name]>>>;
   close(): Promise<void>;
 }

@@ -2,6 +2,7 @@ import pLimit from "p-limit";
 import type { PriceBook } from "@/lib/billing/price-book";
 import type { ModelClient, ModelReply } from "@/lib/models/types";
 import { parseSpec } from "@/lib/strategies/spec";
+import { EPISODE_FORMAT } from "@/lib/trace/episode";
 import { TRACE_VERSION, type Trace } from "@/lib/trace/types";
 import type { RunBilling } from "./billing";
 import type { Setup, World } from "./environments/types";
@@ -49,7 +50,7 @@ function toTrace(
     version: TRACE_VERSION,
     name: `${environment}-${arm.steps}-steps-seed-${seed}`,
     title: `${world.taskId} under ${parseSpec(arm.spec).label.toLowerCase()}`,
-    format: "turnweigh-run",
+    format: EPISODE_FORMAT.id,
     ...{ sessionId: null, project: null, branch: null, taskId: world.taskId, outcome: score },
     tags: { environment, strategy: arm.effectiveSpec, model },
     threads,

@@ -20,15 +20,17 @@ export interface FamilyForm {
   fields: OptionField[];
 }
 
-/** Each strategy's options as form fields, taken from its schema. */
+/** The options of a strategy or an environment as form fields. */
+export function optionFields(options: z.ZodType): OptionField[] {
+  const properties = Object.entries(z.toJSONSchema(options, { io: "input" }).properties ?? {});
+  return properties.map(([name, property]) => ({ name, ...field.parse(property) }));
+}
+
 export function strategyForms(): FamilyForm[] {
-  return STRATEGIES.map(({ name, label, explanation, options }) => {
-    const properties = Object.entries(z.toJSONSchema(options, { io: "input" }).properties ?? {});
-    return {
-      name,
-      label,
-      explanation,
-      fields: properties.map(([name, property]) => ({ name, ...field.parse(property) })),
-    };
-  });
+  return STRATEGIES.map(({ name, label, explanation, options }) => ({
+    name,
+    label,
+    explanation,
+    fields: optionFields(options),
+  }));
 }

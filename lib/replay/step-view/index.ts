@@ -14,6 +14,7 @@ import { strategyFor } from "../replay-trace";
 import { isWhatIf, type Scenario } from "../scenario";
 import { align, type Fate } from "./align";
 import { type Focus, type Outline, outline } from "./outline";
+import { type StateChange, stateChange } from "./state";
 
 const MAP_CELLS = 300;
 const FACTS_SHOWN = 50;
@@ -57,6 +58,7 @@ export interface StepView extends Outline, Pick<SizedCall, "model" | "at"> {
   /** The baseline, then the strategy if one was asked for. */
   sides: Side[];
   reply: (BlockPreview & { text?: string })[];
+  stateChange: StateChange | null;
   facts: { needed: number; missed: number; lost: LostFact[]; nextLossStep: number | null };
 }
 
@@ -171,6 +173,10 @@ export function viewStep(trace: Trace, request: StepRequest): StepView {
       if (!block) return [];
       return { ...previewOf({ ...block, id }), text: id === request.block ? block.text.toWellFormed() : undefined };
     }),
+    stateChange: stateChange(
+      baseline.blocks,
+      (source.calls[step]?.wrote ?? []).map((id) => source.blocks[id]),
+    ),
     facts: factsOf(thread, other ?? baseline, other !== null),
   };
 }

@@ -1,14 +1,15 @@
-import { and, eq, inArray, sql } from "drizzle-orm";
+import { and, eq, inArray, ne, sql } from "drizzle-orm";
 import { z } from "zod";
 import { comparisonTraces } from "@/db/schema/comparisons";
 import { traces } from "@/db/schema/traces";
+import { EPISODE_FORMAT } from "@/lib/trace/episode";
 import { defineService } from "../service";
 
 const MAX_OFFERED = 10_000;
 
 export type ChosenTrace = Awaited<ReturnType<typeof chooseTraces>>[number];
 
-/** The traces for a new comparison, dearest first: those asked for or once compared, else all real ones, else the samples. */
+/** The traces for a new comparison, dearest first: those asked for or once compared, else all uploaded ones, else the samples. */
 export const chooseTraces = defineService({
   role: "viewer",
   input: z.object({ ids: z.array(z.uuid()).max(MAX_OFFERED), comparisonId: z.uuid().optional() }),
@@ -19,7 +20,11 @@ export const chooseTraces = defineService({
         .select({ id: comparisonTraces.traceId })
         .from(comparisonTraces)
         .where(eq(comparisonTraces.comparisonId, comparisonId));
-    const asked = compared ? inArray(traces.id, compared) : ids.length > 0 ? inArray(traces.id, ids) : undefined;
+    const asked = compared
+      ? inArray(traces.id, compared)
+      : ids.length > 0
+        ? inArray(traces.id, ids)
+        : ne(traces.format, EPISODE_FORMAT.id);
     const { id, title, name, calls, costUsd, generated, models } = traces;
     const rows = await db
       .select({ id, title, name, calls, costUsd, generated, models })

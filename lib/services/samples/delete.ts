@@ -1,21 +1,27 @@
-import { and, eq } from "drizzle-orm";
+import { and, eq, ne } from "drizzle-orm";
 import { z } from "zod";
 import { comparisons } from "@/db/schema/comparisons";
 import { traces } from "@/db/schema/traces";
+import { EPISODE_FORMAT } from "@/lib/trace/episode";
+import { deleteRun } from "../runs/delete";
 import { defineService } from "../service";
 import { deleteTraces } from "../traces/delete";
+import { isSampleComparison, sampleRuns } from "./find";
 
-/** Deletes the generated traces and everything made from them. */
+/** Deletes the sample traces and the sample run, and everything made from them. */
 export const deleteSamples = defineService({
   role: "member",
   input: z.object({}),
   async run(context) {
     const { db, workspaceId } = context;
-    await db.delete(comparisons).where(and(eq(comparisons.workspaceId, workspaceId), eq(comparisons.generated, true)));
+    await db.delete(comparisons).where(isSampleComparison(context));
+    for (const run of await sampleRuns(context)) await deleteRun(context, run);
     const samples = await db
       .select({ id: traces.id })
       .from(traces)
-      .where(and(eq(traces.workspaceId, workspaceId), eq(traces.generated, true)));
+      .where(
+        and(eq(traces.workspaceId, workspaceId), eq(traces.generated, true), ne(traces.format, EPISODE_FORMAT.id)),
+      );
     if (samples.length > 0) await deleteTraces(context, { ids: samples.map(({ id }) => id) });
   },
 });

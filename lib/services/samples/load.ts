@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { startComparison } from "../comparisons/start";
+import { startRun } from "../runs/start";
 import { defineService } from "../service";
 import { uploadFile } from "../traces/upload";
+import { sampleRuns } from "./find";
 
 const SAMPLE_SPECS = [
   "full-history",
@@ -12,7 +14,19 @@ const SAMPLE_SPECS = [
   "state",
 ];
 
-/** Imports the generated logs as any upload would be, and starts a comparison of them. */
+const SAMPLE_RUN = {
+  title: "The rule-based agent in the warehouse",
+  sample: true,
+  agents: [{ model: "reference" }],
+  plan: {
+    environment: "warehouse",
+    specs: ["full-history", "window", "summary:steps=25", "state"],
+    steps: [200],
+    seeds: 3,
+  },
+};
+
+/** Imports the generated logs as any upload would be, and starts a comparison of them and a run. */
 export const loadSamples = defineService({
   role: "member",
   input: z.object({}),
@@ -24,6 +38,12 @@ export const loadSamples = defineService({
         traceIds.push(...result.traces.map(({ id }) => id));
       }
     }
-    return startComparison(context, { title: "Three sample coding agents", traceIds, specs: SAMPLE_SPECS });
+    const comparison = await startComparison(context, {
+      title: "Three sample coding agents",
+      traceIds,
+      specs: SAMPLE_SPECS,
+    });
+    if ((await sampleRuns(context)).length === 0) await startRun(context, SAMPLE_RUN);
+    return comparison;
   },
 });

@@ -1,7 +1,8 @@
-import { and, count, desc, eq, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { and, count, desc, eq, ne, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { z } from "zod";
 import { storableText } from "@/db/columns";
 import { traces } from "@/db/schema/traces";
+import { EPISODE_FORMAT } from "@/lib/trace/episode";
 import { defineService } from "../service";
 
 const PAGE_SIZE = 50;
@@ -78,7 +79,8 @@ function conditions({ q, format, tag }: TraceQuery): SQL[] {
   const { title, name, project, branch, taskId, sessionId, models, tags } = traces;
   const searched = sql`lower(concat_ws(' ', ${title}, ${name}, ${project}, ${branch}, ${taskId}, ${sessionId}, ${models}, ${tags}))`;
   const all = (q.match(/\S+/g) ?? []).map((word) => sql`strpos(${searched}, lower(${word})) > 0`);
-  if (format) all.push(eq(traces.format, format));
+  // One run has hundreds of episodes, so they are listed only when asked for.
+  all.push(format ? eq(traces.format, format) : ne(traces.format, EPISODE_FORMAT.id));
   if (tag) all.push(sql`exists (select from jsonb_each_text(${tags}) where key || '=' || value = ${tag})`);
   return all;
 }

@@ -9,7 +9,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { formatCountOf, formatDateTime } from "@/lib/format";
 import { getBreakdown } from "@/lib/services/comparisons/breakdown";
 import { type Comparison, getComparison } from "@/lib/services/comparisons/get";
-
+import { findSamples } from "@/lib/services/samples/find";
 import { load } from "@/lib/web/page";
 import { removeComparison } from "../actions";
 
@@ -45,6 +45,7 @@ export default async function ComparisonPage({
   const query = await searchParams;
   const comparison = await load(getComparison, { id: (await params).id, floorPercent: query.floor });
   const { id, title, traceCount, report, createdAt } = comparison;
+  const samples = await load(findSamples, { comparisonId: id });
   const calls = report?.strategies[0]?.calls;
   return (
     <>
@@ -77,7 +78,7 @@ export default async function ComparisonPage({
           </>
         }
       />
-      {comparison.generated && <SampleNotice />}
+      {samples && <SampleNotice runId={samples.runId} />}
       <Finished comparison={comparison} query={query} />
     </>
   );

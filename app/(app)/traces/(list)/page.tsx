@@ -8,13 +8,15 @@ import { UploadButtons } from "@/components/upload/upload-buttons";
 import { UploadPanel } from "@/components/upload/upload-panel";
 import { FORMATS } from "@/lib/importers";
 import { listTraces } from "@/lib/services/traces/list";
+import { EPISODE_FORMAT } from "@/lib/trace/episode";
 import { load } from "@/lib/web/page";
 
 export const metadata = { title: "Traces" };
 
 export default async function TracesPage({ searchParams }: { searchParams: Promise<Record<string, unknown>> }) {
   const { rows, query, pages, totals, formats } = await load(listTraces, { ...(await searchParams) });
-  if (formats.length === 0) {
+  const showsEpisodes = query.format === EPISODE_FORMAT.id;
+  if (!showsEpisodes && formats.every((id) => id === EPISODE_FORMAT.id)) {
     return (
       <DropTarget>
         <PageHeader
@@ -27,7 +29,9 @@ export default async function TracesPage({ searchParams }: { searchParams: Promi
     );
   }
 
-  const labels = FORMATS.filter(({ id }) => formats.includes(id)).map(({ id, label }) => [id, label]);
+  const labels = [...FORMATS, EPISODE_FORMAT]
+    .filter(({ id }) => formats.includes(id))
+    .map(({ id, label }) => [id, label]);
   return (
     <DropTarget>
       <PageHeader
@@ -36,7 +40,7 @@ export default async function TracesPage({ searchParams }: { searchParams: Promi
         actions={<UploadButtons />}
       />
       <UploadPanel />
-      {totals.generated > 0 && <SampleNotice />}
+      {totals.generated > 0 && !showsEpisodes && <SampleNotice />}
       <TraceTotals totals={totals} />
       <TraceTable rows={rows} query={query} pages={pages} formats={Object.fromEntries(labels)} />
     </DropTarget>

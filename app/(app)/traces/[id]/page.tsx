@@ -14,7 +14,9 @@ import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { formatDateTime, formatTokens } from "@/lib/format";
 import { FORMATS } from "@/lib/importers";
+import { findRunOfTrace } from "@/lib/services/runs/episodes";
 import { getTraceProfile } from "@/lib/services/traces/profile";
+import { EPISODE_FORMAT } from "@/lib/trace/episode";
 import { load } from "@/lib/web/page";
 
 export const metadata = { title: "Trace" };
@@ -27,8 +29,9 @@ interface Props {
 export default async function TracePage({ params, searchParams }: Props) {
   const { trace, profile } = await load(getTraceProfile, { ...(await searchParams), ...(await params) });
   const { chart, threads, summary, unit, evidence } = profile;
+  const runId = await load(findRunOfTrace, { traceId: trace.id });
   const facts = [
-    FORMATS.find(({ id }) => id === trace.format)?.label,
+    [...FORMATS, EPISODE_FORMAT].find(({ id }) => id === trace.format)?.label,
     trace.models.join(", "),
     trace.startedAt && formatDateTime(trace.startedAt),
     trace.name,
@@ -37,7 +40,7 @@ export default async function TracePage({ params, searchParams }: Props) {
   return (
     <>
       <PageHeader
-        back={{ href: "/traces", label: "Traces" }}
+        back={runId ? { href: `/runs/${runId}`, label: "Its run" } : { href: "/traces", label: "Traces" }}
         title={<span className="line-clamp-2">{trace.title ?? trace.name}</span>}
         description={
           <div className="flex flex-wrap items-center gap-2 text-[13px]">
@@ -64,6 +67,7 @@ export default async function TracePage({ params, searchParams }: Props) {
               tone="warn"
               action={
                 unit !== "usd" &&
+                !trace.generated &&
                 trace.models.length > 0 && (
                   <ButtonLink size="sm" href="/settings/prices">
                     Enter a price

@@ -1,0 +1,32 @@
+"use server";
+
+import { revalidatePath } from "next/cache";
+import { redirect } from "next/navigation";
+import { cancelRun } from "@/lib/services/runs/cancel";
+import { deleteRun } from "@/lib/services/runs/delete";
+import { quoteRun } from "@/lib/services/runs/estimate";
+import type { RunRequest } from "@/lib/services/runs/request";
+import { startRun } from "@/lib/services/runs/start";
+import { act } from "@/lib/web/action";
+
+export async function askEstimate(request: RunRequest) {
+  return act(quoteRun, request);
+}
+
+export async function beginRun(request: RunRequest & { title: string }) {
+  const result = await act(startRun, { ...request, sample: false });
+  if (result.ok) redirect(`/runs/${result.value.id}`);
+  return result;
+}
+
+export async function stopRun(id: string) {
+  const result = await act(cancelRun, { id });
+  revalidatePath(`/runs/${id}`);
+  return result;
+}
+
+export async function removeRun(id: string) {
+  const result = await act(deleteRun, { id });
+  if (result.ok) redirect("/runs");
+  return result;
+}

@@ -1,0 +1,56 @@
+import { RunForm } from "@/components/new-run/run-form";
+import { Notice } from "@/components/ui/notice";
+import { PageHeader } from "@/components/ui/page-header";
+import { ENVIRONMENTS } from "@/lib/runs/environments/registry";
+import { runPlan } from "@/lib/runs/plan";
+import { REFERENCE } from "@/lib/runs/reference";
+import { TEMPLATES } from "@/lib/runs/templates";
+import { listConnections } from "@/lib/services/connections/list";
+import { getRun } from "@/lib/services/runs/get";
+import { optionFields, strategyForms } from "@/lib/strategies/fields";
+import { expandPresets } from "@/lib/strategies/presets";
+import { BASELINE_SPEC } from "@/lib/strategies/spec";
+import { load } from "@/lib/web/page";
+
+export const metadata = { title: "New run" };
+
+const FIRST_RUN = {
+  plan: runPlan.parse({
+    environment: REFERENCE.environment,
+    models: [REFERENCE.model],
+    specs: ["full-history", "window", "state"],
+    steps: [100],
+  }),
+  cast: { agents: [{ model: REFERENCE.model, settings: {}, connection: null }], writer: null },
+};
+
+export default async function NewRunPage({ searchParams }: { searchParams: Promise<{ from?: string }> }) {
+  const { from } = await searchParams;
+  const earlier = from === undefined ? null : await load(getRun, { id: from });
+  const { plan, cast } = earlier ?? FIRST_RUN;
+  const { connections } = await load(listConnections, {});
+  return (
+    <>
+      <PageHeader
+        back={{ href: "/runs", label: "Runs" }}
+        title="New run"
+        description="You see an estimate, and set a cap, before any model is called."
+      />
+      {earlier?.tasks.file && (
+        <Notice tone="warn">
+          A task file is deleted when its run ends. Choose {earlier.tasks.file} again, or the tasks will be generated.
+        </Notice>
+      )}
+      <RunForm
+        environments={ENVIRONMENTS.map(({ name, label, explanation, defaultSteps, accepts, options }) => ({
+          ...{ name, label, explanation, defaultSteps, accepts },
+          fields: optionFields(options),
+        }))}
+        families={strategyForms().filter(({ name }) => name !== BASELINE_SPEC)}
+        connections={connections.map(({ id, name, models }) => ({ id, name, models }))}
+        templates={TEMPLATES}
+        initial={{ plan: { ...plan, specs: plan.specs.map(expandPresets) }, cast }}
+      />
+    </>
+  );
+}

@@ -1,0 +1,79 @@
+import { Card, Section } from "@/components/ui/card";
+import { Select } from "@/components/ui/input";
+import type { FamilyForm } from "@/lib/strategies/fields";
+import { PRESETS } from "@/lib/strategies/presets";
+import { OptionInput } from "./option-input";
+import { type Setting, toSetting } from "./setting";
+import { SettingRow } from "./setting-row";
+
+interface StrategyPickerProps {
+  title: string;
+  description: string;
+  families: FamilyForm[];
+  settings: Setting[];
+  onSettings(settings: Setting[]): void;
+  budget: string;
+  onBudget(budget: string): void;
+}
+
+export function StrategyPicker(props: StrategyPickerProps) {
+  const { title, description, families, settings, onSettings, budget, onBudget } = props;
+  return (
+    <Section
+      title={title}
+      description={`${description} An empty option takes the default shown.`}
+      actions={
+        <Select
+          aria-label="Add a strategy"
+          className="w-64"
+          value=""
+          onChange={({ target }) => onSettings([...settings, toSetting(target.value)])}
+        >
+          <option value="">Add a strategy or preset…</option>
+          <optgroup label="Strategies">
+            {families.map(({ name, label }) => (
+              <option key={name} value={name}>
+                {label}
+              </option>
+            ))}
+          </optgroup>
+          <optgroup label="What other agents do">
+            {PRESETS.map(({ name, label, spec }) => (
+              <option key={name} value={spec}>
+                {label}
+              </option>
+            ))}
+          </optgroup>
+        </Select>
+      }
+    >
+      <Card>
+        <ul className="divide-y">
+          {settings.map((setting, index) => (
+            <SettingRow
+              key={setting.key}
+              setting={setting}
+              families={families}
+              onChange={(next) => onSettings(settings.with(index, next))}
+            />
+          ))}
+        </ul>
+        <div className="grid gap-x-6 gap-y-3 border-t p-4 md:grid-cols-[minmax(0,2fr)_minmax(0,3fr)]">
+          <div className="pl-7">
+            <p className="font-medium">Equal budget</p>
+            <p className="mt-0.5 text-[13px] text-muted">
+              Holds each strategy but full history to the same size beyond the system prompt and the task.
+            </p>
+          </div>
+          <div className="grid gap-3 sm:grid-cols-3">
+            <OptionInput
+              field={{ name: "budget", title: "Budget", unit: "tokens", type: "integer" }}
+              value={budget}
+              onChange={onBudget}
+            />
+          </div>
+        </div>
+      </Card>
+    </Section>
+  );
+}

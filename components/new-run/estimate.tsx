@@ -1,0 +1,79 @@
+import { Play } from "lucide-react";
+import { beginRun } from "@/app/(app)/runs/actions";
+import { useSubmit } from "@/components/settings/use-submit";
+import { Button } from "@/components/ui/button";
+import { Card, Section } from "@/components/ui/card";
+import { Field } from "@/components/ui/field";
+import { Input } from "@/components/ui/input";
+import { Notice } from "@/components/ui/notice";
+import { Stat } from "@/components/ui/stat";
+import { formatCount, formatCountOf, formatTokens, formatUsd } from "@/lib/format";
+import type { Quote } from "@/lib/services/runs/estimate";
+import type { RunRequest } from "@/lib/services/runs/request";
+import { toNumber } from "./draft";
+
+const listed = (names: string[]) => new Intl.ListFormat("en-GB").format(new Set(names));
+
+function costFigure({ free, costUsd, unpricedModels }: Quote) {
+  if (free) return { value: "Free", hint: "The rule-based agent is not billed." };
+  if (!costUsd) return { value: "Unpriced", hint: `No price is known for ${listed(unpricedModels)}.` };
+  const leftOut = unpricedModels.length > 0 ? `. It leaves out ${listed(unpricedModels)}, without a price` : "";
+  return {
+    value: [...new Set([costUsd.low, costUsd.high].map(formatUsd))].join(" to "),
+    hint: `from a working cache to none${leftOut}`,
+  };
+}
+
+const reveal = (form: HTMLFormElement | null) => form?.scrollIntoView({ block: "center" });
+
+/** The estimate of a request, and the only way to start it. */
+export function Estimate({ quote, request }: { quote: Quote; request: RunRequest }) {
+  const { episodes, steps, tokens, assumed, caps, recipients } = quote;
+  const { onSubmit, pending, error } = useSubmit((form) => {
+    const text = (name: string) => String(form.get(name) ?? "");
+    const plan = { ...request.plan, maxUsd: toNumber(text("maxUsd")), maxTokens: toNumber(text("maxTokens")) };
+    return beginRun({ ...request, plan, title: text("title") });
+  });
+  return (
+    <form ref={reveal} onSubmit={onSubmit}>
+      <Section
+        title="Estimate"
+        description={`It assumes that every episode takes all its steps, with replies of ${assumed.replyTokens} tokens, observations like the first (or of ${assumed.observationTokens} tokens), and no retries. A model that thinks at length writes several times as much.`}
+      >
+        <div className="grid gap-3 sm:grid-cols-3">
+          <Stat label="Estimated cost" {...costFigure(quote)} />
+          <Stat label="Estimated tokens" value={formatTokens(tokens)} hint="input and output, with writer calls" />
+          <Stat label="Episodes" value={formatCount(episodes)} hint={`up to ${formatCountOf(steps, "step")} in all`} />
+        </div>
+        <Card className="grid gap-4 p-4">
+          <div className="grid gap-3 md:grid-cols-3">
+            {caps.usd && (
+              <Field label="Hard cap (US dollars)" hint="No call is made that could take the run past it.">
+                <Input required name="maxUsd" type="number" min={0.01} step="any" />
+              </Field>
+            )}
+            {caps.tokens && (
+              <Field label="Hard cap (tokens)" hint="Dollars cannot hold a model without a price. All models count.">
+                <Input required name="maxTokens" type="number" min={1} />
+              </Field>
+            )}
+            <Field label="Name (optional)">
+              <Input name="title" maxLength={200} />
+            </Field>
+          </div>
+          {error && <Notice tone="error">{error}</Notice>}
+          <div className="flex flex-wrap items-center justify-between gap-3 border-t pt-4">
+            <p className="wrap-anywhere min-w-0 flex-1 basis-64 text-[13px]">
+              {recipients.length > 0
+                ? `The tasks, and all that their tools return, will be sent to ${listed(recipients)}.`
+                : "Nothing leaves this server, and no cap is needed."}
+            </p>
+            <Button type="submit" variant="primary" pending={pending}>
+              <Play /> Start the run
+            </Button>
+          </div>
+        </Card>
+      </Section>
+    </form>
+  );
+}

@@ -1,0 +1,177 @@
+import { Plus, X } from "lucide-react";
+import Link from "next/link";
+import { useId } from "react";
+import { OptionInput } from "@/components/new-comparison/option-input";
+import { Button } from "@/components/ui/button";
+import { Card, Section } from "@/components/ui/card";
+import { Field } from "@/components/ui/field";
+import { Input, Select } from "@/components/ui/input";
+import type { ModelSettings } from "@/lib/models/settings";
+import type { ConnectionSummary } from "@/lib/services/connections/list";
+import { type DraftProps, type ModelDraft, newModel, toNumber } from "./draft";
+
+export type ConnectionChoice = Pick<ConnectionSummary, "id" | "name" | "models">;
+
+const MENUS = [
+  { name: "thinking", label: "Thinking", choices: ["on", "off"] },
+  { name: "effort", label: "Effort", choices: ["low", "medium", "high"] },
+] as const;
+
+interface ModelRowProps {
+  label: string;
+  value: ModelDraft;
+  connections: ConnectionChoice[];
+  onChange(value: ModelDraft): void;
+  onRemove?(): void;
+}
+
+function ModelRow({ label, value, connections, onChange, onRemove }: ModelRowProps) {
+  const listId = useId();
+  const connectionOf = (id: string | null) => connections.find((connection) => connection.id === id);
+  const set = (change: ModelSettings) => onChange({ ...value, settings: { ...value.settings, ...change } });
+  return (
+    <fieldset aria-label={label} className="flex min-w-0 items-start gap-3 border-b p-4">
+      <div className="grid min-w-0 flex-1 gap-3 sm:grid-cols-6 lg:grid-cols-[2fr_2fr_1fr_1fr_1fr]">
+        <Field label={label} className="sm:max-lg:col-span-3">
+          <Select
+            value={value.connectionId ?? ""}
+            onChange={({ target }) => onChange({ ...newModel(connectionOf(target.value)), key: value.key })}
+          >
+            <option value="">Rule-based agent (no key)</option>
+            {value.connectionId && !connectionOf(value.connectionId) && (
+              <option value={value.connectionId}>A deleted connection</option>
+            )}
+            {connections.map(({ id, name }) => (
+              <option key={id} value={id}>
+                {name}
+              </option>
+            ))}
+          </Select>
+        </Field>
+        {value.connectionId === null ? (
+          <p className="self-end text-[13px] text-muted sm:max-lg:col-span-3 lg:col-span-4">
+            <code className="text-ink">reference</code> is not a language model. It plays the warehouse for free, knows
+            only what is in its prompt, and is never confused by a long history.
+          </p>
+        ) : (
+          <>
+            <Field label="Model name" className="sm:max-lg:col-span-3">
+              <Input
+                required
+                list={listId}
+                value={value.model}
+                onChange={({ target }) => onChange({ ...value, model: target.value })}
+              />
+            </Field>
+            <datalist id={listId}>
+              {connectionOf(value.connectionId)?.models.map((model) => (
+                <option key={model} value={model} />
+              ))}
+            </datalist>
+            {MENUS.map(({ name, label, choices }) => (
+              <Field key={name} label={label} className="sm:max-lg:col-span-2">
+                <Select
+                  value={value.settings[name] ?? ""}
+                  onChange={({ target }) => set({ [name]: target.value || undefined })}
+                >
+                  <option value="">default</option>
+                  {choices.map((choice) => (
+                    <option key={choice}>{choice}</option>
+                  ))}
+                </Select>
+              </Field>
+            ))}
+            <Field label="Temperature" className="sm:max-lg:col-span-2">
+              <Input
+                key={value.connectionId}
+                {...{ type: "number", min: 0, max: 2, step: "any", placeholder: "default" }}
+                defaultValue={value.settings.temperature}
+                onChange={({ target }) => set({ temperature: toNumber(target.value) })}
+              />
+            </Field>
+          </>
+        )}
+      </div>
+      {onRemove && (
+        <Button
+          variant="ghost"
+          size="icon"
+          className="mt-7"
+          aria-label={`Remove ${label.toLowerCase()}`}
+          onClick={onRemove}
+        >
+          <X />
+        </Button>
+      )}
+    </fieldset>
+  );
+}
+
+export function ModelFields({ connections, draft, onChange }: DraftProps & { connections: ConnectionChoice[] }) {
+  const { agents, writer } = draft;
+  return (
+    <Section
+      title="Models"
+      description={
+        <>
+          Each gets its own verdict, and writes its own summaries unless you add a writer. Keys are kept in{" "}
+          <Link href="/settings/models" className="link underline">
+            Settings
+          </Link>
+          .
+        </>
+      }
+      actions={
+        <>
+          {!writer && (
+            <Button onClick={() => onChange({ writer: newModel(connections[0]) })}>
+              <Plus /> Add a writer
+            </Button>
+          )}
+          <Button onClick={() => onChange({ agents: [...agents, newModel(connections[0])] })}>
+            <Plus /> Add a model
+          </Button>
+        </>
+      }
+    >
+      <Card>
+        {agents.map((agent, index) => (
+          <ModelRow
+            key={agent.key}
+            label={agents.length > 1 ? `Agent ${index + 1}` : "Agent"}
+            value={agent}
+            connections={connections}
+            onChange={(next) => onChange({ agents: agents.with(index, next) })}
+            onRemove={agents.length > 1 ? () => onChange({ agents: agents.toSpliced(index, 1) }) : undefined}
+          />
+        ))}
+        {writer && (
+          <ModelRow
+            label="Writer"
+            value={writer}
+            connections={connections}
+            onChange={(next) => onChange({ writer: next })}
+            onRemove={() => onChange({ writer: null })}
+          />
+        )}
+        <div className="grid items-end gap-3 p-4 md:grid-cols-3">
+          <OptionInput
+            field={{ name: "maxOutputTokens", title: "Longest reply", unit: "tokens", type: "integer" }}
+            value={draft.maxOutputTokens}
+            onChange={(maxOutputTokens) => onChange({ maxOutputTokens })}
+          />
+          <OptionInput
+            field={{ name: "concurrency", title: "Episodes at a time", type: "integer" }}
+            value={draft.concurrency}
+            onChange={(concurrency) => onChange({ concurrency })}
+          />
+          <OptionInput
+            field={{ name: "nativeTools", title: "Use the provider's own tool calling", type: "boolean" }}
+            value={String(draft.nativeTools)}
+            onChange={(value) => onChange({ nativeTools: value === "true" })}
+          />
+        </div>
+      </Card>
+    </Section>
+  );
+}

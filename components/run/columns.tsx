@@ -1,0 +1,122 @@
+import { formatChange, formatCount, formatPercent, formatTokens, formatUsd } from "@/lib/format";
+import { formatPoints } from "@/lib/runs/verdict";
+import { ratio, relativeChange, sum } from "@/lib/stats/basics";
+import type { Column } from "./arm-table";
+import { type ArmRow, formatInterval, toneOf } from "./rows";
+
+const NONE = formatCount(null);
+const TONES = { better: "text-better", worse: "text-worse" };
+const FINDINGS = {
+  better: "better",
+  worse: "worse",
+  "no-worse": "no worse",
+  "not-enough-evidence": "not enough evidence",
+};
+
+const decimal = new Intl.NumberFormat("en-US", { maximumFractionDigits: 1 }).format;
+
+function formatDuration(ms: number): string {
+  return ms < 120_000 ? `${decimal(ms / 1000)} s` : `${decimal(ms / 60_000)} min`;
+}
+
+function Counts({ counts }: { counts: Record<string, number> }) {
+  return Object.entries(counts)
+    .filter(([, count]) => count > 0)
+    .map(([kind, count]) => <p key={kind}>{`${formatCount(count)} ${kind}`}</p>);
+}
+
+function Difference({ difference }: Pick<ArmRow, "difference">) {
+  if (!difference) return null;
+  const tone = toneOf(difference);
+  return (
+    <span className={tone && TONES[tone]}>
+      <span className="font-medium">{formatPoints(difference.mean)}</span>, {FINDINGS[difference.finding]}
+    </span>
+  );
+}
+
+/** Tokens and cost are means over scored episodes, so that a run which ended early still compares like with like. */
+export function resultColumns([baseline]: ArmRow[]): Column[] {
+  const change = (measure: "tokens" | "costUsd") => (row: ArmRow) => {
+    const share = relativeChange(baseline?.perEpisode?.[measure] ?? null, row.perEpisode?.[measure] ?? null);
+    return !row.isBaseline && share !== null && formatChange(share);
+  };
+  return [
+    {
+      title: "Accuracy",
+      explanation: "The mean score against ground truth, with its 95% interval over episodes.",
+      value: ({ accuracy }) => <span className="font-medium">{formatPercent(accuracy?.mean ?? null, 1)}</span>,
+      note: ({ accuracy }) => accuracy && formatInterval(accuracy, (share) => formatPercent(share, 1)),
+    },
+    {
+      title: "Difference",
+      explanation: "Points of accuracy gained or lost against the baseline on the same tasks, with the 95% interval.",
+      value: ({ difference }) => <Difference difference={difference} />,
+      note: ({ difference }) => difference && formatInterval(difference, formatPoints),
+    },
+    { title: "Tokens", value: ({ perEpisode }) => formatTokens(perEpisode?.tokens ?? null), note: change("tokens") },
+    {
+      title: "Cost",
+      value: ({ perEpisode }) => (
+        <span className="font-medium">{perEpisode ? formatUsd(perEpisode.costUsd) : NONE}</span>
+      ),
+      note: change("costUsd"),
+    },
+    {
+      title: "Per solved task",
+      explanation: "The cost of all scored episodes, divided by the sum of their scores.",
+      value: ({ costPerSolvedUsd }) => (costPerSolvedUsd === null ? NONE : formatUsd(costPerSolvedUsd)),
+    },
+    { title: "Cache hits", value: ({ cacheRead, input }) => formatPercent(ratio(cacheRead, input)) },
+    { title: "Peak prompt", value: ({ peakPrompt }) => formatTokens(peakPrompt || null) },
+    {
+      title: "Episodes",
+      explanation: "Those with a score. A failed episode keeps the score that it had reached. A stopped one has none.",
+      value: ({ episodes }) => formatCount(episodes.scored),
+      note: ({ episodes: { failed, stopped } }) => <Counts counts={{ failed, stopped }} />,
+    },
+  ];
+}
+
+export function effortColumns(rows: ArmRow[]): Column[] {
+  const metrics = [...new Set(rows.flatMap((row) => Object.keys(row.metrics)))];
+  return [
+    { title: "Total cost", value: ({ steps, costUsd }) => (steps > 0 ? formatUsd(costUsd) : NONE) },
+    { title: "Steps", value: ({ steps }) => formatCount(steps) },
+    { title: "Tool calls", value: ({ toolCalls }) => formatCount(toolCalls) },
+    {
+      title: "Reasoning tokens",
+      value: ({ reasoningTokens }) => formatTokens(reasoningTokens),
+      note: ({ reasoningPerReply }) => reasoningPerReply !== null && `${formatCount(reasoningPerReply)} a reply`,
+    },
+    {
+      title: "Writer calls",
+      value: ({ writerCalls }) => formatCount(writerCalls),
+      note: ({ writerCalls, writerUsd }) => writerCalls > 0 && formatUsd(writerUsd),
+    },
+    {
+      title: "Time",
+      explanation: "Spent waiting for models, writer calls included. The rule-based agent has no time worth showing.",
+      value: ({ timeMs, usageKind }) => (usageKind === "simulated" ? NONE : formatDuration(timeMs)),
+    },
+    {
+      title: "Refused replies",
+      explanation: "Replies whose action or patch could not be used. They changed nothing, and were billed.",
+      value: ({ refusals }) => formatCount(sum(Object.values(refusals))),
+      note: ({ refusals }) => (
+        <Counts
+          counts={{
+            "broken JSON": refusals["broken-json"],
+            "wrong types": refusals["wrong-types"],
+            "lost keys": refusals["lost-keys"],
+          }}
+        />
+      ),
+    },
+    ...metrics.map((name) => ({
+      title: name,
+      explanation: "The mean over scored episodes.",
+      value: (row: ArmRow) => (row.metrics[name] === undefined ? NONE : decimal(row.metrics[name])),
+    })),
+  ];
+}

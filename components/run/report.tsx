@@ -1,0 +1,115 @@
+import type { ReactNode } from "react";
+import { CostQuality } from "@/components/charts/cost-quality";
+import { Legend } from "@/components/charts/legend";
+import { SideBySide } from "@/components/charts/side-by-side";
+import { Assumptions } from "@/components/comparison/assumptions";
+import { Card, Section } from "@/components/ui/card";
+import { QuerySelect } from "@/components/ui/query-select";
+import { formatCountOf } from "@/lib/format";
+import { agentNames, type Cast } from "@/lib/runs/cast";
+import type { RunReport } from "@/lib/runs/report";
+import { ArmTable } from "./arm-table";
+import { effortColumns, resultColumns } from "./columns";
+import { Horizons } from "./horizons";
+import type { ArmRow, RunGroup } from "./rows";
+import { KeyFigures, Verdicts } from "./verdicts";
+
+interface RunReportProps {
+  report: RunReport;
+  cast: Cast;
+  priceAs: string;
+  group: RunGroup;
+  /** The episodes, where the reader may see them. */
+  children?: ReactNode;
+}
+
+const ACCURACY = { title: "Accuracy", unit: "share right so far", empty: "No episode reached a score." };
+
+const legendOf = (rows: ArmRow[]) => rows.map(({ name, color }) => ({ label: name, color }));
+
+function Sweep({ group: { horizons, ofModel, rows } }: { group: RunGroup }) {
+  const points = horizons.map((horizon) => {
+    const arms = ofModel.filter((arm) => arm.horizon === horizon);
+    return {
+      horizon,
+      accuracy: arms.map(({ accuracy }) => accuracy?.mean ?? null),
+      tokens: arms.map(({ perEpisode }) => perEpisode?.tokens ?? null),
+    };
+  });
+  return (
+    <Section title="As episodes grow" description="Each point is the mean of the episodes of that length.">
+      <Horizons points={points} strategies={legendOf(rows)} />
+    </Section>
+  );
+}
+
+function CostAgainstAccuracy({ rows }: { rows: ArmRow[] }) {
+  const points = rows.flatMap(({ name, color, perEpisode, accuracy }) =>
+    accuracy && perEpisode?.costUsd ? { name, color, costUsd: perEpisode.costUsd, quality: accuracy.mean } : [],
+  );
+  if (points.length < 2) return null;
+  return (
+    <Section
+      title="Cost against accuracy"
+      description="Up and to the left is better. The line joins the strategies that no other beats on both."
+    >
+      <Card className="grid gap-3 p-4 pl-2">
+        <CostQuality points={points} qualityName="Accuracy" costName="Cost of an episode" />
+        <div className="pl-2">
+          <Legend items={legendOf(rows)} />
+        </div>
+      </Card>
+    </Section>
+  );
+}
+
+export function RunReportView({ report, cast, priceAs, group, children }: RunReportProps) {
+  const { modelIndex, horizon, horizons, rows, series } = group;
+  const winner = report.results.find(({ arm }) => arm === report.verdicts[modelIndex]?.winner);
+  const winnerSpec = winner?.horizon === horizon ? winner.spec : undefined;
+  const usageKind = rows.find((row) => row.usageKind !== "measured")?.usageKind ?? "measured";
+  const models = agentNames(cast).map((label, index) => ({ value: String(index), label }));
+  const lengths = horizons.map((steps) => ({ value: String(steps), label: formatCountOf(steps, "step") }));
+  return (
+    <>
+      <div className="grid grid-cols-1 gap-3">
+        <Verdicts report={report} cast={cast} priceAs={priceAs} />
+        <div className="flex flex-wrap items-center gap-2 pt-2 empty:hidden">
+          {(models.length > 1 || lengths.length > 1) && (
+            <span className="text-[13px] text-muted">Figures below for</span>
+          )}
+          {models.length > 1 && (
+            <QuerySelect name="model" label="Model shown" value={String(modelIndex)} options={models} />
+          )}
+          {lengths.length > 1 && (
+            <QuerySelect name="steps" label="Length shown" value={String(horizon)} options={lengths} />
+          )}
+        </div>
+        <KeyFigures rows={rows} winnerSpec={winnerSpec} />
+      </div>
+      <div className="mt-2 grid grid-cols-1 gap-9">
+        <Section
+          title="Strategies"
+          description={`Tokens and cost are ${usageKind}, for one episode on average, with the cache, retries and writer calls.`}
+        >
+          <ArmTable detailed label="Strategies" rows={rows} columns={resultColumns(rows)} winnerSpec={winnerSpec} />
+        </Section>
+        <Section title="Step by step" description="Spend adds up all episodes. Click a name to show or hide its line.">
+          <SideBySide
+            series={series}
+            strategies={rows.map(({ name, color }) => ({ name, color }))}
+            quality={ACCURACY}
+            promptUnit="mean tokens per call"
+          />
+        </Section>
+        {horizons.length > 1 && <Sweep group={group} />}
+        <CostAgainstAccuracy rows={rows} />
+        <Section title="Effort" description="Totals over all episodes, those that were stopped too.">
+          <ArmTable label="Effort" rows={rows} columns={effortColumns(rows)} winnerSpec={winnerSpec} />
+        </Section>
+        {children}
+        <Assumptions assumptions={report.assumptions} models={report.models} />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,30 @@
+import { toRows } from "@/components/comparison/rows";
+import type { Estimate } from "@/lib/runs/accuracy";
+import type { RunReport } from "@/lib/runs/report";
+
+export type RunGroup = ReturnType<typeof selectGroup>;
+export type ArmRow = RunGroup["rows"][number];
+
+/** One model's arms at one length: those that the address asks for, else the first model's at the greatest. */
+export function selectGroup({ charts, results }: RunReport, query: { model?: unknown; steps?: unknown }) {
+  const modelIndex = charts.find((chart) => String(chart.modelIndex) === query.model)?.modelIndex ?? 0;
+  const own = charts.filter((chart) => chart.modelIndex === modelIndex);
+  const chart = own.find(({ horizon }) => String(horizon) === query.steps) ?? own.at(-1);
+  if (!chart) throw new Error("A run has at least one model and one length.");
+  const ofModel = results.filter((result) => result.modelIndex === modelIndex);
+  return {
+    ...chart,
+    horizons: own.map(({ horizon }) => horizon),
+    rows: toRows(ofModel.filter(({ horizon }) => horizon === chart.horizon)),
+    ofModel,
+  };
+}
+
+/** A difference in accuracy is coloured only if the evidence says which way it goes. */
+export function toneOf(difference: { finding: string } | null): "better" | "worse" | undefined {
+  return difference?.finding === "better" || difference?.finding === "worse" ? difference.finding : undefined;
+}
+
+export function formatInterval({ low, high }: Estimate, format: (value: number) => string): string {
+  return `${format(low)} to ${format(high)}`;
+}

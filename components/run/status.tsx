@@ -1,0 +1,60 @@
+import { stopRun } from "@/app/(app)/runs/actions";
+import { ActionButton } from "@/components/ui/action-button";
+import { AutoRefresh } from "@/components/ui/auto-refresh";
+import { Card } from "@/components/ui/card";
+import { Notice } from "@/components/ui/notice";
+import { Progress } from "@/components/ui/progress";
+import { formatCount, formatCountOf, formatPercent, formatTokens, formatUsd } from "@/lib/format";
+import { playersOf } from "@/lib/runs/cast";
+import type { Run } from "@/lib/services/runs/get";
+import { sum } from "@/lib/stats/basics";
+
+function describeSpend({ cast, plan, spentUsd, spentTokens }: Run): string {
+  if (playersOf(cast).every(({ connection }) => !connection)) return "The rule-based agent costs nothing.";
+  const spent = [
+    plan.maxUsd && `${formatUsd(spentUsd)} of a cap of ${formatUsd(plan.maxUsd)}`,
+    plan.maxTokens && `${formatTokens(spentTokens)} tokens of a cap of ${formatTokens(plan.maxTokens)}`,
+  ];
+  return `Spent: ${spent.filter(Boolean).join(", and ")}.`;
+}
+
+export function RunProgress({ run }: { run: Run }) {
+  const { id, status, progress, episodesDone, episodeCount } = run;
+  const heading = status === "running" ? "Playing" : status === "done" ? "Working out the results" : "Stopping";
+  return (
+    <Card className="grid justify-items-center gap-4 px-6 py-16 text-center">
+      <AutoRefresh />
+      <div role="status">
+        <h2 className="font-semibold text-base">{heading}</h2>
+        <p className="mt-1 text-muted">
+          {formatCount(episodesDone)} of {formatCountOf(episodeCount, "episode")} done, and{" "}
+          {formatPercent(status === "done" ? 1 : progress)} of the steps. You can leave this page; it will go on.
+        </p>
+      </div>
+      <Progress label="Steps played" value={status === "done" ? 1 : progress} className="w-full max-w-sm" />
+      <p className="font-medium">{describeSpend(run)}</p>
+      {status === "running" && <ActionButton action={stopRun.bind(null, id)}>Cancel</ActionButton>}
+    </Card>
+  );
+}
+
+const ENDINGS = {
+  capped: "This run stopped because its next call could have passed the cap.",
+  cancelled: "This run was cancelled.",
+  failed: "This run failed.",
+};
+
+/** Why a run has fewer episodes than it planned. */
+export function RunEnding({ run }: { run: Run }) {
+  const { status, error, report, episodeCount } = run;
+  if (status === "running" || status === "done") return null;
+  const scored = sum(report?.results.map(({ episodes }) => episodes.scored) ?? []);
+  return (
+    <Notice tone={status === "failed" ? "error" : "warn"}>
+      <strong className="font-medium">{ENDINGS[status]}</strong> {error}
+      <p>
+        {formatCount(scored)} of {formatCountOf(episodeCount, "episode")} reached a score. {describeSpend(run)}
+      </p>
+    </Notice>
+  );
+}

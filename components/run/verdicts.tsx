@@ -1,0 +1,77 @@
+import { Badge } from "@/components/ui/badge";
+import { Card } from "@/components/ui/card";
+import { Stat } from "@/components/ui/stat";
+import { formatChange, formatCountOf, formatPercent, formatTokens, formatUsd } from "@/lib/format";
+import { agentNames, type Cast } from "@/lib/runs/cast";
+import type { RunReport } from "@/lib/runs/report";
+import { formatPoints } from "@/lib/runs/verdict";
+import { relativeChange } from "@/lib/stats/basics";
+import { type ArmRow, formatInterval, toneOf } from "./rows";
+
+export function Verdicts({ report, cast, priceAs }: { report: RunReport; cast: Cast; priceAs: string }) {
+  const names = agentNames(cast);
+  const horizon = Math.max(...report.results.map((result) => result.horizon));
+  return (
+    <Card className="divide-y">
+      {report.verdicts.map(({ modelIndex, headline, sentence, winner }) => {
+        const isRuleBased = !cast.agents[modelIndex]?.connection;
+        return (
+          <section key={modelIndex} aria-label={`Verdict ${modelIndex + 1}: ${names[modelIndex]}`} className="p-5">
+            <p className="wrap-anywhere flex flex-wrap items-center gap-2 text-[13px] text-muted">
+              Verdict for {names[modelIndex]}, at {formatCountOf(horizon, "step")} <Badge>Measured accuracy</Badge>
+              {isRuleBased && <Badge tone="accent">Rule-based, not an LLM</Badge>}
+            </p>
+            <h2 className="mt-2 font-semibold text-xl tracking-tight sm:text-[22px]">{headline}</h2>
+            {winner !== null && <p className="mt-1 font-medium">{report.results[winner]?.detail}.</p>}
+            <p className="mt-2 max-w-3xl text-muted leading-relaxed">{sentence}</p>
+            {isRuleBased && (
+              <p className="mt-3 max-w-3xl border-line-strong border-l-2 pl-3 text-[13px] text-muted leading-relaxed">
+                This shows what a perfect reader could still do with each prompt. Unlike a language model, it is never
+                confused by a long history. Its dollars are simulated at the prices of {priceAs}.
+              </p>
+            )}
+          </section>
+        );
+      })}
+    </Card>
+  );
+}
+
+/** One strategy against the baseline: the verdict's, or else the most accurate of the others. */
+export function KeyFigures({ rows, winnerSpec }: { rows: ArmRow[]; winnerSpec?: string }) {
+  const [baseline, ...others] = rows;
+  const [mostAccurate] = others.toSorted((a, b) => (b.accuracy?.mean ?? -1) - (a.accuracy?.mean ?? -1));
+  const row = others.find(({ spec }) => spec === winnerSpec) ?? mostAccurate;
+  if (!baseline?.perEpisode || !row?.perEpisode) return null;
+  const [before, after] = [baseline.perEpisode, row.perEpisode];
+  const { difference, accuracy, usageKind } = row;
+  const against = `under ${baseline.name.toLowerCase()}`;
+  const costChange = relativeChange(before.costUsd, after.costUsd);
+  return (
+    <div className="grid gap-3 sm:grid-cols-3">
+      <Stat
+        label={`${row.name}: accuracy`}
+        tone={toneOf(difference)}
+        value={formatPercent(accuracy?.mean ?? null, 1)}
+        hint={
+          difference &&
+          `${formatPoints(difference.mean)} points (${formatInterval(difference, formatPoints)}) from ${formatPercent(baseline.accuracy?.mean ?? null, 1)} ${against}`
+        }
+      />
+      <Stat
+        label="Cost of an episode"
+        value={after.costUsd === null ? "Unpriced" : formatUsd(after.costUsd)}
+        hint={
+          costChange === null
+            ? "Without a price, tokens stand for cost."
+            : `${usageKind}: ${formatChange(costChange)} from ${formatUsd(before.costUsd)} ${against}`
+        }
+      />
+      <Stat
+        label="Tokens in an episode"
+        value={formatTokens(after.tokens)}
+        hint={`${usageKind}: ${formatChange(relativeChange(before.tokens, after.tokens))} from ${formatTokens(before.tokens)} ${against}`}
+      />
+    </div>
+  );
+}

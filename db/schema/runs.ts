@@ -1,0 +1,130 @@
+import {
+  bigint,
+  boolean,
+  doublePrecision,
+  foreignKey,
+  index,
+  integer,
+  pgTable,
+  primaryKey,
+  smallint,
+  text,
+  uuid,
+} from "drizzle-orm/pg-core";
+import type { Pricing } from "@/lib/billing/price-book";
+import type { Cast } from "@/lib/runs/cast";
+import type { RunPlan } from "@/lib/runs/plan";
+import type { RunReport, TaskSource } from "@/lib/runs/report";
+import type { RunStep } from "@/lib/runs/step-log";
+import { bytes, createdAt, instant, safeJson, safeText } from "../columns";
+import { authorId, workspaceId } from "./auth";
+import { traces } from "./traces";
+
+/** The user's own tasks. Masking would change their answers, so a file is kept only until its run ends. */
+export const taskFiles = pgTable("task_files", {
+  id: uuid().primaryKey().defaultRandom(),
+  workspaceId: workspaceId(),
+  name: safeText().notNull(),
+  content: bytes().notNull(),
+  createdAt: createdAt(),
+});
+
+export const runs = pgTable(
+  "runs",
+  {
+    id: uuid().primaryKey().defaultRandom(),
+    workspaceId: workspaceId(),
+    title: safeText().notNull(),
+    status: text({ enum: ["running", "done", "capped", "cancelled", "failed"] }).notNull(),
+    error: safeText(),
+    plan: safeJson<RunPlan>().notNull(),
+    cast: safeJson<Cast>().notNull(),
+    pricing: safeJson<Pricing>().notNull(),
+    tasks: safeJson<TaskSource>().notNull(),
+    taskFileId: uuid().references(() => taskFiles.id, { onDelete: "set null" }),
+    /** It came with the sample data, and goes with it. */
+    sample: boolean().notNull(),
+    episodeCount: integer().notNull(),
+    /** From 0 to 1, by steps. */
+    progress: doublePrecision().notNull().default(0),
+    /** What counts against the cap: every reply of a provider. */
+    spentUsd: doublePrecision().notNull().default(0),
+    spentTokens: bigint({ mode: "number" }).notNull().default(0),
+    /** Written once, shortly after the status has left "running". */
+    report: safeJson<RunReport>(),
+    createdBy: authorId(),
+    createdAt: createdAt(),
+    finishedAt: instant(),
+  },
+  (table) => [index().on(table.workspaceId, table.createdAt)],
+);
+
+const episodeKey = () => ({
+  workspaceId: workspaceId(),
+  runId: uuid()
+    .notNull()
+    .references(() => runs.id, { onDelete: "cascade" }),
+  /** The index in the plan's arms. */
+  arm: smallint().notNull(),
+  seed: integer().notNull(),
+});
+
+/** The figures outlive the trace. */
+export const runEpisodes = pgTable(
+  "run_episodes",
+  {
+    ...episodeKey(),
+    traceId: uuid().references(() => traces.id, { onDelete: "set null" }),
+    taskId: safeText().notNull(),
+    status: text({ enum: ["finished", "failed", "stopped"] }).notNull(),
+    error: safeText(),
+    score: doublePrecision(),
+    metrics: safeJson<Record<string, number>>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.runId, table.arm, table.seed] }), index().on(table.traceId)],
+);
+
+/** A `RunStep`. `input` is all its prompts; the cache figures are parts of it. */
+export const runSteps = pgTable(
+  "run_steps",
+  {
+    ...episodeKey(),
+    step: integer().notNull(),
+    call: integer().notNull(),
+    prompt: integer().notNull(),
+    input: integer().notNull(),
+    cacheRead: integer().notNull(),
+    cacheWrite: integer().notNull(),
+    output: integer().notNull(),
+    reasoning: integer().notNull(),
+    costUsd: doublePrecision(),
+    writerUsd: doublePrecision(),
+    timeMs: doublePrecision().notNull(),
+    agentCalls: integer().notNull(),
+    writerCalls: integer().notNull(),
+    estimatedCalls: integer().notNull(),
+    refusals: safeJson<RunStep["refusals"]>().notNull(),
+    acted: boolean().notNull(),
+    correct: boolean(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.runId, table.arm, table.seed, table.step] }),
+    foreignKey({
+      name: "run_steps_episode",
+      columns: [table.runId, table.arm, table.seed],
+      foreignColumns: [runEpisodes.runId, runEpisodes.arm, runEpisodes.seed],
+    }).onDelete("cascade"),
+  ],
+);
+
+/** The journal: the replies that were paid for, of the episodes under way. */
+export const runReplies = pgTable(
+  "run_replies",
+  {
+    ...episodeKey(),
+    position: integer().notNull(),
+    /** JSON as text. jsonb would reorder its keys, and a resumed prompt would miss the cache. */
+    reply: text().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.runId, table.arm, table.seed, table.position] })],
+);

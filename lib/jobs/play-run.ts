@@ -1,0 +1,78 @@
+import { setImmediate } from "node:timers/promises";
+import type { MessagePort } from "node:worker_threads";
+import { type Endpoint, type Remote, wrap } from "comlink";
+import { priceBook } from "@/lib/billing/price-book";
+import { clientFor } from "@/lib/models/client";
+import { type ModelClient, ModelError, type ModelReply, type ModelRequest } from "@/lib/models/types";
+import { type EpisodeResult, executeRun, type Journal } from "@/lib/runs/execute";
+import type { Spend } from "@/lib/runs/ledger";
+import type { EpisodeKey } from "@/lib/runs/plan";
+import { isReference } from "@/lib/runs/prepare";
+import { referenceModel } from "@/lib/runs/reference";
+import { prepareTrace } from "./import-upload";
+import { type Planned, setUpRun } from "./plan-run";
+
+export interface PlayedEpisode {
+  result: EpisodeResult;
+  trace: ReturnType<typeof prepareTrace> | null;
+}
+
+/** What the job does for its thread, which has no database, no keys and no network. */
+export interface JobSide extends Journal {
+  /** `player` counts the agents, then the writer. */
+  call(player: number, request: ModelRequest): Promise<ModelReply | { error: string; scope: ModelError["scope"] }>;
+  /** Ends the calls that are under way. */
+  hangUp(): void;
+  whenCancelled(): Promise<void>;
+  stepped(episode: EpisodeKey, step: number): void;
+  save(episode: PlayedEpisode): Promise<void>;
+}
+
+/** Node's ports have the methods of a browser's, under other types. */
+export const endpointOf = (port: MessagePort) => port as unknown as Endpoint;
+
+function throughJob(job: Remote<JobSide>, player: number, model: string): ModelClient {
+  const hangUp = () => job.hangUp();
+  return {
+    model,
+    async call({ signal, ...request }) {
+      signal?.addEventListener("abort", hangUp);
+      const answer = await job.call(player, request);
+      if ("error" in answer) throw new ModelError(answer.error, answer.scope);
+      return answer;
+    },
+  };
+}
+
+/** It answers without waiting, so unless it gave way the thread would not hear of a cancel. */
+function ruleBased(): ModelClient {
+  const { model, call } = clientFor(referenceModel());
+  return { model, call: (request) => setImmediate().then(() => call(request)) };
+}
+
+/** Plays what is left of a run. Stopped episodes are returned and not saved: they stand only if the run has ended. */
+export async function playEpisodes(input: Planned & { port: MessagePort; spent: Spend; ended: EpisodeKey[] }) {
+  const { plan, spent, ended } = input;
+  const job = wrap<JobSide>(endpointOf(input.port));
+  const prices = priceBook(input.pricing);
+  const cancel = new AbortController();
+  void job.whenCancelled().then(() => cancel.abort());
+  const client = (model: string, player: number) => (isReference(model) ? ruleBased() : throughJob(job, player, model));
+
+  const stopped: PlayedEpisode[] = [];
+  const end = await executeRun(plan, {
+    setup: await setUpRun(input),
+    agents: plan.models.map(client),
+    writer: plan.writer === null ? null : client(plan.writer, plan.models.length),
+    prices,
+    signal: cancel.signal,
+    resume: { journal: job, spent, ended },
+    onStep: (episode, { step }) => void job.stepped(episode, step),
+    async onEpisode(result, trace) {
+      const episode = { result, trace: trace && prepareTrace(trace, prices) };
+      if (result.status === "stopped") stopped.push(episode);
+      else await job.save(episode);
+    },
+  });
+  return { end, stopped };
+}

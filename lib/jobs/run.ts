@@ -1,0 +1,11 @@
+import { z } from "zod";
+import { failRun } from "@/lib/services/runs/conclude";
+import { playRun } from "@/lib/services/runs/play";
+import { defineJob } from "./job";
+
+export const runJob = defineJob({
+  name: "run",
+  data: z.object({ id: z.uuid() }),
+  run: (context, { id }, signal) => playRun(context, { id, signal }),
+  onFailure: (context, { id }, message) => failRun(context, { id, message }),
+});

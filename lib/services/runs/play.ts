@@ -1,0 +1,112 @@
+import { once } from "node:events";
+import { MessageChannel } from "node:worker_threads";
+import { expose } from "comlink";
+import { and, eq, isNull } from "drizzle-orm";
+import { z } from "zod";
+import { runEpisodes, runs } from "@/db/schema/runs";
+import { endpointOf, type JobSide } from "@/lib/jobs/play-run";
+import { ModelError } from "@/lib/models/types";
+import { playersOf } from "@/lib/runs/cast";
+import { armsOf, type EpisodeKey } from "@/lib/runs/plan";
+import { sum } from "@/lib/stats/basics";
+import { openConnection } from "../connections/open";
+import { type Context, defineService } from "../service";
+import { concludeRun } from "./conclude";
+import { journalOf } from "./journal";
+import { endRun, isRun, loadTaskFile, type RunRow } from "./rows";
+import { saveEpisode } from "./save-episode";
+
+const WATCH_MS = 400;
+
+/** The share of a run's steps that are behind it. An episode that ends early has passed all of its own. */
+function progressOf({ plan, episodeCount }: RunRow) {
+  const arms = armsOf(plan);
+  const total = (sum(arms.map(({ steps }) => steps)) * episodeCount) / arms.length;
+  const passed = new Map<string, number>();
+  return {
+    note: ({ arm, seed }: EpisodeKey, steps = arms[arm]?.steps ?? 0) => void passed.set(`${arm} ${seed}`, steps),
+    share: () => sum([...passed.values()]) / total,
+  };
+}
+
+async function modelCalls(context: Context, { cast }: RunRow, signal: AbortSignal): Promise<JobSide["call"]> {
+  const clients = await Promise.all(
+    playersOf(cast).map(
+      ({ connection, ...model }) => connection && openConnection(context, { connectionId: connection.id, ...model }),
+    ),
+  );
+  return async (player, request) => {
+    const client = clients[player];
+    if (!client) throw new Error(`Model ${player + 1} has no connection.`);
+    return client.call({ ...request, signal }).catch((error) => {
+      if (error instanceof ModelError) return { error: error.message, scope: error.scope };
+      throw error;
+    });
+  };
+}
+
+async function playRest(context: Context, run: RunRow, shutdown: AbortSignal): Promise<void> {
+  const { db, threads } = context;
+  const { id, plan, pricing } = run;
+  const file = await loadTaskFile(context, run.taskFileId);
+  const ended = await db
+    .select({ arm: runEpisodes.arm, seed: runEpisodes.seed })
+    .from(runEpisodes)
+    .where(eq(runEpisodes.runId, id));
+  const progress = progressOf(run);
+  for (const episode of ended) progress.note(episode);
+
+  const [cancel, calls] = [new AbortController(), new AbortController()];
+  const cancelled = once(cancel.signal, "abort").then(() => {});
+  const side: JobSide = {
+    ...journalOf(context, id),
+    call: await modelCalls(context, run, AbortSignal.any([shutdown, calls.signal])),
+    hangUp: () => calls.abort(),
+    whenCancelled: () => cancelled,
+    stepped: (episode, step) => progress.note(episode, step + 1),
+    save: (episode) => saveEpisode(context, id, episode).then(() => progress.note(episode.result)),
+  };
+  const { port1, port2: port } = new MessageChannel();
+  expose(side, endpointOf(port1));
+
+  async function report() {
+    const running = await db
+      .update(runs)
+      .set({ progress: progress.share() })
+      .where(and(eq(runs.id, id), eq(runs.status, "running")))
+      .returning({ id: runs.id });
+    if (running.length === 0) cancel.abort();
+  }
+  // A failed report is left to the next one, or to the job's own queries.
+  const watch = setInterval(() => report().catch(() => {}), WATCH_MS);
+  try {
+    const { end, stopped } = await threads.run(
+      "playEpisodes",
+      { plan, pricing, file, port, ended, spent: { usd: run.spentUsd, tokens: run.spentTokens } },
+      { signal: shutdown, transferList: [port] },
+    );
+    // What a shutdown cut short is not the run's end. The next worker plays it again, from the journal.
+    shutdown.throwIfAborted();
+    if (end.status !== "stopped") await endRun(context, id, { ...end, status: end.status });
+    if ((await db.$count(runs, eq(runs.id, id))) === 0) return;
+    for (const episode of stopped) await saveEpisode(context, id, episode);
+  } finally {
+    clearInterval(watch);
+    calls.abort();
+    port1.close();
+  }
+}
+
+/** Plays the episodes that a run lacks, in a thread, and writes its report. */
+export const playRun = defineService({
+  role: "member",
+  input: z.object({ id: z.uuid(), signal: z.instanceof(AbortSignal) }),
+  async run(context, { id, signal }) {
+    const [run] = await context.db
+      .select()
+      .from(runs)
+      .where(and(isRun(context, id), isNull(runs.report)));
+    if (run?.status === "running") await playRest(context, run, signal);
+    await concludeRun(context, id);
+  },
+});

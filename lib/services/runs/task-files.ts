@@ -1,0 +1,44 @@
+import { and, eq, lt, notExists, or } from "drizzle-orm";
+import { z } from "zod";
+import { runs, taskFiles } from "@/db/schema/runs";
+import { found } from "../error";
+import { type Context, defineService } from "../service";
+import { orRefuse } from "./rows";
+
+const UNUSED_FOR_MS = 24 * 60 * 60 * 1000;
+
+/** Deletes this file, and any that was sent a day ago, unless a run is still playing it. */
+export async function dropTaskFiles({ db, workspaceId }: Context, id: string | null): Promise<void> {
+  const playing = db
+    .select({ id: runs.id })
+    .from(runs)
+    .where(and(eq(runs.taskFileId, taskFiles.id), eq(runs.status, "running")));
+  const isOld = lt(taskFiles.createdAt, new Date(Date.now() - UNUSED_FOR_MS));
+  await db
+    .delete(taskFiles)
+    .where(
+      and(eq(taskFiles.workspaceId, workspaceId), id ? or(isOld, eq(taskFiles.id, id)) : isOld, notExists(playing)),
+    );
+}
+
+export type SavedTaskFile = Awaited<ReturnType<typeof saveTaskFile>>;
+
+/** Keeps a file or a zip of tasks for a run, and says how many can be played and which cannot. */
+export const saveTaskFile = defineService({
+  role: "member",
+  input: z.object({
+    environment: z.string(),
+    name: z.string().min(1).max(1_000),
+    bytes: z.custom<Uint8Array>((value) => value instanceof Uint8Array),
+  }),
+  async run(context, { environment, name, bytes }) {
+    const { db, threads, workspaceId } = context;
+    const tasks = orRefuse(await threads.run("checkTaskFile", { environment, file: { name, bytes } }));
+    await dropTaskFiles(context, null);
+    const rows = await db
+      .insert(taskFiles)
+      .values({ workspaceId, name, content: bytes })
+      .returning({ id: taskFiles.id });
+    return { ...found(rows, "task file"), name, ...tasks };
+  },
+});
