@@ -61,7 +61,10 @@ export class Meter {
   /** The usage of a request that repeats the prompt beside the conversation, as one for a summary does. */
   sideRequest(terms: Terms, instructionTokens: number, output: number): Usage {
     const { tokens, tokensIfAlive } = this.predict(terms, PLAIN_REQUEST);
-    const read = terms.luck?.outlived && terms.lifetime !== "shorter" ? tokensIfAlive : tokens;
+    const { luck } = terms;
+    const found = luck?.outlived && terms.lifetime !== "shorter" ? tokensIfAlive : tokens;
+    // Where the recorded call found no cache at all, this one finds none either.
+    const read = luck?.read === "missed" && luck.readTokens === 0 ? 0 : found;
     return toUsage(terms, { input: this.prompt.tokens + instructionTokens, read, written: 0, output });
   }
 

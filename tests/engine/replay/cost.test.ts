@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { priceBook } from "@/lib/billing/price-book";
 import { toCalibration } from "@/lib/replay/calibration";
 import { prepareTrace } from "@/lib/replay/replay-trace";
+import { parseSpec } from "@/lib/strategies/spec";
 import { buildTrace, replayResult, replaySteps, steps } from "../../traces";
 
 // Sonnet 4.6, in dollars a million: 3 uncached, 3.75 written (6 for an hour), 0.30 read, 15 out.
@@ -28,6 +29,26 @@ describe("masking on a breakpoint cache", () => {
 
   test("with a breakpoint at the edge reads up to the previous edge", () => {
     expect(reads(trace, "mask:keep=2,every=1,breakpoint=true")).toEqual([0, 5100, 6100, 5100, 5208, 5316]);
+  });
+
+  test("reasoning dropped behind a moving edge costs the cache back to a breakpoint, not to the first changed token", () => {
+    const thinking = buildTrace(steps(6, (n) => ({ reasoning: 500, request: n > 0 && "Go on." })));
+    const lagging = parseSpec("full-history");
+    lagging.stages[0].step = (state, { prompt }) => ({
+      state,
+      edits: [
+        {
+          op: "cut",
+          ids: prompt
+            .reasoning()
+            .slice(0, -2)
+            .map(({ id }) => id),
+        },
+      ],
+    });
+    // The last call drops the third step's reasoning. The entry just before it ended the third call's prompt, which has
+    // changed since, so the hit falls back to the opening.
+    expect(reads(thinking, lagging).at(-1)).toBe(5100);
   });
 
   test("in batches finds the previous edge even beyond the look-back", () => {
@@ -126,6 +147,14 @@ describe("written text", () => {
     const result = replayResult(buildTrace(steps(8)), "summary:trigger=10000,cap=400,keep=1");
     expect(result).toMatchObject({ writerCalls: 1, usesStandIn: true, peakPrompt: 9100 });
     expect(result.costByBucketUsd.writer).toBeCloseTo(usd({ read: 9100, uncached: 1300, output: 400 }), 9);
+  });
+
+  test("a summary finds no cache where the recorded call found none", () => {
+    const { costByBucketUsd } = replayResult(
+      buildTrace(steps(8, () => ({ read: 0 }))),
+      "summary:trigger=10000,cap=400,keep=1",
+    );
+    expect(costByBucketUsd.writer).toBeCloseTo(usd({ uncached: 10_400, output: 400 }), 9);
   });
 
   test("a state's patches are billed as the agent's output, and its prompt stays flat", () => {

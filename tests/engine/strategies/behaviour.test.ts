@@ -28,6 +28,16 @@ describe("window", () => {
     expect(shape("window:tokens=600", [{ results: [20, 20, 20, 20, 20, 20, 20] }, { results: [20] }, {}])).toBe("cR");
   });
 
+  test("never keeps a short result without its long call", () => {
+    const trace = buildTrace(
+      steps(4, () => ({ results: [20] })),
+      { usage: false, model: "gpt-5.4" },
+    );
+    for (const block of trace.threads[0].blocks) if (block.kind === "tool-call") block.tokens = 1000;
+    const { blocks } = replaySteps(trace, "window:tokens=600").at(-1);
+    expect(blocks.flatMap(({ kind }) => LETTERS[kind] ?? []).join("")).toBe("ucR");
+  });
+
   test("keeps the request that the agent is working on, until there is a newer one", () => {
     expect(
       shape(
