@@ -3,6 +3,8 @@ import type { NextConfig } from "next";
 const config: NextConfig = {
   agentRules: false,
   poweredByHeader: false,
+  // Only threads run the shell, and it names optional packages that a bundler cannot find.
+  serverExternalPackages: ["just-bash"],
   // `npm run check` checks the types, so a first start need not wait for it.
   typescript: { ignoreBuildErrors: true },
 };
