@@ -5,8 +5,8 @@ import { headers } from "next/headers";
 import { redirect } from "next/navigation";
 import { authApi } from "@/lib/auth/auth";
 import { createOwner } from "@/lib/services/accounts/create-owner";
-import { userMessage } from "@/lib/web/action";
 import { currentRuntime } from "@/lib/web/current-runtime";
+import { userMessage } from "@/lib/web/respond";
 
 export async function setUp(previous: string | null, form: FormData): Promise<string> {
   try {

@@ -1,7 +1,7 @@
 import { boolean, index, pgTable, text, unique } from "drizzle-orm/pg-core";
 import { createdAt, instant, safeText } from "../columns";
 
-// better-auth fixes the property names in this file. What it calls an organisation is a workspace.
+// better-auth fixes the property names of users, sessions, accounts and verifications.
 
 export type Role = "owner" | "member" | "viewer";
 
@@ -44,7 +44,7 @@ export const sessions = pgTable(
     id: text().primaryKey(),
     userId: userId(),
     token: text().notNull().unique(),
-    activeOrganizationId: text("active_workspace_id"),
+    activeWorkspaceId: text(),
     ipAddress: text(),
     userAgent: text(),
     expiresAt: instant().notNull(),
@@ -94,14 +94,3 @@ export const members = pgTable(
   },
   (table) => [unique("members_user_workspace").on(table.userId, table.organizationId)],
 );
-
-export const invitations = pgTable("invitations", {
-  id: text().primaryKey(),
-  organizationId: workspaceId(),
-  inviterId: userId(),
-  email: text().notNull(),
-  role: text().$type<Role>(),
-  status: text().notNull(),
-  expiresAt: instant().notNull(),
-  createdAt: createdAt(),
-});

@@ -2,19 +2,10 @@ import "server-only";
 import { betterAuth } from "better-auth";
 import { drizzleAdapter } from "better-auth/adapters/drizzle";
 import { nextCookies } from "better-auth/next-js";
-import { organization } from "better-auth/plugins/organization";
-import { accounts, invitations, members, sessions, users, verifications, workspaces } from "@/db/schema/auth";
+import { accounts, sessions, users, verifications } from "@/db/schema/auth";
 import { currentRuntime } from "@/lib/web/current-runtime";
 
-const schema = {
-  user: users,
-  session: sessions,
-  account: accounts,
-  verification: verifications,
-  organization: workspaces,
-  member: members,
-  invitation: invitations,
-};
+const schema = { user: users, session: sessions, account: accounts, verification: verifications };
 
 function createAuth() {
   const { db, secret, settings } = currentRuntime();
@@ -23,11 +14,14 @@ function createAuth() {
     baseURL: settings.publicUrl?.origin ?? `http://localhost:${settings.port}`,
     database: drizzleAdapter(db, { provider: "pg", schema }),
     emailAndPassword: { enabled: true, disableSignUp: true },
-    session: { expiresIn: 30 * 24 * 60 * 60 },
+    session: {
+      expiresIn: 30 * 24 * 60 * 60,
+      additionalFields: { activeWorkspaceId: { type: "string", required: false, input: false } },
+    },
     advanced: { cookiePrefix: "turnweigh", useSecureCookies: settings.publicUrl?.protocol === "https:" },
     telemetry: { enabled: false },
     logger: { level: "error" },
-    plugins: [organization({ allowUserToCreateOrganization: false }), nextCookies()],
+    plugins: [nextCookies()],
   });
 }
 

@@ -1,7 +1,6 @@
 import "server-only";
-import { log } from "@/lib/log";
-import { ServiceError } from "@/lib/services/error";
 import type { Service } from "@/lib/services/service";
+import { userMessage } from "./respond";
 import { requireSession } from "./session";
 
 export type ActionResult<Value = unknown> = { ok: true; value: Value } | { ok: false; error: string };
@@ -17,10 +16,4 @@ export async function act<Input, Output>(
   } catch (error) {
     return { ok: false, error: userMessage(error) };
   }
-}
-
-export function userMessage(err: unknown): string {
-  if (err instanceof ServiceError) return err.message;
-  log.error({ err }, "A request failed");
-  return "Something went wrong on the server. Its log has the cause.";
 }

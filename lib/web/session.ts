@@ -15,7 +15,7 @@ export const currentSession = cache(async () => {
   if (!signedIn) return null;
   const { db, queue, threads, outbound, secret } = currentRuntime();
   const { user, session } = signedIn;
-  const membership = await findMembership(db, user.id, session.activeOrganizationId ?? null);
+  const membership = await findMembership(db, user.id, session.activeWorkspaceId ?? null);
   if (!membership) return null;
   const { workspaceId, workspaceName, role } = membership;
   const context: Context = { db, queue, threads, outbound, secret, workspaceId, actor: { userId: user.id, role } };

@@ -1,0 +1,41 @@
+import { index, integer, pgTable, text, uuid } from "drizzle-orm/pg-core";
+import { createdAt, instant, safeText } from "../columns";
+import { members, type Role, workspaceId } from "./auth";
+
+/** Ties a row to a membership, so that removing the member deletes it. */
+const memberId = () =>
+  text()
+    .notNull()
+    .references(() => members.id, { onDelete: "cascade" });
+
+export const apiKeys = pgTable(
+  "api_keys",
+  {
+    id: uuid().primaryKey().defaultRandom(),
+    memberId: memberId(),
+    name: safeText().notNull(),
+    tokenHash: text().notNull().unique("api_keys_token"),
+    lastCharacters: text().notNull(),
+    lastUsedAt: instant(),
+    createdAt: createdAt(),
+  },
+  (table) => [index().on(table.memberId)],
+);
+
+/** Accepting or revoking an invitation deletes it. */
+export const invitations = pgTable("invitations", {
+  id: uuid().primaryKey().defaultRandom(),
+  workspaceId: workspaceId(),
+  inviterId: memberId(),
+  label: safeText().notNull(),
+  role: text().$type<Role>().notNull(),
+  tokenHash: text().notNull().unique("invitations_token"),
+  expiresAt: instant().notNull(),
+  createdAt: createdAt(),
+});
+
+export const passwordAttempts = pgTable("password_attempts", {
+  emailHash: text().primaryKey(),
+  count: integer().notNull(),
+  startedAt: createdAt(),
+});

@@ -1,0 +1,21 @@
+import { desc, eq } from "drizzle-orm";
+import { z } from "zod";
+import { members, users } from "@/db/schema/auth";
+import { apiKeys } from "@/db/schema/team";
+import { defineService } from "../service";
+import { managedKeys } from "./rows";
+
+export const listApiKeys = defineService({
+  role: "viewer",
+  input: z.object({}),
+  async run(context) {
+    const { id, name, lastCharacters, createdAt, lastUsedAt } = apiKeys;
+    return context.db
+      .select({ id, name, lastCharacters, createdAt, lastUsedAt, holder: users.name })
+      .from(apiKeys)
+      .innerJoin(members, eq(members.id, apiKeys.memberId))
+      .innerJoin(users, eq(users.id, members.userId))
+      .where(managedKeys(context))
+      .orderBy(desc(createdAt));
+  },
+});

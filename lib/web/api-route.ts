@@ -1,0 +1,22 @@
+import { authenticateKey } from "@/lib/services/api-keys/authenticate";
+import { ServiceError } from "@/lib/services/error";
+import type { Context } from "@/lib/services/service";
+import { currentRuntime } from "./current-runtime";
+import { respond } from "./respond";
+
+type Params = Record<string, string>;
+
+/** A route handler for a program, which acts as the member whose API key it sends. Cookies count for nothing. */
+export function apiRoute(handle: (context: Context, request: Request, params: Params) => Promise<Response | object>) {
+  return async (request: Request, { params }: { params: Promise<Params> }): Promise<Response> => {
+    const key = request.headers.get("authorization")?.match(/^Bearer +(\S+)$/i)?.[1];
+    const response = await respond(async () => {
+      if (!key) throw new ServiceError("unauthorized", "Send an API key in the header `Authorization: Bearer <key>`.");
+      const { db, queue, threads, outbound, secret } = currentRuntime();
+      const caller = await authenticateKey(db, key);
+      return handle({ db, queue, threads, outbound, secret, ...caller }, request, await params);
+    });
+    if (response.status === 401) response.headers.set("www-authenticate", "Bearer");
+    return response;
+  };
+}
