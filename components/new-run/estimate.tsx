@@ -24,7 +24,7 @@ function costFigure({ free, costUsd, unpricedModels }: Quote) {
   };
 }
 
-const reveal = (form: HTMLFormElement | null) => form?.scrollIntoView({ block: "center" });
+const reveal = (form: HTMLFormElement | null) => void form?.scrollIntoView({ block: "center" });
 
 /** The estimate of a request, and the only way to start it. */
 export function Estimate({ quote, request }: { quote: Quote; request: RunRequest }) {

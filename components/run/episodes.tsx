@@ -13,7 +13,7 @@ function Episode({ episode, row }: { episode: EpisodeList["rows"][number]; row: 
   const { traceId, taskId, status, error, score, steps, tokens, costUsd, firstWrongCall } = episode;
   return (
     <Tr className="hover:bg-subtle/60">
-      <Td className="min-w-44">
+      <Td className="min-w-32">
         <div className="wrap-anywhere flex items-center gap-2">
           {traceId ? (
             <Link href={`/traces/${traceId}`} prefetch={false} className="font-medium leading-6 hover:underline">

@@ -49,10 +49,7 @@ function CostAgainstAccuracy({ rows }: { rows: ArmRow[] }) {
   );
   if (points.length < 2) return null;
   return (
-    <Section
-      title="Cost against accuracy"
-      description="Up and to the left is better. The line joins the strategies that no other beats on both."
-    >
+    <Section title="Cost against accuracy" description="Up and to the left is better.">
       <Card className="grid gap-3 p-4 pl-2">
         <CostQuality points={points} qualityName="Accuracy" costName="Cost of an episode" />
         <div className="pl-2">

@@ -45,7 +45,7 @@ export function KeyFigures({ rows, winnerSpec }: { rows: ArmRow[]; winnerSpec?: 
   if (!baseline?.perEpisode || !row?.perEpisode) return null;
   const [before, after] = [baseline.perEpisode, row.perEpisode];
   const { difference, accuracy, usageKind } = row;
-  const against = `under ${baseline.name.toLowerCase()}`;
+  const against = "for the baseline";
   const costChange = relativeChange(before.costUsd, after.costUsd);
   return (
     <div className="grid gap-3 sm:grid-cols-3">

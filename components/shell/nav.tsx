@@ -14,13 +14,13 @@ export function Nav() {
   const pathname = usePathname();
   return (
     <nav aria-label="Main" className="min-w-0 flex-1 overflow-x-auto p-1">
-      <ul className="flex gap-1">
+      <ul className="flex sm:gap-1">
         {PAGES.map(({ href, label }) => (
           <li key={href}>
             <Link
               href={href}
               aria-current={pathname.startsWith(href) ? "page" : undefined}
-              className="flex h-8 items-center rounded-md px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-subtle aria-[current]:text-ink max-sm:px-1.5"
+              className="flex h-8 items-center rounded-md px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-subtle aria-[current]:text-ink max-sm:px-1 max-sm:text-[13px]"
             >
               {label}
             </Link>

@@ -11,9 +11,12 @@ export interface RunBilling {
 }
 
 /** A provider may answer under a name that has no price, such as a file's, where the one asked for has one. */
+export function billedName(prices: PriceBook, asked: string, { model, at }: Pick<ModelReply, "model" | "at">): string {
+  return prices.ratesAt(asked, at)?.source !== "workspace" && prices.ratesAt(model, at) ? model : asked;
+}
+
 export function cardFor(prices: PriceBook, asked: string, reply: Pick<ModelReply, "model" | "at">): RateCard | null {
-  const own = prices.ratesAt(asked, reply.at);
-  return own?.source === "workspace" ? own : (prices.ratesAt(reply.model, reply.at) ?? own);
+  return prices.ratesAt(billedName(prices, asked, reply), reply.at);
 }
 
 /** The conditions under which a call is billed, or would be if its usage has to be worked out. */

@@ -49,7 +49,7 @@ function toTrace(
   return {
     version: TRACE_VERSION,
     name: `${environment}-${arm.steps}-steps-seed-${seed}`,
-    title: `${world.taskId} under ${parseSpec(arm.spec).label.toLowerCase()}`,
+    title: `${world.taskId}: ${parseSpec(arm.spec).label}`,
     format: EPISODE_FORMAT.id,
     ...{ sessionId: null, project: null, branch: null, taskId: world.taskId, outcome: score },
     tags: { environment, strategy: arm.effectiveSpec, model },

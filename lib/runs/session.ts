@@ -10,7 +10,7 @@ import type { Json, WriteRequest, Written } from "@/lib/strategies/types";
 import { Prompt } from "@/lib/trace/prompt";
 import { type PromptBlock, totalTokens } from "@/lib/trace/prompt-block";
 import type { Thread } from "@/lib/trace/types";
-import { type RunBilling, termsFor } from "./billing";
+import { billedName, type RunBilling, termsFor } from "./billing";
 import { Conversation } from "./conversation";
 import type { World } from "./environments/types";
 import { toMessages } from "./messages";
@@ -114,7 +114,8 @@ export class Session {
     });
     log.reasoning += reply.usage?.reasoning || totalTokens(read.blocks.filter(({ kind }) => kind === "reasoning"));
     log.call = this.main.thread.calls.length;
-    this.main.record(this.unrecorded.splice(0), blocks, read.blocks, reply);
+    const model = billedName(billing.prices, agent.model, reply);
+    this.main.record(this.unrecorded.splice(0), blocks, read.blocks, { ...reply, model });
     return read;
   }
 
@@ -139,7 +140,8 @@ export class Session {
     const usage =
       reply.usage ?? toUsage(terms, { input: totalTokens(sent), read: 0, written: 0, output: written.tokens });
     charge(log, { by: "writer", usage, estimated: !reply.usage, card: terms.card, timeMs: reply.latencyMs });
-    this.writing.record(sent, sent, [written], reply);
+    const model = billedName(writerBilling.prices, writer.model, reply);
+    this.writing.record(sent, sent, [written], { ...reply, model });
     return written;
   }
 }

@@ -74,6 +74,8 @@ function verdictOn(arms: ArmResult[]): Omit<RunVerdict, "model" | "modelIndex"> 
         `That cannot rule out a loss of ${NO_WORSE_MARGIN * 100} points. Run more episodes.`,
     );
   }
+  const unscored = arms.find(({ perEpisode }) => !perEpisode);
+  if (unscored) return tooLittle(`${unscored.label} has no scored episode to set against ${base}.`);
   const why =
     cheaper.length > 0 ? "Every cheaper strategy was measurably less accurate than" : "No strategy was cheaper than";
   return {

@@ -20,7 +20,7 @@ const SAMPLE_RUN = {
   agents: [{ model: "reference" }],
   plan: {
     environment: "warehouse",
-    specs: ["full-history", "window", "summary:steps=25", "state"],
+    specs: ["full-history", "window:steps=5", "summary:steps=25", "state"],
     steps: [200],
     seeds: 3,
   },
