@@ -9,6 +9,7 @@ test("a new owner launches a run with no key, sees its accuracy, and reads a ste
   await page.getByRole("link", { name: "Launch a run" }).click();
   await page.getByLabel("Steps in an episode").fill("20, 60");
   await page.getByLabel("Episodes for each strategy").fill("3");
+  await page.getByLabel("Steps to keep").fill("2");
   await page.getByRole("button", { name: "Estimate this run" }).click();
   // Three strategies, three episodes each, at 20 and at 60 steps.
   await expect(page.getByText("up to 720 steps in all")).toBeVisible();

@@ -18,7 +18,7 @@ const FIRST_RUN = {
   plan: runPlan.parse({
     environment: REFERENCE.environment,
     models: [REFERENCE.model],
-    specs: ["full-history", "window", "state"],
+    specs: ["full-history", "window:steps=5", "state"],
     steps: [100],
   }),
   cast: { agents: [{ model: REFERENCE.model, settings: {}, connection: null }], writer: null },
