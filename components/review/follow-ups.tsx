@@ -1,0 +1,87 @@
+import { Badge } from "@/components/ui/badge";
+import { Card, Section } from "@/components/ui/card";
+import { Change } from "@/components/ui/change";
+import { formatCountOf, formatUsd } from "@/lib/format";
+import { formatDay, formatPeriod } from "@/lib/review/period";
+import type { FollowUp, Side } from "@/lib/review/report";
+import { relativeChange } from "@/lib/stats/basics";
+import type { ReportProps } from "./parts";
+import { CHOICE_NAMES, groupName, nameOf } from "./wording";
+
+const FEW_TRACES = 10;
+
+function basis({ before, after }: FollowUp): string {
+  if (after.calls === 0) return "No priced call of this group falls between that date and the end of this period.";
+  if (before.calls === 0) return `This group has no priced call in ${formatPeriod(before)} to compare with.`;
+  const side = (of: Side) => `${formatCountOf(of.traces, "trace")} in ${formatPeriod(of)}`;
+  return [
+    `${side(after)}, against ${side(before)}.`,
+    Math.min(before.traces, after.traces) < FEW_TRACES && "With so few traces, the change may be chance.",
+    before.model !== after.model && `The main model also changed, from ${before.model} to ${after.model}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function Realised({ followUp: { before, after }, per }: { followUp: FollowUp; per: "calls" | "traces" }) {
+  if (after.calls === 0) return <dd className="font-semibold">Too early</dd>;
+  if (before.calls === 0) return <dd className="font-semibold">Unknown</dd>;
+  const [from, to] = [before.usd / before[per], after.usd / after[per]];
+  return (
+    <dd>
+      <Change low={relativeChange(from, to)} className="block font-semibold" />
+      <span className="text-muted text-xs">
+        {formatUsd(from)} to {formatUsd(to)}
+      </span>
+    </dd>
+  );
+}
+
+export function FollowUps({ report: { followUps }, names }: ReportProps) {
+  if (followUps.length === 0) return null;
+  return (
+    <Section
+      title="Earlier decisions"
+      description="The predicted change in cost, beside the recorded one. This is no experiment: the work, the models and the prices may have changed too, and a log does not show whether the setting was applied."
+      className="break-inside-avoid"
+    >
+      <Card>
+        <ul aria-label="Earlier decisions" className="divide-y">
+          {followUps.map((followUp) => {
+            const { agent, project, choice, setting, owner, day, predictedSaving } = followUp;
+            return (
+              <li key={`${agent} ${project}`} className="grid gap-x-8 gap-y-3 p-4 md:grid-cols-2">
+                <div className="wrap-anywhere min-w-0 text-[13px]">
+                  <h3 className="font-medium text-sm">{groupName(followUp, names)}</h3>
+                  <p className="my-1">
+                    <Badge tone="accent" className="mr-2">
+                      {CHOICE_NAMES[choice]}
+                    </Badge>
+                    {setting}. {nameOf(owner, names)}, from {formatDay(day)}.
+                  </p>
+                  <p className="text-muted">{basis(followUp)}</p>
+                </div>
+                <dl className="grid grid-cols-3 gap-3 [&_dt]:text-muted [&_dt]:text-xs">
+                  <div>
+                    <dt>Predicted</dt>
+                    <dd className="font-semibold">
+                      <Change low={-predictedSaving.low} high={-predictedSaving.high} className="whitespace-normal" />
+                    </dd>
+                  </div>
+                  <div>
+                    <dt>Realised, per call</dt>
+                    <Realised followUp={followUp} per="calls" />
+                  </div>
+                  <div>
+                    <dt>Realised, per trace</dt>
+                    <Realised followUp={followUp} per="traces" />
+                  </div>
+                </dl>
+              </li>
+            );
+          })}
+        </ul>
+      </Card>
+    </Section>
+  );
+}

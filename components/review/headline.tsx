@@ -1,0 +1,102 @@
+import { Badge } from "@/components/ui/badge";
+import { Card } from "@/components/ui/card";
+import { Change } from "@/components/ui/change";
+import { Stat } from "@/components/ui/stat";
+import { Term } from "@/components/ui/term";
+import { formatCountOf, formatPercent, formatUsd } from "@/lib/format";
+import { daysIn, formatPeriod, periodBefore } from "@/lib/review/period";
+import type { ReviewReport } from "@/lib/review/report";
+import { totalSavingUsd } from "@/lib/review/saving";
+import { ratio, relativeChange } from "@/lib/stats/basics";
+import { formatRange } from "@/lib/verdict/sentence";
+import type { ReportProps } from "./parts";
+import { DIMENSION_NAMES, nameOf } from "./wording";
+
+function spendSentence({ spendUsd, previousUsd, period }: ReviewReport): string {
+  if (spendUsd === null) return "No call in this period has both recorded usage and a price";
+  const change = relativeChange(previousUsd, spendUsd);
+  const days = formatCountOf(daysIn(period), "day");
+  if (change === null) return `${formatUsd(spendUsd)} spent in ${days}`;
+  const moved =
+    change === 0 ? "the same as" : `${formatPercent(Math.abs(change))} ${change > 0 ? "more" : "less"} than`;
+  return `${formatUsd(spendUsd)} spent, ${moved} in the ${days} before`;
+}
+
+function savingSentence({ groups, spendUsd }: ReviewReport): string | null {
+  const saving = totalSavingUsd(groups);
+  const searching = groups.some(({ search }) => search.status === "running");
+  if (saving && spendUsd) {
+    const share = formatRange(saving, (usd) => formatPercent(usd / spendUsd));
+    const more = searching ? " The search is still running, and may find more." : "";
+    return `The settings recommended below would have saved ${formatRange(saving, formatUsd)} of it, or ${share}.${more}`;
+  }
+  if (searching) return "The search for savings is still running. All other figures are final.";
+  return groups.some(({ search }) => search.status === "done")
+    ? "No setting that was tried saves money without losing facts that the agents needed."
+    : null;
+}
+
+function priceSentence({ prices: { discount, overrides } }: ReviewReport): string {
+  const list = discount > 0 ? `list prices less your ${formatPercent(discount, 1)} discount` : "list prices";
+  const own = overrides > 0 ? `, with your own rates for ${formatCountOf(overrides, "model")}` : " unless overridden";
+  return `Costs are ${list}${own}. Use under a subscription is valued at the same rates, and is not cash spent.`;
+}
+
+export function Headline({ report, names }: ReportProps) {
+  const { period, filters, generated, spendUsd, previousUsd, traces, cacheHitRate, coverage, groups } = report;
+  const { recorded, estimated, unpriced, undated } = coverage;
+  const saving = totalSavingUsd(groups);
+  const searching = groups.some(({ search }) => search.status === "running");
+  const scope = filters.map(({ dimension, label }) => `${DIMENSION_NAMES[dimension]}: ${nameOf(label, names)}`);
+  const calls = recorded.calls + estimated.calls + unpriced.calls;
+  const leftOut = [
+    estimated.calls > 0 && `${formatCountOf(estimated.calls, "call")} without usage`,
+    unpriced.calls > 0 && `${formatCountOf(unpriced.calls, "call")} without a price`,
+    undated.calls > 0 && `${formatCountOf(undated.calls, "call")} without a date`,
+  ].filter((text) => text !== false);
+  return (
+    <div className="grid break-inside-avoid gap-3">
+      <Card>
+        <section aria-label="Summary" className="p-5">
+          <p className="wrap-anywhere flex flex-wrap items-center gap-2 text-[13px] text-muted">
+            {[formatPeriod(period), ...scope].join(" · ")}
+            {generated && <Badge tone="accent">Generated</Badge>}
+          </p>
+          <h2 className="mt-2 font-semibold text-xl tracking-tight sm:text-[22px]">{spendSentence(report)}</h2>
+          <p className="mt-1 font-medium text-[15px] empty:hidden">{savingSentence(report)}</p>
+          <p className="mt-2 max-w-3xl text-[13px] text-muted leading-relaxed">
+            {generated && "These traces are generated: no model was called and nothing was billed. "}
+            {priceSentence(report)}
+            {leftOut.length > 0 && ` The total leaves out ${new Intl.ListFormat("en-GB").format(leftOut)}.`}
+          </p>
+        </section>
+      </Card>
+      <div className="grid grid-cols-2 gap-3 lg:grid-cols-4 print:grid-cols-4 print:**:[dd:first-of-type]:text-base">
+        <Stat
+          label="Recorded spend"
+          value={spendUsd === null ? "–" : formatUsd(spendUsd)}
+          hint={`${formatCountOf(traces, "trace")}, ${formatCountOf(calls, "call")}`}
+        />
+        <Stat
+          label="Change"
+          value={<Change low={relativeChange(previousUsd, spendUsd)} />}
+          hint={`${previousUsd === null ? "Nothing recorded" : `From ${formatUsd(previousUsd)}`} in ${formatPeriod(periodBefore(period))}`}
+        />
+        <Stat
+          label="Saving on offer"
+          value={saving ? formatRange(saving, formatUsd) : searching ? "Searching" : "–"}
+          hint="Simulated, if the agents otherwise act the same"
+        />
+        <Stat
+          label={
+            <Term explanation="The share of input that the provider had kept from an earlier call, and so charged at a small part of the full price. Calls whose log does not say are left out.">
+              Cache hit rate
+            </Term>
+          }
+          value={formatPercent(cacheHitRate)}
+          hint={`Of input. Usage and a price are known for ${formatPercent(ratio(recorded.calls, calls))} of calls`}
+        />
+      </div>
+    </div>
+  );
+}

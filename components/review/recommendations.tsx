@@ -1,0 +1,106 @@
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Card, Section } from "@/components/ui/card";
+import { formatCount, formatCountOf, formatPercent, formatUsd } from "@/lib/format";
+import { formatDay } from "@/lib/review/period";
+import type { AdvisedGroup } from "@/lib/review/report";
+import { groupSavingUsd } from "@/lib/review/saving";
+import { sum } from "@/lib/stats/basics";
+import { describeVerdict, formatRange, savingShare } from "@/lib/verdict/sentence";
+import { MaybeLink, type ReportProps } from "./parts";
+import { CHOICE_NAMES, groupName, nameOf } from "./wording";
+
+export type DecisionControl = (group: AdvisedGroup, index: number) => ReactNode;
+
+function advice({ search, sampled, traces }: AdvisedGroup): { title: string; text: string } {
+  const sample =
+    sampled < traces
+      ? `a sample of ${formatCount(sampled)} of its ${formatCountOf(traces, "trace")}`
+      : `its ${traces === 1 ? "one trace" : formatCountOf(traces, "trace")}`;
+  if (search.status === "running") return { title: "Searching", text: `Trying each setting on ${sample}.` };
+  if (search.status !== "done") {
+    const text =
+      sampled === 0
+        ? "Its traces are too long for a review’s search, or only partly priced. Search them in a comparison."
+        : "Its search was stopped or deleted. A refresh runs it again.";
+    return { title: "Not searched", text };
+  }
+  const { winner, chosenOn } = search.verdict;
+  if (!winner) return { title: "Keep what you have", text: describeVerdict(search.verdict).sentence };
+  const sentences = [
+    `${winner.detail}.`,
+    winner.retention !== null && `Keeps ${formatPercent(winner.retention, 1)} of the facts that the agent needed.`,
+    search.builtIn ? "It is a setting of the agent." : "It needs custom code.",
+    chosenOn === null
+      ? `Chosen and judged on ${sample}, which flatters it.`
+      : `Chosen on half of ${sample}, and judged on the rest.`,
+  ];
+  return { title: winner.label, text: sentences.filter(Boolean).join(" ") };
+}
+
+export function Recommendations({ report, names, links, decide }: ReportProps & { decide?: DecisionControl }) {
+  const { groups, spendUsd } = report;
+  if (groups.length === 0 || !spendUsd) return null;
+  const covered = formatPercent(Math.min(1, Number((sum(groups.map(({ usd }) => usd)) / spendUsd).toFixed(9))));
+  return (
+    <Section
+      title="What to change"
+      description={`The best way to manage each agent’s history, for the groups behind ${covered} of the spend. Savings are simulated: at the low end the agent pays to fetch again whatever it lost, and at the high end it never needs to.`}
+      className="*:first:break-after-avoid"
+    >
+      <Card>
+        <ul aria-label="Recommendations" className="divide-y">
+          {groups.map((group, index) => {
+            const { search, decision } = group;
+            const { title, text } = advice(group);
+            const saving = groupSavingUsd(group);
+            const winner = search.status === "done" ? search.verdict.winner : null;
+            const comparisonId = links?.comparisonIds[index];
+            return (
+              <li
+                key={`${group.agent} ${group.project}`}
+                className="grid break-inside-avoid gap-x-8 gap-y-2 p-4 md:grid-cols-[13rem_1fr_11rem] print:grid-cols-[9rem_1fr_8.5rem] print:gap-x-4"
+              >
+                <div className="min-w-0">
+                  <h3 className="wrap-anywhere line-clamp-3 font-medium">{groupName(group, names)}</h3>
+                  <p className="text-[13px] text-muted">{formatUsd(group.usd)} spent</p>
+                </div>
+                <div className="min-w-0">
+                  <p className="font-medium">{title}</p>
+                  <p className="text-[13px] text-muted">
+                    {text}{" "}
+                    {comparisonId && (
+                      <span className="whitespace-nowrap print:hidden">
+                        <MaybeLink href={`/comparisons/${comparisonId}`}>See the comparison</MaybeLink>
+                      </span>
+                    )}
+                  </p>
+                  {decision && (
+                    <p className="wrap-anywhere mt-2 text-[13px]">
+                      <Badge tone={decision.choice === "reject" ? "neutral" : "accent"} className="mr-2">
+                        {CHOICE_NAMES[decision.choice]}
+                      </Badge>
+                      {nameOf(decision.owner, names)}, from {formatDay(decision.day)}
+                      {decision.setting !== winner?.detail && `. Decided on an earlier advice: ${decision.setting}`}
+                    </p>
+                  )}
+                </div>
+                {saving && winner && (
+                  <div className="flex items-center justify-between gap-2 md:flex-col md:items-end md:justify-start md:text-right print:items-start print:justify-end print:text-right">
+                    <p>
+                      <span className="block font-semibold">{formatRange(saving, formatUsd)}</span>
+                      <span className="text-[13px] text-muted">
+                        {formatRange(savingShare(winner), formatPercent)} saved
+                      </span>
+                    </p>
+                    {decide?.(group, index)}
+                  </div>
+                )}
+              </li>
+            );
+          })}
+        </ul>
+      </Card>
+    </Section>
+  );
+}

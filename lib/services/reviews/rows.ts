@@ -1,0 +1,18 @@
+import { and, eq } from "drizzle-orm";
+import { z } from "zod";
+import { reviews } from "@/db/schema/reviews";
+import type { Context } from "../service";
+
+export function isReview({ workspaceId }: Pick<Context, "workspaceId">, id: string) {
+  return and(eq(reviews.workspaceId, workspaceId), eq(reviews.id, id));
+}
+
+export function isComputing(context: Pick<Context, "workspaceId">, { id, revision }: { id: string; revision: number }) {
+  return and(isReview(context, id), eq(reviews.revision, revision), eq(reviews.status, "running"));
+}
+
+export const dayInput = z.iso
+  .date("Enter a date as year, month and day.")
+  .refine((day) => day >= "2000-01-01" && day < "2200-01-01", "Enter a date between the years 2000 and 2199.");
+
+export const FORMER_MEMBER = "A former member";
