@@ -6,7 +6,7 @@ import type { RunPlan } from "./plan";
 import { REFERENCE } from "./reference";
 
 /** A plan that cannot be run. Its message is for the user. */
-export class PlanError extends Error {}
+class PlanError extends Error {}
 
 export function isReference(model: string): boolean {
   return model === REFERENCE.model;

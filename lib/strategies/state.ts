@@ -5,8 +5,8 @@ import { count, plural, tokensText } from "./options";
 import { defineStrategy, type Edit, type StepView } from "./types";
 
 export const stateOptions = {
-  cap: count("State size", "tokens", 1).default(2000),
-  patch: count("Patch written at each step", "tokens").default(150),
+  cap: count("State size in a replay", "tokens", 1).default(2000),
+  patch: count("Patch size in a replay", "tokens").default(150),
 };
 
 /** Brings the state up to date with what the agent last read and what it then wrote. */

@@ -67,6 +67,13 @@ test("a verdict recommends the cheaper strategy only once a loss is ruled out", 
   expect(verdict(10, 0)).toMatchObject({ headline: "Keep full history" });
 });
 
+test("a strategy that has no scored episode is not called dearer", () => {
+  const all = [...episodes(times(5, 1)), ...episodes([null], { arm: 1 })];
+  expect(runVerdicts(toArmResults(planOf({ specs: ["full-history", "state"] }), all))[0].headline).toBe(
+    "Not enough evidence",
+  );
+});
+
 test("the cost of a solved task includes the episodes that failed", () => {
   const all = episodes([1, 0, 1, 0]);
   expect(toArmResults(planOf(), all)[0]).toMatchObject({ costUsd: 4, costPerSolvedUsd: 2 });
