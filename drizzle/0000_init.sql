@@ -59,11 +59,7 @@ CREATE TABLE "verifications" (
 CREATE TABLE "workspaces" (
 	"id" text PRIMARY KEY NOT NULL,
 	"name" text NOT NULL,
-	"slug" text NOT NULL,
-	"logo" text,
-	"metadata" text,
-	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
-	CONSTRAINT "workspaces_slug_unique" UNIQUE("slug")
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "comments" (

@@ -1,15 +1,18 @@
 import { SideBySide } from "@/components/charts/side-by-side";
+import { Can } from "@/components/shell/can";
 import { ButtonLink } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { QuerySelect } from "@/components/ui/query-select";
 import { formatCountOf } from "@/lib/format";
+import { baselineKind } from "@/lib/replay/baseline-kind";
 import type { ComparisonReport } from "@/lib/replay/compare";
 import type { SeriesPoint } from "@/lib/replay/series";
 import type { Breakdown } from "@/lib/services/comparisons/breakdown";
 import type { Comparison } from "@/lib/services/comparisons/get";
 import type { Advice } from "@/lib/verdict/advice";
 import { monthlySavingUsd } from "@/lib/verdict/claim";
+import type { Worded } from "@/lib/verdict/sentence";
 import { Assumptions } from "./assumptions";
 import { CostByBucket } from "./cost-buckets";
 import { CostAgainstRetention, OUTLIER_TIMES } from "./cost-retention";
@@ -22,17 +25,25 @@ import { toRows } from "./rows";
 import { StrategyTable } from "./strategy-table";
 import { VerdictCard } from "./verdict-card";
 import { VerdictLinks } from "./verdict-links";
-import { WhatGotWorse } from "./what-got-worse";
+import { WhatGotWorse, type Worst } from "./what-got-worse";
 
 interface ReportProps {
-  id: string;
   generated: boolean;
   report: ComparisonReport;
   series: SeriesPoint[];
-  advice: Advice;
+  verdict: Worded<Advice>;
   search: Comparison["search"];
-  breakdown: Breakdown;
-  selected: { strategy: number; trace?: number };
+  /** Where the strategy of this index did worst. */
+  worst: Worst & { strategy: number };
+  /** Without it, the report has no links into the app and no controls. */
+  live?: Live;
+}
+
+interface Live {
+  id: string;
+  traces: Breakdown["traces"];
+  /** The one that is charted. */
+  trace?: number;
 }
 
 const RETENTION = {
@@ -41,30 +52,36 @@ const RETENTION = {
   empty: "No tool call used a fact from its history, so retention is unknown.",
 };
 
-function baselineKind({ baseline, estimatedCalls, strategies }: ComparisonReport, generated: boolean): string {
-  if (baseline === "simulated") return "Simulated";
-  if (generated) return "Generated";
-  return estimatedCalls === strategies[0]?.calls ? "Estimated" : estimatedCalls > 0 ? "Partly estimated" : "Recorded";
+function linksOf({ id, traces, trace }: Live, strategy: number) {
+  const stepPage = `/comparisons/${id}/step`;
+  const longest = traces.reduce((a, b) => (b.calls > a.calls ? b : a)).position;
+  return {
+    again: `/comparisons/new?from=${id}`,
+    step: `${stepPage}?strategy=${strategy}&trace=${trace ?? longest}`,
+    stepOfTrace: `${stepPage}?trace=${trace ?? 0}`,
+    stepOfStrategy: `${stepPage}?strategy=${strategy}`,
+  };
 }
 
-export function Report({ id, generated, report, series, advice: verdict, search, breakdown, selected }: ReportProps) {
+export function Report({ generated, report, series, verdict, search, worst, live }: ReportProps) {
   const { winner } = verdict;
-  const again = `/comparisons/new?from=${id}`;
   const rows = toRows(report.strategies);
-  const stepPage = `/comparisons/${id}/step`;
-  const longest = breakdown.traces.reduce((a, b) => (b.calls > a.calls ? b : a)).position;
-  const stepHref = `${stepPage}?strategy=${selected.strategy}&trace=${selected.trace ?? longest}`;
-  const isOneTrace = report.traces === 1 || selected.trace !== undefined;
-  const traceOptions = breakdown.traces.map(({ position, title }) => ({ value: String(position), label: title }));
+  const links = live && linksOf(live, worst.strategy);
+  const isOneTrace = report.traces === 1 || live?.trace !== undefined;
+  const traceOptions = live?.traces.map(({ position, title }) => ({ value: String(position), label: title })) ?? [];
   return (
     <>
       {report.unpricedTraces > 0 && (
         <Notice
           tone="warn"
           action={
-            <ButtonLink size="sm" href="/settings/prices">
-              Enter a price
-            </ButtonLink>
+            live && (
+              <Can atLeast="owner">
+                <ButtonLink size="sm" href="/settings/prices">
+                  Enter a price
+                </ButtonLink>
+              </Can>
+            )
           }
         >
           Dollar figures leave out {formatCountOf(report.unpricedTraces, "trace")} whose model has no known price. Token
@@ -76,18 +93,22 @@ export function Report({ id, generated, report, series, advice: verdict, search,
           verdict={verdict}
           settingsTried={search?.settingsTried ?? rows.length - 1}
           aside={
-            <>
-              <FloorSlider percent={Math.round(verdict.floor * 100)} />
-              {winner && <MonthlyProjection perTraceUsd={monthlySavingUsd(winner, 1)} />}
-            </>
+            live && (
+              <>
+                <FloorSlider percent={Math.round(verdict.floor * 100)} />
+                {winner && <MonthlyProjection perTraceUsd={monthlySavingUsd(winner, 1)} />}
+              </>
+            )
           }
         >
-          <VerdictLinks
-            advice={verdict}
-            again={again}
-            searched={search !== null}
-            charted={rows.map(({ spec }) => spec)}
-          />
+          {links && (
+            <VerdictLinks
+              advice={verdict}
+              again={links.again}
+              searched={search !== null}
+              charted={rows.map(({ spec }) => spec)}
+            />
+          )}
         </VerdictCard>
         <KeyFigures verdict={verdict} report={report} generated={generated} />
       </div>
@@ -101,30 +122,34 @@ export function Report({ id, generated, report, series, advice: verdict, search,
             baselineKind={baselineKind(report, generated)}
             winnerSpec={verdict.winner?.spec}
             floor={verdict.floor}
-            stepHref={`${stepPage}?trace=${selected.trace ?? 0}`}
+            stepHref={links?.stepOfTrace}
           />
         </Section>
         <Section
           title="Step by step"
-          description="Click a chart to see the exact prompts at that step, or a name to show or hide its line."
+          description={
+            live && "Click a chart to see the exact prompts at that step, or a name to show or hide its line."
+          }
           actions={
-            <>
-              {report.traces > 1 && (
-                <QuerySelect
-                  name="trace"
-                  label="Trace shown"
-                  value={String(selected.trace ?? "")}
-                  options={[{ value: "", label: `All ${report.traces} traces` }, ...traceOptions]}
-                />
-              )}
-              <ButtonLink href={stepHref} prefetch={false} className="print:hidden">
-                Open the step view
-              </ButtonLink>
-            </>
+            links && (
+              <>
+                {report.traces > 1 && (
+                  <QuerySelect
+                    name="trace"
+                    label="Trace shown"
+                    value={String(live?.trace ?? "")}
+                    options={[{ value: "", label: `All ${report.traces} traces` }, ...traceOptions]}
+                  />
+                )}
+                <ButtonLink href={links.step} prefetch={false} className="print:hidden">
+                  Open the step view
+                </ButtonLink>
+              </>
+            )
           }
         >
           <SideBySide
-            series={breakdown.series ?? series}
+            series={series}
             strategies={rows.map(({ name, color, costUsd }) => ({
               name,
               color,
@@ -132,10 +157,10 @@ export function Report({ id, generated, report, series, advice: verdict, search,
             }))}
             quality={RETENTION}
             promptUnit={isOneTrace ? "tokens per call" : "mean tokens per call"}
-            stepHref={stepHref}
+            stepHref={links?.step}
           />
         </Section>
-        <div className="grid gap-x-6 gap-y-9 empty:hidden lg:grid-cols-2 lg:gap-y-3">
+        <div className="grid gap-x-6 gap-y-9 empty:hidden lg:grid-cols-2 lg:gap-y-3 print:grid-cols-2">
           <CostByBucket rows={rows} />
           <CostAgainstRetention rows={rows} tried={search?.points ?? []} floor={verdict.floor} />
         </div>
@@ -144,23 +169,26 @@ export function Report({ id, generated, report, series, advice: verdict, search,
         ))}
         <Section
           title="What got worse"
-          description="The traces and steps that cost more than they did, or lost a fact that the agent went on to use."
+          description={`The traces and steps that cost more than they did, or lost a fact that the agent went on to use.${live ? "" : ` Strategy examined: ${rows[worst.strategy]?.name}.`}`}
           actions={
-            <QuerySelect
-              name="strategy"
-              label="Strategy examined"
-              value={String(selected.strategy)}
-              options={rows.map(({ name }, index) => ({ value: String(index), label: name })).slice(1)}
-            />
+            live && (
+              <QuerySelect
+                name="strategy"
+                label="Strategy examined"
+                value={String(worst.strategy)}
+                options={rows.map(({ name }, index) => ({ value: String(index), label: name })).slice(1)}
+              />
+            )
           }
         >
-          <WhatGotWorse breakdown={breakdown} stepHref={`${stepPage}?strategy=${selected.strategy}`} />
+          <WhatGotWorse worst={worst} namesTraces={report.traces > 1} stepHref={links?.stepOfStrategy} />
         </Section>
         <HowToApply
           advice={verdict}
           search={
+            links &&
             !search && (
-              <ButtonLink size="sm" href={again} className="print:hidden">
+              <ButtonLink size="sm" href={links.again} className="print:hidden">
                 Search its settings
               </ButtonLink>
             )

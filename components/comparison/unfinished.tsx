@@ -1,5 +1,6 @@
 import { CircleAlert, CircleSlash } from "lucide-react";
 import { stopComparison } from "@/app/(app)/comparisons/actions";
+import { Can } from "@/components/shell/can";
 import { ActionButton } from "@/components/ui/action-button";
 import { AutoRefresh } from "@/components/ui/auto-refresh";
 import { Card } from "@/components/ui/card";
@@ -37,7 +38,9 @@ export function Unfinished({ comparison }: { comparison: Comparison }) {
         <p className="mt-1 text-muted">{progress} done. You can leave this page; it will go on.</p>
       </div>
       <Progress label="Traces replayed" value={(tracesDone + 0.2) / (traceCount + 0.4)} className="w-full max-w-sm" />
-      <ActionButton action={stopComparison.bind(null, id)}>Cancel</ActionButton>
+      <Can atLeast="member">
+        <ActionButton action={stopComparison.bind(null, id)}>Cancel</ActionButton>
+      </Can>
     </Card>
   );
 }

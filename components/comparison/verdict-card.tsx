@@ -3,7 +3,7 @@ import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { formatCountOf, formatPercent } from "@/lib/format";
 import type { Verdict } from "@/lib/verdict/judge";
-import { describeVerdict, verdictNotes } from "@/lib/verdict/sentence";
+import type { Worded } from "@/lib/verdict/sentence";
 
 export function VerdictCard({
   verdict,
@@ -11,12 +11,12 @@ export function VerdictCard({
   aside,
   children,
 }: {
-  verdict: Verdict;
+  verdict: Worded<Verdict>;
   settingsTried: number;
   aside?: ReactNode;
   children?: ReactNode;
 }) {
-  const { headline, sentence } = describeVerdict(verdict);
+  const { headline, sentence, notes } = verdict;
   return (
     <Card className="grid md:grid-cols-[1fr_auto]">
       <section aria-label="Verdict" className="min-w-0 p-5">
@@ -27,7 +27,7 @@ export function VerdictCard({
         <h2 className="mt-2 font-semibold text-xl tracking-tight sm:text-[22px]">{headline}</h2>
         {verdict.winner && <p className="mt-1 font-medium">{verdict.winner.detail}.</p>}
         <p className="mt-2 max-w-3xl text-muted leading-relaxed">{sentence}</p>
-        {verdictNotes(verdict).map((note) => (
+        {notes.map((note) => (
           <p
             key={note}
             className="mt-3 max-w-3xl border-line-strong border-l-2 pl-3 text-[13px] text-muted leading-relaxed"

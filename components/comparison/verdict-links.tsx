@@ -1,4 +1,5 @@
 import Link from "next/link";
+import { Can } from "@/components/shell/can";
 import { formatPercent } from "@/lib/format";
 import type { Advice } from "@/lib/verdict/advice";
 import { formatRange, savingShare } from "@/lib/verdict/sentence";
@@ -23,16 +24,18 @@ export function VerdictLinks({ advice: { winner, ownChanges }, again, searched, 
             : "How to apply it"}
         </a>
       )}
-      {winner && !charted.includes(winner.spec) && (
-        <Link href={`${again}&${new URLSearchParams({ spec: winner.spec })}`} className="link">
-          Chart this setting
-        </Link>
-      )}
-      {!searched && (
-        <Link href={again} className="link">
-          Search for a better setting
-        </Link>
-      )}
+      <Can atLeast="member">
+        {winner && !charted.includes(winner.spec) && (
+          <Link href={`${again}&${new URLSearchParams({ spec: winner.spec })}`} className="link">
+            Chart this setting
+          </Link>
+        )}
+        {!searched && (
+          <Link href={again} className="link">
+            Search for a better setting
+          </Link>
+        )}
+      </Can>
     </p>
   );
 }

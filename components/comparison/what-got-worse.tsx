@@ -7,12 +7,18 @@ import type { Breakdown } from "@/lib/services/comparisons/breakdown";
 import { relativeChange } from "@/lib/stats/basics";
 
 interface WhatGotWorseProps {
-  breakdown: Breakdown;
-  /** The step page under this strategy. */
-  stepHref: string;
+  worst: Worst;
+  namesTraces: boolean;
+  /** The step page under this strategy. Without it, nothing is a link. */
+  stepHref?: string;
 }
 
-export function WhatGotWorse({ breakdown: { worstTraces, worstSteps, traces }, stepHref }: WhatGotWorseProps) {
+export interface Worst {
+  worstTraces: (Omit<Breakdown["worstTraces"][number], "traceId"> & { traceId?: string | null })[];
+  worstSteps: (Breakdown["worstSteps"][number] & { lostFacts?: string[] })[];
+}
+
+export function WhatGotWorse({ worst: { worstTraces, worstSteps }, namesTraces, stepHref }: WhatGotWorseProps) {
   if (worstTraces.length + worstSteps.length === 0) {
     return (
       <Card className="px-4 py-8 text-center text-muted">
@@ -21,7 +27,7 @@ export function WhatGotWorse({ breakdown: { worstTraces, worstSteps, traces }, s
     );
   }
   return (
-    <div className="grid items-start gap-3 lg:grid-cols-2 lg:gap-6">
+    <div className="grid items-start gap-3 lg:grid-cols-2 lg:gap-6 print:grid-cols-2">
       <Card>
         <Table label="Traces that got worse">
           <thead>
@@ -78,18 +84,27 @@ export function WhatGotWorse({ breakdown: { worstTraces, worstSteps, traces }, s
             </Tr>
           </thead>
           <tbody>
-            {worstSteps.map(({ position, thread, step, title, needed, missed, extraUsd }) => (
+            {worstSteps.map(({ position, thread, step, title, needed, missed, extraUsd, lostFacts }) => (
               <Tr key={`${position} ${thread} ${step}`}>
                 <Td className="w-full min-w-32 max-w-0 truncate text-muted" title={title}>
-                  <Link
-                    href={`${stepHref}&trace=${position}&thread=${thread}&step=${step + 1}`}
-                    prefetch={false}
-                    className="link"
-                  >
-                    Step {step + 1}
-                  </Link>
+                  {stepHref ? (
+                    <Link
+                      href={`${stepHref}&trace=${position}&thread=${thread}&step=${step + 1}`}
+                      prefetch={false}
+                      className="link"
+                    >
+                      Step {step + 1}
+                    </Link>
+                  ) : (
+                    <span className="text-ink">Step {step + 1}</span>
+                  )}
                   {thread > 0 && ` of sub-agent ${thread}`}
-                  {traces.length > 1 && <span className="ml-2">{title}</span>}
+                  {namesTraces && <span className="ml-2">{title}</span>}
+                  {lostFacts?.map((fact) => (
+                    <code key={fact} className="wrap-anywhere mt-1 block whitespace-normal text-xs">
+                      {fact}
+                    </code>
+                  ))}
                 </Td>
                 <Td numeric>{missed > 0 ? `${missed} of ${needed}` : "none"}</Td>
                 <Td numeric>{formatChange(extraUsd, formatUsd)}</Td>

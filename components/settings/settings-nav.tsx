@@ -6,12 +6,19 @@ import { useSelectedLayoutSegment } from "next/navigation";
 const SECTIONS = [
   { segment: "prices", label: "Prices" },
   { segment: "models", label: "Models" },
+  { segment: "members", label: "Team" },
+  { segment: "api-keys", label: "API keys" },
+  { segment: "account", label: "Account" },
+  { segment: "share-links", label: "Share links" },
 ];
 
 export function SettingsNav() {
   const current = useSelectedLayoutSegment();
   return (
-    <nav aria-label="Settings" className="flex gap-5 overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]">
+    <nav
+      aria-label="Settings"
+      className="flex gap-5 max-sm:justify-between max-sm:gap-2.5 max-sm:text-[13px] overflow-x-auto shadow-[inset_0_-1px_var(--color-line)]"
+    >
       {SECTIONS.map(({ segment, label }) => (
         <Link
           key={segment}

@@ -65,6 +65,11 @@ export function catalogueRates(model: string, at: number): RateCard | null {
   return { source: "catalogue", base, tiers };
 }
 
+/** The catalogue's own name for a model, which holds none of the text that the log gave. */
+export function catalogueName(model: string): string | null {
+  return lookUp(model, Date.parse(CATALOGUE.date))?.model.id ?? null;
+}
+
 export function catalogueWindowTokens(model: string): number | null {
   return lookUp(model, Date.parse(CATALOGUE.date))?.model.context_window ?? null;
 }

@@ -38,7 +38,10 @@ function describePlayer({ model, settings, connection }: Player): string {
     : `${model} is a rule-based agent, not a language model. It knows only what is in its prompt, and a long history never confuses it.`;
 }
 
-function assumptionsOf({ plan, cast, pricing, tasks }: RunRecord, results: ArmResult[]): RunReport["assumptions"] {
+export function assumptionsOf(
+  { plan, cast, pricing, tasks }: Omit<RunRecord, "episodes">,
+  results: ArmResult[],
+): RunReport["assumptions"] {
   const options = Object.entries(plan.options).map(([name, value]) => `${name}=${value}`);
   const has = (kind: ArmResult["usageKind"]) => results.some(({ usageKind }) => usageKind === kind);
   const caps = [plan.maxUsd && formatUsd(plan.maxUsd), plan.maxTokens && formatCountOf(plan.maxTokens, "token")];

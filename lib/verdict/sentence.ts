@@ -74,3 +74,9 @@ export function describeSaving(claim: Claim): string {
   const keeping = claim.retention === null ? "" : `, keeping ${formatPercent(claim.retention, 1)} of needed facts`;
   return `Saves ${formatRange(claim.savingUsd, formatUsd)} of ${formatUsd(claim.baselineUsd)} (${formatRange(savingShare(claim), formatPercent)}) on ${formatCountOf(claim.traces, "trace")}${keeping}.`;
 }
+
+export type Worded<Judged extends Verdict> = Judged & { headline: string; sentence: string; notes: string[] };
+
+export function inWords<Judged extends Verdict>(verdict: Judged): Worded<Judged> {
+  return { ...verdict, ...describeVerdict(verdict), notes: verdictNotes(verdict) };
+}

@@ -3,9 +3,11 @@ import { alias } from "drizzle-orm/pg-core";
 import { z } from "zod";
 import { comparisonTraces as entries, comparisonSteps as steps } from "@/db/schema/comparisons";
 import { traces } from "@/db/schema/traces";
+import type { ComparisonReport } from "@/lib/replay/compare";
 import type { Outcome } from "@/lib/replay/replay-trace";
 import { tallyCostUsd } from "@/lib/replay/tally";
 import { ratio } from "@/lib/stats/basics";
+import type { Verdict } from "@/lib/verdict/judge";
 import { found } from "../error";
 import { defineService } from "../service";
 import { querySeries } from "./series";
@@ -16,6 +18,13 @@ const WORST_SHOWN = 8;
 const TRACES_LISTED = 200;
 
 export type Breakdown = Awaited<ReturnType<typeof getBreakdown>>;
+
+/** The one to examine unless the reader chooses: the verdict's, or else the first that loses a fact. */
+export function mostTellingStrategy({ strategies }: ComparisonReport, { winner }: Verdict): number {
+  const winning = strategies.findIndex(({ spec }) => spec === winner?.spec);
+  const firstToLose = strategies.findIndex(({ stepsWithMisses }) => stepsWithMisses > 0);
+  return winning > 0 ? winning : Math.max(1, firstToLose);
+}
 
 /** Where one strategy did worst, and the chart points of one trace if one is chosen. */
 export const getBreakdown = defineService({

@@ -25,23 +25,25 @@ function chosenSpecs(typed: string[], budgetTokens: number | undefined): string[
   return all;
 }
 
+export const comparisonRequest = z.object({
+  title: z.string().trim().max(200).optional(),
+  traceIds: z.array(z.uuid()).min(1, "Choose at least one trace.").max(MAX_TRACES),
+  /** "search" tries a few hundred settings, and charts the best. */
+  specs: z.literal("search").or(z.array(z.string()).max(100)),
+  /** Holds every strategy to this many tokens beyond the fixed prefix and the task. */
+  budgetTokens: z.int().min(2).max(10_000_000).optional(),
+  scenario: z
+    .object({
+      model: z.string().trim().min(1).max(200).optional(),
+      cache: z.enum(["none", "5m", "1h"]).optional(),
+      limitTokens: z.int().positive().optional(),
+    })
+    .default({}),
+});
+
 export const startComparison = defineService({
   role: "member",
-  input: z.object({
-    title: z.string().trim().max(200).optional(),
-    traceIds: z.array(z.uuid()).min(1, "Choose at least one trace.").max(MAX_TRACES),
-    /** "search" tries a few hundred settings, and charts the best. */
-    specs: z.literal("search").or(z.array(z.string()).max(100)),
-    /** Holds every strategy to this many tokens beyond the fixed prefix and the task. */
-    budgetTokens: z.int().min(2).max(10_000_000).optional(),
-    scenario: z
-      .object({
-        model: z.string().trim().min(1).max(200).optional(),
-        cache: z.enum(["none", "5m", "1h"]).optional(),
-        limitTokens: z.int().positive().optional(),
-      })
-      .default({}),
-  }),
+  input: comparisonRequest,
   run: (context, { title, traceIds, budgetTokens, scenario, ...input }) =>
     context.db.transaction(async (tx) => {
       const { workspaceId, actor } = context;

@@ -1,6 +1,7 @@
 import { GitCompareArrows, Plus } from "lucide-react";
 import { ComparisonList } from "@/components/comparison/comparison-list";
 import { SampleButton } from "@/components/samples/sample-button";
+import { Can } from "@/components/shell/can";
 import { AutoRefresh } from "@/components/ui/auto-refresh";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -15,9 +16,11 @@ export const metadata = { title: "Comparisons" };
 export default async function ComparisonsPage({ searchParams }: { searchParams: Promise<{ page?: unknown }> }) {
   const { rows, page, pages } = await load(listComparisons, { page: (await searchParams).page });
   const newComparison = (
-    <ButtonLink variant="primary" href="/comparisons/new">
-      <Plus /> New comparison
-    </ButtonLink>
+    <Can atLeast="member">
+      <ButtonLink variant="primary" href="/comparisons/new">
+        <Plus /> New comparison
+      </ButtonLink>
+    </Can>
   );
   return (
     <>

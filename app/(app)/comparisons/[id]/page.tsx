@@ -3,13 +3,16 @@ import { z } from "zod";
 import { Report } from "@/components/comparison/report";
 import { Unfinished } from "@/components/comparison/unfinished";
 import { SampleNotice } from "@/components/samples/sample-notice";
+import { ShareAndExport } from "@/components/share/share-and-export";
+import { Can } from "@/components/shell/can";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { PageHeader } from "@/components/ui/page-header";
 import { formatCountOf, formatDateTime } from "@/lib/format";
-import { getBreakdown } from "@/lib/services/comparisons/breakdown";
+import { getBreakdown, mostTellingStrategy } from "@/lib/services/comparisons/breakdown";
 import { type Comparison, getComparison } from "@/lib/services/comparisons/get";
 import { findSamples } from "@/lib/services/samples/find";
+import { inWords } from "@/lib/verdict/sentence";
 import { load } from "@/lib/web/page";
 import { removeComparison } from "../actions";
 
@@ -24,15 +27,20 @@ async function Finished({ comparison, query }: { comparison: Comparison; query: 
   if (!report || !series || !advice) return <Unfinished comparison={comparison} />;
 
   const { strategies } = report;
-  const winner = strategies.findIndex(({ spec }) => spec === advice.winner?.spec);
-  const firstToLose = strategies.findIndex(({ stepsWithMisses }) => stepsWithMisses > 0);
   const selected = {
-    strategy:
-      within(1, strategies.length - 1).parse(query.strategy) ?? (winner > 0 ? winner : Math.max(1, firstToLose)),
+    strategy: within(1, strategies.length - 1).parse(query.strategy) ?? mostTellingStrategy(report, advice),
     trace: within(0, traceCount - 1).parse(query.trace),
   };
   const breakdown = await load(getBreakdown, { id, ...selected });
-  return <Report {...{ id, generated, report, series, advice, search, breakdown, selected }} />;
+  return (
+    <Report
+      {...{ generated, report, search }}
+      series={breakdown.series ?? series}
+      verdict={inWords(advice)}
+      worst={{ ...breakdown, strategy: selected.strategy }}
+      live={{ id, traces: breakdown.traces, trace: selected.trace }}
+    />
+  );
 }
 
 export default async function ComparisonPage({
@@ -61,20 +69,23 @@ export default async function ComparisonPage({
           .join(" · ")}
         actions={
           <>
-            <ButtonLink href={`/comparisons/new?from=${id}`} className="print:hidden">
-              <Pencil /> Change and run again
-            </ButtonLink>
-            <ConfirmDialog
-              trigger={
-                <Button size="icon" className="size-9 print:hidden" aria-label="Delete this comparison">
-                  <Trash2 />
-                </Button>
-              }
-              title="Delete this comparison?"
-              description="Its figures are deleted. Its traces stay."
-              confirmLabel="Delete"
-              onConfirm={removeComparison.bind(null, id)}
-            />
+            {report && <ShareAndExport kind="comparison" id={id} floor={comparison.advice?.floor} />}
+            <Can atLeast="member">
+              <ButtonLink href={`/comparisons/new?from=${id}`} className="print:hidden">
+                <Pencil /> Change and run again
+              </ButtonLink>
+              <ConfirmDialog
+                trigger={
+                  <Button size="icon" className="size-9 print:hidden" aria-label="Delete this comparison">
+                    <Trash2 />
+                  </Button>
+                }
+                title="Delete this comparison?"
+                description="Its figures are deleted. Its traces stay."
+                confirmLabel="Delete"
+                onConfirm={removeComparison.bind(null, id)}
+              />
+            </Can>
           </>
         }
       />

@@ -1,5 +1,6 @@
 import { Play, Target } from "lucide-react";
 import { RunList } from "@/components/run/run-list";
+import { Can } from "@/components/shell/can";
 import { AutoRefresh } from "@/components/ui/auto-refresh";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -14,9 +15,11 @@ export const metadata = { title: "Runs" };
 export default async function RunsPage({ searchParams }: { searchParams: Promise<{ page?: unknown }> }) {
   const { rows, page, pages } = await load(listRuns, { page: (await searchParams).page });
   const launch = (
-    <ButtonLink variant="primary" href="/runs/new">
-      <Play /> Launch a run
-    </ButtonLink>
+    <Can atLeast="member">
+      <ButtonLink variant="primary" href="/runs/new">
+        <Play /> Launch a run
+      </ButtonLink>
+    </Can>
   );
   return (
     <>

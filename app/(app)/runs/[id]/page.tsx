@@ -4,6 +4,8 @@ import { RunReportView } from "@/components/run/report";
 import { selectGroup } from "@/components/run/rows";
 import { RunEnding, RunProgress } from "@/components/run/status";
 import { SampleNotice } from "@/components/samples/sample-notice";
+import { ShareAndExport } from "@/components/share/share-and-export";
+import { Can } from "@/components/shell/can";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { PageHeader } from "@/components/ui/page-header";
@@ -50,20 +52,23 @@ export default async function RunPage(props: { params: Promise<{ id: string }>; 
         ].join(" · ")}
         actions={
           <>
-            <ButtonLink href={`/runs/new?from=${id}`} className="print:hidden">
-              <Pencil /> Change and run again
-            </ButtonLink>
-            <ConfirmDialog
-              trigger={
-                <Button size="icon" className="size-9 print:hidden" aria-label="Delete this run">
-                  <Trash2 />
-                </Button>
-              }
-              title="Delete this run?"
-              description="Its figures and the traces of its episodes are deleted."
-              confirmLabel="Delete"
-              onConfirm={removeRun.bind(null, id)}
-            />
+            {report?.results.some(({ steps }) => steps > 0) && <ShareAndExport kind="run" id={id} />}
+            <Can atLeast="member">
+              <ButtonLink href={`/runs/new?from=${id}`} className="print:hidden">
+                <Pencil /> Change and run again
+              </ButtonLink>
+              <ConfirmDialog
+                trigger={
+                  <Button size="icon" className="size-9 print:hidden" aria-label="Delete this run">
+                    <Trash2 />
+                  </Button>
+                }
+                title="Delete this run?"
+                description="Its figures and the traces of its episodes are deleted."
+                confirmLabel="Delete"
+                onConfirm={removeRun.bind(null, id)}
+              />
+            </Can>
           </>
         }
       />

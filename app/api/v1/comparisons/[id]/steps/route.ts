@@ -1,0 +1,3 @@
+import { comparisons } from "@/lib/api/operations/comparisons";
+
+export const GET = comparisons.steps.handler;

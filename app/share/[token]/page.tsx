@@ -1,0 +1,44 @@
+import type { Metadata } from "next";
+import { headers } from "next/headers";
+import { notFound } from "next/navigation";
+import { cache } from "react";
+import { PREVIEW_SIZE } from "@/components/share/preview-card";
+import { PrintButton } from "@/components/share/print-button";
+import { SnapshotView } from "@/components/share/snapshot-view";
+import { Logo } from "@/components/shell/logo";
+import { PageHeader } from "@/components/ui/page-header";
+import { formatDateTime } from "@/lib/format";
+import { openShare } from "@/lib/services/shares/open";
+import { currentRuntime } from "@/lib/web/current-runtime";
+
+// This route has no loading state, because a page that has begun to stream can no longer answer 404.
+
+interface Props {
+  params: Promise<{ token: string }>;
+  searchParams: Promise<Record<string, unknown>>;
+}
+
+const open = cache(async (token: string) => (await openShare(currentRuntime().db, token)) ?? notFound());
+
+export async function generateMetadata({ params }: Props): Promise<Metadata> {
+  const { token } = await params;
+  const { title, snapshot } = await open(token);
+  const origin = currentRuntime().settings.publicUrl?.origin ?? `http://${(await headers()).get("host")}`;
+  const description = `${snapshot.headline}. ${snapshot.scope}`;
+  const image = { url: `${origin}/share/${token}/preview.png`, ...PREVIEW_SIZE, alt: snapshot.headline };
+  return { title, description, openGraph: { title, description, siteName: "Turnweigh", images: image } };
+}
+
+export default async function SharedPage({ params, searchParams }: Props) {
+  const { title, snapshot, createdAt } = await open((await params).token);
+  return (
+    <main className="mx-auto flex max-w-7xl flex-col gap-6 px-4 pt-6 pb-16 sm:px-6 sm:pt-8 print:p-0">
+      <p className="flex flex-wrap items-center gap-2 text-[13px] text-muted">
+        <Logo /> <span className="font-semibold text-ink text-sm tracking-tight">Turnweigh</span> A frozen copy, made{" "}
+        {formatDateTime(createdAt)}
+      </p>
+      <PageHeader title={title} description={snapshot.scope} actions={<PrintButton />} />
+      <SnapshotView snapshot={snapshot} query={await searchParams} />
+    </main>
+  );
+}

@@ -1,0 +1,51 @@
+"use client";
+
+import { Download } from "lucide-react";
+import { DropdownMenu } from "radix-ui";
+import { Button } from "@/components/ui/button";
+import type { Format } from "@/lib/export/download";
+import type { ShareKind } from "@/lib/share/extras";
+
+const FORMATS: { format: Format; label: string; hint: string }[] = [
+  { format: "csv", label: "Summary CSV", hint: "The figures of this page, unrounded" },
+  { format: "steps", label: "Per-step CSV", hint: "A row for each step" },
+  { format: "json", label: "JSON", hint: "The whole report" },
+  { format: "markdown", label: "Markdown", hint: "A summary for a pull request" },
+];
+
+const BY_DATE = { label: "Spend over time, CSV", hint: "A row for each bar of the chart" };
+
+export function ExportMenu({ kind, id, query }: { kind: ShareKind; id: string; query: string }) {
+  const formats = FORMATS.map((item) =>
+    kind === "review" && item.format === "steps" ? { ...item, ...BY_DATE } : item,
+  );
+  return (
+    <DropdownMenu.Root modal={false}>
+      <DropdownMenu.Trigger asChild>
+        <Button className="print:hidden">
+          <Download /> Export
+        </Button>
+      </DropdownMenu.Trigger>
+      <DropdownMenu.Portal>
+        <DropdownMenu.Content
+          align="end"
+          sideOffset={6}
+          collisionPadding={12}
+          className="z-50 rounded-lg border bg-surface p-1 shadow-lg"
+        >
+          {formats.map(({ format, label, hint }) => (
+            <DropdownMenu.Item key={format} asChild>
+              <a
+                download
+                href={`/api/exports/${kind}/${id}?format=${format}${query}`}
+                className="block rounded-md px-2.5 py-1.5 font-medium text-[13px] outline-none data-highlighted:bg-subtle"
+              >
+                {label} <span className="block font-normal text-muted text-xs">{hint}</span>
+              </a>
+            </DropdownMenu.Item>
+          ))}
+        </DropdownMenu.Content>
+      </DropdownMenu.Portal>
+    </DropdownMenu.Root>
+  );
+}

@@ -1,0 +1,126 @@
+"use client";
+
+import { Link2 } from "lucide-react";
+import Link from "next/link";
+import { type ReactNode, useOptimistic, useState, useTransition } from "react";
+import { makeShareLink } from "@/app/(app)/shares/actions";
+import { useSubmit } from "@/components/settings/use-submit";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { cn } from "@/components/ui/cn";
+import { CopyButton } from "@/components/ui/copy-button";
+import { Field } from "@/components/ui/field";
+import { Checkbox, Input, Select } from "@/components/ui/input";
+import { Notice } from "@/components/ui/notice";
+import { PageHeader } from "@/components/ui/page-header";
+import { useSetQuery } from "@/components/ui/use-query";
+import type { previewShare } from "@/lib/services/shares/preview";
+import { EXTRAS, type Extra, extrasOf, KIND_LABELS } from "@/lib/share/extras";
+
+const LIFETIMES_DAYS = [1, 7, 30, 90, 365];
+
+interface ShareFormProps extends Pick<Awaited<ReturnType<typeof previewShare>>, "source" | "digest"> {
+  scope: string;
+  /** The server's public address, if it has one. */
+  origin?: string;
+  /** The preview. */
+  children: ReactNode;
+}
+
+function NewLink({ url }: { url: string }) {
+  return (
+    <Card role="status" className="grid gap-2 p-4">
+      <h2 className="font-semibold">Your link is ready</h2>
+      <div className="flex max-w-3xl items-center gap-2">
+        <Input readOnly autoFocus aria-label="Share link" value={url} onFocus={({ target }) => target.select()} />
+        <CopyButton text={url} label="Copy the link" />
+      </div>
+      <p className="text-[13px] text-muted">
+        Copy it now: it is not stored, so it cannot be shown again. Revoke it in{" "}
+        <Link href="/settings/share-links" className="link">
+          Settings
+        </Link>
+        .
+      </p>
+    </Card>
+  );
+}
+
+export function ShareForm({ source, digest, scope, origin, children }: ShareFormProps) {
+  const [title, setTitle] = useState(KIND_LABELS[source.kind]);
+  const [url, setUrl] = useState<string | null>(null);
+  const [extras, showExtras] = useOptimistic(source.extras);
+  const [isOutdated, startTransition] = useTransition();
+  const setQuery = useSetQuery();
+  const { onSubmit, pending, error } = useSubmit(async (form) => {
+    const result = await makeShareLink({ ...source, digest, title, days: Number(form.get("days")) || null });
+    if (result.ok) setUrl(`${origin ?? location.origin}/share/${result.value.token}`);
+    return result;
+  });
+
+  function toggle(extra: Extra) {
+    const next = extras.includes(extra) ? extras.filter((other) => other !== extra) : [...extras, extra];
+    startTransition(() => {
+      showExtras(next);
+      setQuery("with", next.join(","));
+    });
+  }
+
+  return (
+    <>
+      {url ? (
+        <NewLink url={url} />
+      ) : (
+        <Card>
+          <form onSubmit={onSubmit} className="grid gap-4 p-4">
+            <div className="grid items-end gap-3 sm:grid-cols-[1fr_11rem_auto]">
+              <Field label="Title">
+                <Input required maxLength={120} value={title} onChange={({ target }) => setTitle(target.value)} />
+              </Field>
+              <Field label="Expires">
+                <Select name="days" defaultValue={30}>
+                  {LIFETIMES_DAYS.map((days) => (
+                    <option key={days} value={days}>
+                      {days === 1 ? "After a day" : `After ${days} days`}
+                    </option>
+                  ))}
+                  <option value="">Never</option>
+                </Select>
+              </Field>
+              <Button type="submit" variant="primary" pending={pending} disabled={isOutdated}>
+                {!pending && <Link2 />} Create link
+              </Button>
+            </div>
+            <fieldset className="flex flex-wrap gap-x-8 gap-y-2 text-[13px]">
+              <legend className="mb-2 font-medium">Also include</legend>
+              {extrasOf(source.kind).map((extra) => (
+                // biome-ignore lint/a11y/noLabelWithoutControl: Checkbox is an input
+                <label key={extra} className="flex gap-2">
+                  <Checkbox className="mt-0.5" checked={extras.includes(extra)} onChange={() => toggle(extra)} />
+                  <span>
+                    {EXTRAS[extra].label}
+                    <span className="block text-muted text-xs">{EXTRAS[extra].hint}</span>
+                  </span>
+                </label>
+              ))}
+            </fieldset>
+            {error && <Notice tone="error">{error}</Notice>}
+          </form>
+        </Card>
+      )}
+      <section
+        aria-label="Preview"
+        aria-busy={isOutdated}
+        className="rounded-xl border border-line-strong border-dashed"
+      >
+        <p className="border-line-strong border-b border-dashed px-4 py-2 text-[13px] text-muted sm:px-6">
+          Preview: all that the link shows
+        </p>
+        <div className={cn("flex flex-col gap-6 p-4 sm:p-6", isOutdated && "opacity-50")}>
+          <PageHeader title={title.trim() || KIND_LABELS[source.kind]} description={scope} />
+          {children}
+        </div>
+      </section>
+    </>
+  );
+}

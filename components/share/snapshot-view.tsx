@@ -1,0 +1,20 @@
+import { Report } from "@/components/comparison/report";
+import { ReviewReportView } from "@/components/review/report";
+import { RunReportView } from "@/components/run/report";
+import { selectGroup } from "@/components/run/rows";
+import { Notice } from "@/components/ui/notice";
+import type { Snapshot } from "@/lib/share/snapshot";
+
+/** `query` chooses which of a run's models and lengths is in view. */
+export function SnapshotView({ snapshot, query }: { snapshot: Snapshot; query: Record<string, unknown> }) {
+  return (
+    <>
+      {snapshot.notices.map((notice) => (
+        <Notice key={notice}>{notice}</Notice>
+      ))}
+      {snapshot.kind === "comparison" && <Report {...snapshot} />}
+      {snapshot.kind === "run" && <RunReportView {...snapshot} group={selectGroup(snapshot.report, query)} />}
+      {snapshot.kind === "review" && <ReviewReportView report={snapshot.report} names={snapshot.names} />}
+    </>
+  );
+}

@@ -1,0 +1,23 @@
+import { index, pgTable, text, uuid } from "drizzle-orm/pg-core";
+import type { Extra } from "@/lib/share/extras";
+import type { Snapshot } from "@/lib/share/snapshot";
+import { createdAt, instant, safeJson, safeText } from "../columns";
+import { authorId, workspaceId } from "./auth";
+
+/** A link to a frozen report. It refers to no source, so that it outlives it. Revoking deletes the row. */
+export const shares = pgTable(
+  "shares",
+  {
+    id: uuid().primaryKey().defaultRandom(),
+    workspaceId: workspaceId(),
+    tokenSha256: text().notNull().unique("shares_token"),
+    title: safeText().notNull(),
+    /** What the sharer chose to add to the figures. */
+    extras: safeJson<Extra[]>().notNull(),
+    snapshot: safeJson<Snapshot>().notNull(),
+    expiresAt: instant(),
+    createdBy: authorId(),
+    createdAt: createdAt(),
+  },
+  (table) => [index().on(table.workspaceId, table.createdAt)],
+);

@@ -1,0 +1,75 @@
+import { z } from "zod";
+import { version } from "@/package.json";
+import type { Described } from "./operation";
+import { comparisons } from "./operations/comparisons";
+import { connections, runs } from "./operations/runs";
+import { traces } from "./operations/traces";
+import { errorBody } from "./schemas/common";
+
+const GROUPS: Record<string, Record<string, Described>> = { traces, comparisons, runs, connections };
+
+function toSchema(schema: z.ZodType, io: "input" | "output") {
+  const { $schema: _, ...json } = z.toJSONSchema(schema, {
+    io,
+    // A later release may add fields to an answer, so a client must not refuse them.
+    override: ({ jsonSchema }) => {
+      if (io === "output" && jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
+    },
+  });
+  return json;
+}
+
+const asJson = (schema: object) => ({ "application/json": { schema } });
+
+function parametersOf({ path, query }: Described) {
+  const { properties = {}, required = [] } = toSchema(query ?? z.object({}), "input");
+  const id = { name: "id", in: "path", required: true, schema: { type: "string", format: "uuid" } };
+  return [
+    ...(path.includes("{id}") ? [id] : []),
+    ...Object.entries(properties).map(([name, schema]) => ({
+      name,
+      in: "query",
+      required: required.includes(name),
+      schema,
+    })),
+  ];
+}
+
+function requestBodyOf({ body, takesFile }: Described) {
+  if (takesFile) return { required: true, content: { "application/octet-stream": {} } };
+  return body && { required: true, content: asJson(toSchema(body, "input")) };
+}
+
+function successOf({ response, fileTypes, status }: Described) {
+  if (response) return { [status ?? 200]: { description: "Done.", content: asJson(toSchema(response, "output")) } };
+  if (!fileTypes) return { 204: { description: "Done." } };
+  return { 200: { description: "The file.", content: Object.fromEntries(fileTypes.map((type) => [type, {}])) } };
+}
+
+export function openApiDocument() {
+  const paths: Record<string, object> = {};
+  for (const [group, operations] of Object.entries(GROUPS)) {
+    for (const [verb, described] of Object.entries(operations)) {
+      const path = `/api/v1${described.path}`;
+      const operation = {
+        operationId: `${group}.${verb}`,
+        tags: [group],
+        summary: described.summary,
+        parameters: parametersOf(described),
+        requestBody: requestBodyOf(described),
+        responses: { ...successOf(described), default: { $ref: "#/components/responses/error" } },
+      };
+      paths[path] = { ...paths[path], [described.method]: operation };
+    }
+  }
+  return {
+    openapi: "3.1.0",
+    info: { title: "Turnweigh", version },
+    security: [{ apiKey: [] }],
+    paths,
+    components: {
+      securitySchemes: { apiKey: { type: "http", scheme: "bearer" } },
+      responses: { error: { description: "Refused, or failed.", content: asJson(toSchema(errorBody, "output")) } },
+    },
+  };
+}

@@ -1,0 +1,74 @@
+import { z } from "zod";
+import { exportComparison } from "@/lib/export/comparison";
+import { download, EXPORT_TYPES, exportQuery } from "@/lib/export/download";
+import { cancelComparison } from "@/lib/services/comparisons/cancel";
+import { deleteComparison } from "@/lib/services/comparisons/delete";
+import { getComparison } from "@/lib/services/comparisons/get";
+import { listComparisons } from "@/lib/services/comparisons/list";
+import { comparisonRequest, startComparison } from "@/lib/services/comparisons/start";
+import { listComparisonSteps } from "@/lib/services/comparisons/steps";
+import type { Context } from "@/lib/services/service";
+import { operation, toPage } from "../operation";
+import { cursorQuery, pageOf, pageQuery, sliceOf } from "../schemas/common";
+import { comparisonBody, comparisonStep, comparisonSummary, toComparisonBody } from "../schemas/comparison";
+
+async function show(context: Context, id: string, floorPercent?: number) {
+  return toComparisonBody(await getComparison(context, { id, floorPercent }));
+}
+
+export const comparisons = {
+  list: operation({
+    method: "get",
+    path: "/comparisons",
+    summary: "List comparisons, newest first",
+    query: pageQuery,
+    response: pageOf(comparisonSummary),
+    run: async (context, { query }) => toPage(query.page, await listComparisons(context, query)),
+  }),
+  start: operation({
+    method: "post",
+    path: "/comparisons",
+    summary: 'Start a comparison of some strategies, or with specs: "search" a search for the best',
+    body: z.strictObject(comparisonRequest.shape),
+    status: 201,
+    response: comparisonBody,
+    run: async (context, { body }) => show(context, (await startComparison(context, body)).id),
+  }),
+  get: operation({
+    method: "get",
+    path: "/comparisons/{id}",
+    summary: "Get a comparison's progress, and once it is done its verdict and report",
+    query: exportQuery.pick({ floor: true }),
+    response: comparisonBody,
+    run: (context, { id, query }) => show(context, id, query.floor),
+  }),
+  steps: operation({
+    method: "get",
+    path: "/comparisons/{id}/steps",
+    summary: "List the agent's calls under each strategy",
+    query: cursorQuery,
+    response: sliceOf(comparisonStep),
+    run: (context, { id, query }) => listComparisonSteps(context, { id, ...query }),
+  }),
+  export: operation({
+    method: "get",
+    path: "/comparisons/{id}/export",
+    summary: "Download a finished comparison",
+    query: exportQuery,
+    fileTypes: EXPORT_TYPES,
+    run: async (context, { id, query }) => download(await exportComparison(context, id, query.floor), query.format),
+  }),
+  cancel: operation({
+    method: "post",
+    path: "/comparisons/{id}/cancel",
+    summary: "Cancel a comparison. One that has ended stays as it is",
+    response: comparisonBody,
+    run: (context, { id }) => cancelComparison(context, { id }).then(() => show(context, id)),
+  }),
+  delete: operation({
+    method: "delete",
+    path: "/comparisons/{id}",
+    summary: "Delete a comparison",
+    run: (context, { id }) => deleteComparison(context, { id }),
+  }),
+};

@@ -1,0 +1,100 @@
+import { z } from "zod";
+import { download, EXPORT_TYPES, exportQuery } from "@/lib/export/download";
+import { exportRun } from "@/lib/export/run";
+import { armsOf, runPlan } from "@/lib/runs/plan";
+import { listConnections } from "@/lib/services/connections/list";
+import { cancelRun } from "@/lib/services/runs/cancel";
+import { deleteRun } from "@/lib/services/runs/delete";
+import { listEpisodes } from "@/lib/services/runs/episodes";
+import { getRun } from "@/lib/services/runs/get";
+import { listRuns } from "@/lib/services/runs/list";
+import { runRequest } from "@/lib/services/runs/request";
+import { startRun } from "@/lib/services/runs/start";
+import { listRunSteps } from "@/lib/services/runs/steps";
+import { operation, toPage } from "../operation";
+import { cursorQuery, pageOf, pageQuery, sliceOf } from "../schemas/common";
+import { runBody, runEpisode, runStep, runSummary } from "../schemas/run";
+
+const { models: _, writer: __, ...planFields } = runPlan.shape;
+
+export const runs = {
+  list: operation({
+    method: "get",
+    path: "/runs",
+    summary: "List runs, newest first",
+    query: pageQuery,
+    response: pageOf(runSummary),
+    run: async (context, { query }) => toPage(query.page, await listRuns(context, query)),
+  }),
+  start: operation({
+    method: "post",
+    path: "/runs",
+    summary: "Start a run on generated tasks. A model that is paid for needs a cap",
+    body: z.strictObject({
+      title: z.string().optional(),
+      agents: runRequest.shape.agents,
+      writer: runRequest.shape.writer,
+      plan: z.strictObject(planFields),
+    }),
+    status: 201,
+    response: runBody,
+    run: async (context, { body }) => getRun(context, await startRun(context, body)),
+  }),
+  get: operation({
+    method: "get",
+    path: "/runs/{id}",
+    summary: "Get a run's progress, and once it has ended its report",
+    response: runBody,
+    run: (context, { id }) => getRun(context, { id }),
+  }),
+  episodes: operation({
+    method: "get",
+    path: "/runs/{id}/episodes",
+    summary: "List a run's episodes, task by task",
+    query: pageQuery,
+    response: pageOf(runEpisode),
+    async run(context, { id, query: { page } }) {
+      const { plan } = await getRun(context, { id });
+      return toPage(page, await listEpisodes(context, { id, page, arms: [...armsOf(plan).keys()] }));
+    },
+  }),
+  steps: operation({
+    method: "get",
+    path: "/runs/{id}/steps",
+    summary: "List the steps of a run's episodes",
+    query: cursorQuery,
+    response: sliceOf(runStep),
+    run: (context, { id, query }) => listRunSteps(context, { id, ...query }),
+  }),
+  export: operation({
+    method: "get",
+    path: "/runs/{id}/export",
+    summary: "Download a run that has ended",
+    query: exportQuery.pick({ format: true }),
+    fileTypes: EXPORT_TYPES,
+    run: async (context, { id, query }) => download(await exportRun(context, id), query.format),
+  }),
+  cancel: operation({
+    method: "post",
+    path: "/runs/{id}/cancel",
+    summary: "Cancel a run. One that has ended stays as it is",
+    response: runBody,
+    run: (context, { id }) => cancelRun(context, { id }).then(() => getRun(context, { id })),
+  }),
+  delete: operation({
+    method: "delete",
+    path: "/runs/{id}",
+    summary: "Delete a run and the traces of its episodes",
+    run: (context, { id }) => deleteRun(context, { id }),
+  }),
+};
+
+export const connections = {
+  list: operation({
+    method: "get",
+    path: "/connections",
+    summary: "List the model connections, whose ids a run's agents need",
+    response: z.object({ data: z.array(z.object({ id: z.uuid(), name: z.string() })) }),
+    run: async (context) => ({ data: (await listConnections(context, {})).connections }),
+  }),
+};

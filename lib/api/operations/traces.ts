@@ -1,0 +1,54 @@
+import { z } from "zod";
+import { deleteTraces } from "@/lib/services/traces/delete";
+import { getTrace } from "@/lib/services/traces/get";
+import { listTraces } from "@/lib/services/traces/list";
+import { uploadFile } from "@/lib/services/traces/upload";
+import { currentRuntime } from "@/lib/web/current-runtime";
+import { readBody } from "@/lib/web/read-body";
+import { operation, toPage } from "../operation";
+import { pageOf, pageQuery } from "../schemas/common";
+import { toTraceBody, traceBody, uploadBody } from "../schemas/trace";
+
+export const traces = {
+  list: operation({
+    method: "get",
+    path: "/traces",
+    summary: "List traces, newest first",
+    query: pageQuery.extend({
+      q: z.string().optional().describe("Words that must all be in its title, name, project, models or tags."),
+      format: z.string().optional(),
+      tag: z.string().optional().describe("As key=value."),
+      order: z.enum(["asc", "desc"]).default("desc").describe("With asc, new uploads do not move earlier pages."),
+    }),
+    response: pageOf(traceBody),
+    async run(context, { query }) {
+      const { rows, pages } = await listTraces(context, query);
+      return toPage(query.page, { rows: rows.map(toTraceBody), pages });
+    },
+  }),
+  upload: operation({
+    method: "post",
+    path: "/traces",
+    summary: "Upload a log or an archive. Each file in it has its own status",
+    query: z.object({ name: z.string().min(1).max(1_000).default("upload").describe("The file's name.") }),
+    takesFile: true,
+    response: uploadBody,
+    async run(context, { query, request }) {
+      const bytes = await readBody(request, currentRuntime().settings.maxUploadBytes);
+      return { files: await uploadFile(context, { name: query.name, bytes }) };
+    },
+  }),
+  get: operation({
+    method: "get",
+    path: "/traces/{id}",
+    summary: "Get a trace's recorded figures",
+    response: traceBody,
+    run: async (context, { id }) => toTraceBody(await getTrace(context, { id })),
+  }),
+  delete: operation({
+    method: "delete",
+    path: "/traces/{id}",
+    summary: "Delete a trace",
+    run: (context, { id }) => deleteTraces(context, { ids: [id] }),
+  }),
+};

@@ -1,0 +1,66 @@
+import { z } from "zod";
+import { count, range, share, usd } from "./common";
+import { judgement } from "./comparison";
+
+const period = z.object({ from: z.string(), to: z.string() });
+const portion = z.object({ calls: count, tokens: count, usd: count });
+const rows = z.array(z.object({ label: z.string(), usd, calls: count }));
+const group = z.object({ agent: z.string(), project: z.string().nullable() });
+const side = period.extend({ usd: count, calls: count, traces: count, model: z.string().nullable() });
+
+const decision = z.object({
+  choice: z.enum(["adopt", "try", "reject"]),
+  setting: z.string(),
+  owner: z.string(),
+  day: z.string(),
+});
+
+const finding = z.object({
+  kind: z.enum([
+    "long-context",
+    "miss-expired",
+    "miss-edited",
+    "miss-model",
+    "miss-unexplained",
+    "duplicate",
+    "oversized",
+    "reread",
+  ]),
+  usd: count,
+  count,
+  traces: count,
+  places: z.array(z.object({ trace: z.string(), thread: count, step: count, usd: count })),
+});
+
+const groupSearch = z.discriminatedUnion("status", [
+  z.object({ status: z.enum(["running", "none"]) }),
+  z.object({ status: z.literal("done"), verdict: judgement, builtIn: z.boolean() }),
+]);
+
+export const reviewReport = z.object({
+  version: z.literal(1),
+  period,
+  filters: z.array(z.object({ dimension: z.enum(["project", "agent", "model", "person", "tag"]), label: z.string() })),
+  generated: z.boolean(),
+  prices: z.object({ discount: count, overrides: count }),
+  spendUsd: usd,
+  previousUsd: usd,
+  traces: count,
+  cacheHitRate: share,
+  coverage: z.object({ recorded: portion, estimated: portion, unpriced: portion, undated: portion, nested: portion }),
+  series: z.object({ unit: z.enum(["day", "week", "month"]), bars: z.array(period.extend({ usd: count })) }),
+  breakdowns: z.object({ project: rows, agent: rows, model: rows, person: rows, tag: rows, tool: rows }),
+  dearest: rows,
+  findings: z.array(finding),
+  groups: z.array(
+    group.extend({ usd: count, traces: count, sampled: count, search: groupSearch, decision: decision.nullable() }),
+  ),
+  followUps: z.array(group.extend({ ...decision.shape, predictedSaving: range, before: side, after: side })),
+});
+
+export const reviewBody = z.object({
+  id: z.uuid(),
+  title: z.string(),
+  report: reviewReport,
+  names: z.record(z.string(), z.string()).describe('The text behind each label in the report, such as "Project 1".'),
+});

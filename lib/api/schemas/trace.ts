@@ -1,0 +1,50 @@
+import { z } from "zod";
+import type { traces } from "@/db/schema/traces";
+import { count, instant, usage, usd } from "./common";
+
+const text = z.string().nullable();
+
+export const traceBody = z.object({
+  id: z.uuid(),
+  name: z.string().describe("The name of its file."),
+  title: text,
+  format: z.string(),
+  sessionId: text,
+  project: text,
+  branch: text,
+  taskId: text,
+  tags: z.record(z.string(), z.string()),
+  generated: z.boolean().describe("It is sample data."),
+  models: z.array(z.string()),
+  calls: count,
+  recorded: z
+    .object({ ...usage, cacheRead: usage.cacheRead.nullable(), cacheWrite: usage.cacheWrite.nullable() })
+    .nullable()
+    .describe("What the file logged, with no estimate mixed in."),
+  peakPrompt: count.nullable(),
+  costUsd: usd,
+  loggedCostUsd: z.number().nullable().describe("The cost that the log itself states."),
+  warnings: z.array(z.string()),
+  startedAt: instant.nullable(),
+  endedAt: instant.nullable(),
+  createdAt: instant,
+});
+
+export function toTraceBody(row: typeof traces.$inferSelect): z.input<typeof traceBody> {
+  const { inputTokens: input, cacheReadTokens: cacheRead, cacheWriteTokens: cacheWrite, outputTokens: output } = row;
+  const recorded = input === null || output === null ? null : { input, cacheRead, cacheWrite, output };
+  return { ...row, recorded, peakPrompt: row.peakPromptTokens };
+}
+
+export const uploadBody = z.object({
+  files: z.array(
+    z.discriminatedUnion("status", [
+      z.object({ name: z.string(), status: z.literal("failed"), error: z.string() }),
+      z.object({
+        name: z.string(),
+        status: z.enum(["imported", "duplicate"]),
+        traces: z.array(z.object({ id: z.uuid(), calls: count, costUsd: usd, warnings: z.array(z.string()) })),
+      }),
+    ]),
+  ),
+});

@@ -1,0 +1,87 @@
+import { comparisonBody, comparisonStep, toComparisonBody } from "@/lib/api/schemas/comparison";
+import { formatChange, formatCountOf, formatPercent, formatTokens, formatUsd } from "@/lib/format";
+import { baselineKind } from "@/lib/replay/baseline-kind";
+import { caveatsOf } from "@/lib/replay/caveats";
+import type { ComparisonReport } from "@/lib/replay/compare";
+import { getComparison } from "@/lib/services/comparisons/get";
+import { listComparisonSteps } from "@/lib/services/comparisons/steps";
+import { ServiceError } from "@/lib/services/error";
+import type { Context } from "@/lib/services/service";
+import { GENERATED_NOTICE } from "@/lib/share/snapshot";
+import { relativeChange } from "@/lib/stats/basics";
+import type { Advice } from "@/lib/verdict/advice";
+import { formatRange, inWords } from "@/lib/verdict/sentence";
+import { allSlices } from "./csv";
+import type { Exportable } from "./download";
+import { literal, paragraphs, table } from "./markdown";
+
+interface Finished {
+  title: string;
+  generated: boolean;
+  report: ComparisonReport;
+  advice: Advice;
+}
+
+function summaryOf({ title, generated, report, advice }: Finished) {
+  return report.strategies.map((result, index) => {
+    const { spec, label, detail, calls, input, cacheRead, cacheWrite, output, costUsd, costWithRefetchUsd } = result;
+    const { savingUsd, peakPrompt, cacheHitRate, retention } = result;
+    return {
+      ...{ comparison: title, spec, label, detail },
+      basis: index === 0 ? baselineKind(report, generated).toLowerCase() : "simulated",
+      isVerdict: spec === advice.winner?.spec,
+      ...{ calls, input, cacheRead, cacheWrite, output, costUsd, costWithRefetchUsd },
+      ...{ savingLowUsd: savingUsd?.low, savingHighUsd: savingUsd?.high, peakPrompt, cacheHitRate, retention },
+      unpricedTraces: report.unpricedTraces,
+      caveats: caveatsOf(result)
+        .map((caveat) => caveat.label)
+        .join(", "),
+    };
+  });
+}
+
+function markdownOf({ title, generated, report, advice }: Finished): string {
+  const { headline, sentence, notes, winner, floor } = inWords(advice);
+  const rows = report.strategies.map((result, index) => {
+    const [low = null, high = null] = [result.costUsd, result.costWithRefetchUsd].map((usd) =>
+      relativeChange(report.strategies[0]?.costUsd ?? null, usd),
+    );
+    const remarks = index === 0 ? [baselineKind(report, generated)] : caveatsOf(result).map(({ label }) => label);
+    return [
+      [`**${result.label}**`, result.detail, ...remarks].join(". "),
+      formatTokens(result.input),
+      formatUsd(result.costUsd),
+      index === 0 || low === null || high === null ? "" : formatRange({ low, high }, (change) => formatChange(change)),
+      formatTokens(result.peakPrompt),
+      formatPercent(result.cacheHitRate),
+      formatPercent(result.retention, 1),
+    ];
+  });
+  return paragraphs([
+    `## ${literal(title)}`,
+    generated && GENERATED_NOTICE,
+    `**${headline}.**${winner ? ` ${winner.detail} (${literal(winner.spec)}).` : ""}`,
+    sentence,
+    ...notes,
+    table(["Strategy", "Input tokens", "Cost", "Cost change", "Peak prompt", "Cache hits", "Retention"], rows),
+    report.unpricedTraces > 0 && `Dollar figures leave out ${formatCountOf(report.unpricedTraces, "unpriced trace")}.`,
+    `Turnweigh replayed ${formatCountOf(report.traces, "trace")}, with a floor of ${formatPercent(floor)} on retention. Every row below the first is simulated. Retention is the share of needed facts that stay in the prompt, not accuracy.`,
+  ]);
+}
+
+export async function exportComparison(context: Context, id: string, floorPercent?: number): Promise<Exportable> {
+  const comparison = await getComparison(context, { id, floorPercent });
+  const { report, advice } = comparison;
+  if (!report || !advice) throw new ServiceError("invalid", "Only a finished comparison can be exported.");
+  const finished = { ...comparison, report, advice };
+  return {
+    name: `comparison-${id.slice(0, 8)}`,
+    json: comparisonBody.parse(toComparisonBody(comparison)),
+    summary: summaryOf(finished),
+    steps: {
+      columns: Object.keys(comparisonStep.shape),
+      batches: allSlices((cursor) => listComparisonSteps(context, { id, cursor })),
+    },
+    markdown: () => markdownOf(finished),
+  };
+}

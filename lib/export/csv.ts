@@ -1,0 +1,36 @@
+import { stringify } from "csv-stringify/sync";
+
+export type Row = Record<string, unknown>;
+
+// The byte order mark makes Excel read UTF-8. Quoted text stays in one cell where it splits on semicolons.
+const OPTIONS = {
+  escape_formulas: true,
+  quoted_string: true,
+  record_delimiter: "windows",
+  cast: { boolean: String },
+} as const;
+
+/** Writes each batch when the reader is ready for it. What is unknown is an empty cell. */
+export function csvStream(columns: string[], batches: AsyncIterable<Row[]> | Row[][]): ReadableStream<Uint8Array> {
+  async function* lines() {
+    yield stringify([columns], { ...OPTIONS, quoted_string: false, bom: true });
+    for await (const batch of batches) yield stringify(batch, { ...OPTIONS, columns });
+  }
+  const source = lines();
+  return new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await source.next();
+      if (done) controller.close();
+      else controller.enqueue(Buffer.from(value));
+    },
+  });
+}
+
+export async function* allSlices(next: (cursor?: string) => Promise<{ data: Row[]; nextCursor: string | null }>) {
+  let cursor: string | undefined;
+  do {
+    const { data, nextCursor } = await next(cursor);
+    yield data;
+    cursor = nextCursor ?? undefined;
+  } while (cursor);
+}

@@ -1,0 +1,53 @@
+import { z } from "zod";
+import { csvStream, type Row } from "./csv";
+
+export const exportQuery = z.object({
+  format: z
+    .enum(["csv", "steps", "json", "markdown"])
+    .describe("csv is the summary, and steps a CSV row for each step."),
+  floor: z.coerce
+    .number()
+    .int()
+    .min(50)
+    .max(100)
+    .optional()
+    .describe("The floor on retention, in percent. 95 unless given."),
+});
+
+export type Format = z.output<typeof exportQuery>["format"];
+
+export interface Exportable {
+  /** The start of the file's name. It holds no text of a user's. */
+  name: string;
+  json: object;
+  summary: Row[];
+  steps: { columns: string[]; batches: AsyncIterable<Row[]> | Row[][] };
+  markdown(): string;
+}
+
+const FILES = {
+  csv: {
+    suffix: ".csv",
+    type: "text/csv",
+    body: ({ summary }: Exportable) => csvStream([...new Set(summary.flatMap(Object.keys))], [summary]),
+  },
+  steps: {
+    suffix: "-steps.csv",
+    type: "text/csv",
+    body: ({ steps }: Exportable) => csvStream(steps.columns, steps.batches),
+  },
+  json: { suffix: ".json", type: "application/json", body: ({ json }: Exportable) => JSON.stringify(json, null, 2) },
+  markdown: { suffix: ".md", type: "text/markdown", body: ({ markdown }: Exportable) => markdown() },
+};
+
+export const EXPORT_TYPES = [...new Set(Object.values(FILES).map(({ type }) => type))];
+
+export function download(source: Exportable, format: Format): Response {
+  const { suffix, type, body } = FILES[format];
+  return new Response(body(source), {
+    headers: {
+      "content-type": `${type}; charset=utf-8`,
+      "content-disposition": `attachment; filename="${source.name}${suffix}"`,
+    },
+  });
+}

@@ -1,0 +1,93 @@
+import { CHOICE_NAMES, FINDINGS, groupName, nameOf } from "@/components/review/wording";
+import { reviewBody } from "@/lib/api/schemas/review";
+import { formatChange, formatCount, formatCountOf, formatPercent, formatUsd } from "@/lib/format";
+import { formatPeriod, periodBefore } from "@/lib/review/period";
+import type { AdvisedGroup, Names, ReviewReport } from "@/lib/review/report";
+import { groupSavingUsd } from "@/lib/review/saving";
+import { ServiceError } from "@/lib/services/error";
+import { getReview } from "@/lib/services/reviews/get";
+import type { Context } from "@/lib/services/service";
+import { GENERATED_NOTICE } from "@/lib/share/snapshot";
+import { ratio, relativeChange } from "@/lib/stats/basics";
+import { formatRange } from "@/lib/verdict/sentence";
+import type { Exportable } from "./download";
+import { literal, paragraphs, table } from "./markdown";
+
+function adviceOf({ search }: AdvisedGroup): string {
+  if (search.status !== "done") return search.status === "running" ? "Searching" : "Not searched";
+  const { winner } = search.verdict;
+  return winner ? `${winner.label}. ${winner.detail}` : "Keep what you have";
+}
+
+/** One long table, which a spreadsheet can filter by section. */
+function summaryOf(report: ReviewReport, names: Names) {
+  const { period, coverage, breakdowns, dearest } = report;
+  return [
+    { section: "spend", name: formatPeriod(period), costUsd: report.spendUsd, calls: coverage.recorded.calls },
+    { section: "spend before", name: formatPeriod(periodBefore(period)), costUsd: report.previousUsd },
+    ...Object.entries({ ...breakdowns, trace: dearest }).flatMap(([section, rows]) =>
+      rows.map(({ label, usd, calls }) => ({ section, name: nameOf(label, names), costUsd: usd, calls })),
+    ),
+    ...report.findings.map(({ kind, usd }) => ({ section: "finding", name: FINDINGS[kind].title, costUsd: usd })),
+    ...Object.entries(coverage)
+      .filter(([, { calls }]) => calls > 0)
+      .map(([name, { usd, calls }]) => ({ section: "coverage", name, costUsd: usd || null, calls })),
+    ...report.groups.map((group) => ({
+      section: "recommendation",
+      name: groupName(group, names),
+      costUsd: group.usd,
+      advice: adviceOf(group),
+      simulatedSavingLowUsd: groupSavingUsd(group)?.low,
+      simulatedSavingHighUsd: groupSavingUsd(group)?.high,
+      decision: group.decision?.choice,
+    })),
+  ].map((row) => ({ ...row, generated: report.generated }));
+}
+
+function markdownOf(title: string, report: ReviewReport, names: Names): string {
+  const { spendUsd, previousUsd, period, coverage, filters } = report;
+  const change = relativeChange(previousUsd, spendUsd);
+  const spend = spendUsd === null ? "No recorded spend" : `${formatUsd(spendUsd)} spent`;
+  const groups = report.groups.map((group) => {
+    const saving = groupSavingUsd(group);
+    return [
+      `${literal(groupName(group, names))}: ${adviceOf(group)}`,
+      formatUsd(group.usd),
+      saving ? formatRange(saving, formatUsd) : "",
+      group.decision ? CHOICE_NAMES[group.decision.choice] : "",
+    ];
+  });
+  const findings = report.findings.map(({ kind, usd, traces }) => [
+    FINDINGS[kind].title,
+    formatUsd(usd),
+    formatPercent(ratio(usd, spendUsd ?? 0)),
+    formatCount(traces),
+  ]);
+  const leftOut = coverage.estimated.calls + coverage.unpriced.calls + coverage.undated.calls;
+  return paragraphs([
+    `## ${literal(title)}`,
+    report.generated && GENERATED_NOTICE,
+    `**${spend}** in ${formatPeriod(period)}, over ${formatCountOf(report.traces, "trace")}${change === null ? "" : `: ${formatChange(change)} on the period before`}.`,
+    filters.map(({ dimension, label }) => `Only the ${dimension} ${literal(nameOf(label, names))}.`).join(" "),
+    groups.length > 0 && table(["What to change", "Spend", "Simulated saving", "Decision"], groups),
+    findings.length > 0 && table(["Finding", "Cost", "Share", "Traces"], findings),
+    leftOut > 0 && `The total leaves out ${formatCountOf(leftOut, "call")} without usage, a price or a date.`,
+    "Turnweigh uses list prices unless they are overridden. Use under a subscription is not cash.",
+  ]);
+}
+
+/** A review keeps no steps, so its finest rows are the bars of its chart. */
+export async function exportReview(context: Context, id: string): Promise<Exportable> {
+  const { title, report, names } = await getReview(context, { id });
+  if (!report) throw new ServiceError("invalid", "Only a finished review can be exported.");
+  return {
+    name: `review-${id.slice(0, 8)}`,
+    json: reviewBody.parse({ id, title, report, names }),
+    summary: summaryOf(report, names),
+    steps: {
+      columns: ["from", "to", "costUsd"],
+      batches: [report.series.bars.map((bar) => ({ ...bar, costUsd: bar.usd }))],
+    },
+    markdown: () => markdownOf(title, report, names),
+  };
+}

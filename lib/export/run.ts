@@ -1,0 +1,77 @@
+import { runBody, runStep } from "@/lib/api/schemas/run";
+import { formatCount, formatCountOf, formatPercent, formatTokens, formatUsd } from "@/lib/format";
+import { agentNames } from "@/lib/runs/cast";
+import { describeEarlyEnd } from "@/lib/runs/ending";
+import type { RunReport } from "@/lib/runs/report";
+import type { ArmResult } from "@/lib/runs/results";
+import { formatPoints } from "@/lib/runs/verdict";
+import { ServiceError } from "@/lib/services/error";
+import { getRun, type Run } from "@/lib/services/runs/get";
+import { listRunSteps } from "@/lib/services/runs/steps";
+import type { Context } from "@/lib/services/service";
+import { formatRange } from "@/lib/verdict/sentence";
+import { allSlices } from "./csv";
+import type { Exportable } from "./download";
+import { literal, paragraphs, table } from "./markdown";
+
+function summaryRow({ title }: Run, result: ArmResult) {
+  const { arm, model, horizon, spec, label, detail, usageKind, accuracy, difference, perEpisode, episodes } = result;
+  const { input, cacheRead, cacheWrite, output, costUsd, costPerSolvedUsd, meanPrompt, peakPrompt } = result;
+  return {
+    ...{ run: title, arm, model, horizon, spec, label, detail, usageKind, episodesScored: episodes.scored },
+    ...{ accuracy: accuracy?.mean, accuracyLow: accuracy?.low, accuracyHigh: accuracy?.high },
+    ...{ difference: difference?.mean, differenceLow: difference?.low, differenceHigh: difference?.high },
+    ...{ tokensPerEpisode: perEpisode?.tokens, costPerEpisodeUsd: perEpisode?.costUsd, costPerSolvedUsd },
+    ...{ input, cacheRead, cacheWrite, output, costUsd, meanPrompt, peakPrompt },
+  };
+}
+
+function markdownRow({ label, detail, horizon, accuracy, difference, perEpisode, episodes }: ArmResult): string[] {
+  const percent = (share: number) => formatPercent(share, 1);
+  return [
+    `**${label}**. ${detail}`,
+    formatCount(horizon),
+    accuracy ? `${percent(accuracy.mean)} (${formatRange(accuracy, percent)})` : "",
+    difference ? `${formatPoints(difference.mean)} (${formatRange(difference, formatPoints)})` : "",
+    perEpisode ? formatTokens(perEpisode.tokens) : "",
+    perEpisode ? formatUsd(perEpisode.costUsd) : "",
+    formatCount(episodes.scored),
+  ];
+}
+
+function markdownOf(run: Run, { verdicts, results }: RunReport): string {
+  const names = agentNames(run.cast);
+  const models = verdicts.flatMap(({ modelIndex, headline, sentence }) => {
+    const own = results.filter((result) => result.modelIndex === modelIndex);
+    const usageKind = own.find((result) => result.usageKind !== "measured")?.usageKind ?? "measured";
+    return [
+      `### ${literal(names[modelIndex] ?? "")}`,
+      usageKind === "simulated" && "This is a rule-based agent, not a language model.",
+      `**${headline}.** ${sentence}`,
+      table(["Strategy", "Steps", "Accuracy", "Difference", "Tokens", "Cost", "Episodes"], own.map(markdownRow)),
+      `Tokens and cost are ${usageKind}, for one episode on average.`,
+    ];
+  });
+  return paragraphs([
+    `## ${literal(run.title)}`,
+    describeEarlyEnd(run, results),
+    ...models,
+    `Turnweigh played ${formatCountOf(run.episodesDone, "episode")}. Accuracy is measured against ground truth, and brackets hold 95% intervals.`,
+  ]);
+}
+
+export async function exportRun(context: Context, id: string): Promise<Exportable> {
+  const run = await getRun(context, { id });
+  const { report } = run;
+  if (!report) throw new ServiceError("invalid", "Only a run that has ended can be exported.");
+  return {
+    name: `run-${id.slice(0, 8)}`,
+    json: runBody.parse(run),
+    summary: report.results.map((result) => summaryRow(run, result)),
+    steps: {
+      columns: Object.keys(runStep.shape),
+      batches: allSlices((cursor) => listRunSteps(context, { id, cursor })),
+    },
+    markdown: () => markdownOf(run, report),
+  };
+}

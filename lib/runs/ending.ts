@@ -1,0 +1,10 @@
+import { formatCount, formatCountOf } from "@/lib/format";
+import { sum } from "@/lib/stats/basics";
+import type { ArmResult } from "./results";
+
+/** For a reader away from the run's page. Null if the run played all that it planned. */
+export function describeEarlyEnd(run: { status: string; episodeCount: number }, results: ArmResult[]): string | null {
+  if (run.status === "done") return null;
+  const scored = sum(results.map(({ episodes }) => episodes.scored));
+  return `This run ended early (${run.status}): ${formatCount(scored)} of ${formatCountOf(run.episodeCount, "episode")} reached a score.`;
+}

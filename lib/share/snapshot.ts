@@ -1,0 +1,70 @@
+import { z } from "zod";
+import { count, series, share, usd } from "@/lib/api/schemas/common";
+import { comparisonReport, search, verdict } from "@/lib/api/schemas/comparison";
+import { reviewBody } from "@/lib/api/schemas/review";
+import { runReport } from "@/lib/api/schemas/run";
+import { modelSettings } from "@/lib/models/settings";
+
+// These schemas are the allow-list: a snapshot is parsed before it is stored, which drops whatever they do not name.
+// Stored snapshots are never rewritten. A field added later is optional, and any other change is a new version.
+
+const common = {
+  version: z.literal(1),
+  /** The line under the title. */
+  scope: z.string(),
+  /** The answer in one line, for chat apps. */
+  headline: z.string(),
+  /** What a reader must know first. */
+  notices: z.array(z.string()),
+};
+
+const ofTrace = { position: count, title: z.string() };
+
+const comparisonSnapshot = z.object({
+  ...common,
+  kind: z.literal("comparison"),
+  generated: z.boolean(),
+  report: comparisonReport,
+  series,
+  verdict,
+  search: search.nullable(),
+  worst: z.object({
+    strategy: count,
+    worstTraces: z.array(
+      z.object({ ...ofTrace, calls: count, baselineUsd: usd, costUsd: usd, costWithRefetchUsd: usd, retention: share }),
+    ),
+    worstSteps: z.array(
+      z.object({
+        ...ofTrace,
+        thread: count,
+        step: count,
+        needed: count,
+        missed: count,
+        extraUsd: usd,
+        lostFacts: z.array(z.string()).optional(),
+      }),
+    ),
+  }),
+});
+
+const player = z.object({
+  model: z.string(),
+  settings: modelSettings,
+  connection: z.object({ id: z.string(), name: z.string(), host: z.string() }).nullable(),
+});
+
+const runSnapshot = z.object({
+  ...common,
+  kind: z.literal("run"),
+  report: runReport.extend({ charts: z.array(z.object({ modelIndex: count, horizon: count, series })) }),
+  cast: z.object({ agents: z.array(player), writer: player.nullable() }),
+  priceAs: z.string(),
+});
+
+const reviewSnapshot = reviewBody.pick({ report: true, names: true }).extend({ ...common, kind: z.literal("review") });
+
+export const snapshotSchema = z.discriminatedUnion("kind", [comparisonSnapshot, runSnapshot, reviewSnapshot]);
+
+export type Snapshot = z.output<typeof snapshotSchema>;
+
+export const GENERATED_NOTICE = "This is generated sample data. No model was called and nothing was billed.";
