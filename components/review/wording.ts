@@ -1,4 +1,5 @@
-import type { Dimension, FindingKind, Group, Names } from "@/lib/review/report";
+import { formatCount } from "@/lib/format";
+import { type Dimension, type FindingKind, type Group, type Names, OVERSIZED_TOKENS } from "@/lib/review/report";
 
 export function nameOf(label: string, names: Names | undefined): string {
   return names && Object.hasOwn(names, label) ? (names[label] ?? label) : label;
@@ -48,7 +49,7 @@ export const FINDINGS: Record<FindingKind, { title: string; explanation: string;
   },
   oversized: {
     title: "Oversized tool results",
-    explanation: "The part of a result past 4,000 tokens, paid for when it arrived and in every call that carried it.",
+    explanation: `The part of a result past ${formatCount(OVERSIZED_TOKENS)} tokens, paid for when it arrived and in every call that carried it.`,
     noun: "result",
   },
   duplicate: {

@@ -1,6 +1,7 @@
 import { compareJob } from "./compare";
 import type { Job } from "./job";
 import { repriceJob } from "./reprice";
+import { reviewJob } from "./review";
 import { runJob } from "./run";
 
-export const JOBS: Job[] = [compareJob, repriceJob, runJob];
+export const JOBS: Job[] = [compareJob, repriceJob, reviewJob, runJob];

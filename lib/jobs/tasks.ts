@@ -5,6 +5,7 @@ import { checkPlan, checkTaskFile, estimatePlan } from "./plan-run";
 import { playEpisodes } from "./play-run";
 import { pricePacked, profilePacked, viewPackedStep } from "./read-trace";
 import { concludeComparison, concludeSearch, replayStoredTrace } from "./replay-tasks";
+import { spendOfPacked, tallyPacked } from "./review-tasks";
 
 /** What `threads.run` can run. A task takes one argument, and both it and the result are copied between threads. */
 export const TASKS = {
@@ -21,4 +22,6 @@ export const TASKS = {
   estimatePlan,
   playEpisodes,
   reportRun,
+  tallyPacked,
+  spendOfPacked,
 };

@@ -30,6 +30,9 @@ export interface Row {
   calls: number;
 }
 
+/** A tool result is oversized by what it has past this. */
+export const OVERSIZED_TOKENS = 4_000;
+
 export type FindingKind = "long-context" | `miss-${MissCause}` | "duplicate" | "oversized" | "reread";
 
 export interface Spot {

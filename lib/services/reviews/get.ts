@@ -3,11 +3,12 @@ import { z } from "zod";
 import { users } from "@/db/schema/auth";
 import { decisions, type ReviewSources, reviews } from "@/db/schema/reviews";
 import { traces } from "@/db/schema/traces";
+import { FORMER_MEMBER } from "@/lib/review/labels";
 import type { Names, ReviewReport } from "@/lib/review/report";
 import { traceTitle } from "../comparisons/title";
 import { found } from "../error";
 import { type Context, defineService } from "../service";
-import { FORMER_MEMBER, isReview } from "./rows";
+import { isReview } from "./rows";
 import { loadSearches } from "./searches";
 
 export type Review = Awaited<ReturnType<typeof getReview>>;

@@ -11,8 +11,9 @@ export function isComputing(context: Pick<Context, "workspaceId">, { id, revisio
   return and(isReview(context, id), eq(reviews.revision, revision), eq(reviews.status, "running"));
 }
 
+export const EARLIEST_DAY = "2000-01-01";
+export const LAST_DAY = "2199-12-31";
+
 export const dayInput = z.iso
   .date("Enter a date as year, month and day.")
-  .refine((day) => day >= "2000-01-01" && day < "2200-01-01", "Enter a date between the years 2000 and 2199.");
-
-export const FORMER_MEMBER = "A former member";
+  .refine((day) => day >= EARLIEST_DAY && day <= LAST_DAY, "Enter a date between the years 2000 and 2199.");

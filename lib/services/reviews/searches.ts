@@ -1,8 +1,12 @@
 import { and, eq, inArray } from "drizzle-orm";
 import { comparisons } from "@/db/schema/comparisons";
+import type { ReviewSources } from "@/db/schema/reviews";
+import type { Aggregate } from "@/lib/review/aggregate";
+import { agentName } from "@/lib/review/labels";
 import type { GroupSearch } from "@/lib/review/report";
 import { DEFAULT_FLOOR } from "@/lib/verdict/floors";
 import { adviceAt } from "../comparisons/rows";
+import { startComparison } from "../comparisons/start";
 import type { Context } from "../service";
 
 type Searched = { comparisonId: string | null };
@@ -24,4 +28,28 @@ export async function loadSearches(
     const builtIn = ownChanges.some(({ best }) => best !== null && best.claim.spec === verdict.winner?.spec);
     return { status: "done", verdict, builtIn };
   };
+}
+
+/** Gives each group a search. An earlier one is kept if its traces and the prices are still the same. */
+export async function startSearches(
+  context: Context,
+  groups: ReturnType<Aggregate["groups"]>,
+  earlier: ReviewSources["groups"],
+  priceRevision: number,
+): Promise<ReviewSources["groups"]> {
+  const searchOf = await loadSearches(context, earlier);
+  const searched: ReviewSources["groups"] = [];
+  for (const [index, { agent, project, sample: traces }] of groups.entries()) {
+    const sample = [priceRevision, ...traces.map(({ versionId }) => versionId)].join(" ");
+    const kept = earlier.find((group) => group.sample === sample && searchOf(group).status !== "none");
+    let comparisonId = kept?.comparisonId ?? null;
+    if (!kept && traces.length > 0) {
+      // The title names no project, since a comparison can be shared without its traces' text.
+      const title = `${agentName(agent)}: group ${index + 1} of a cost review`;
+      comparisonId = (await startComparison(context, { title, traceIds: traces.map(({ id }) => id), specs: "search" }))
+        .id;
+    }
+    searched.push({ agent, project, sample, comparisonId });
+  }
+  return searched;
 }

@@ -1,12 +1,13 @@
 import { and, eq, ne } from "drizzle-orm";
 import { z } from "zod";
 import { comparisons } from "@/db/schema/comparisons";
+import { reviews } from "@/db/schema/reviews";
 import { traces } from "@/db/schema/traces";
 import { EPISODE_FORMAT } from "@/lib/trace/episode";
 import { deleteRun } from "../runs/delete";
 import { defineService } from "../service";
 import { deleteTraces } from "../traces/delete";
-import { isSampleComparison, sampleRuns } from "./find";
+import { isSampleComparison, isSampleReview, sampleRuns } from "./find";
 
 /** Deletes the sample traces and the sample run, and everything made from them. */
 export const deleteSamples = defineService({
@@ -14,6 +15,7 @@ export const deleteSamples = defineService({
   input: z.object({}),
   async run(context) {
     const { db, workspaceId } = context;
+    await db.delete(reviews).where(isSampleReview(context));
     await db.delete(comparisons).where(isSampleComparison(context));
     for (const run of await sampleRuns(context)) await deleteRun(context, run);
     const samples = await db

@@ -1,6 +1,7 @@
 import { and, eq, notExists } from "drizzle-orm";
 import { z } from "zod";
 import { comparisons, comparisonTraces } from "@/db/schema/comparisons";
+import { reviews } from "@/db/schema/reviews";
 import { runEpisodes, runs } from "@/db/schema/runs";
 import { type Context, defineService } from "../service";
 
@@ -13,6 +14,10 @@ export function isSampleComparison({ db, workspaceId }: Context) {
     .innerJoin(runs, eq(runs.id, runEpisodes.runId))
     .where(and(eq(comparisonTraces.comparisonId, comparisons.id), eq(runs.sample, false)));
   return and(eq(comparisons.workspaceId, workspaceId), eq(comparisons.generated, true), notExists(ownEpisodes));
+}
+
+export function isSampleReview({ workspaceId }: Context) {
+  return and(eq(reviews.workspaceId, workspaceId), eq(reviews.generated, true));
 }
 
 export function sampleRuns({ db, workspaceId }: Context) {

@@ -1,9 +1,12 @@
 import { z } from "zod";
+import { reviews } from "@/db/schema/reviews";
 import { startComparison } from "../comparisons/start";
+import { latestPeriod } from "../reviews/options";
+import { startReview } from "../reviews/start";
 import { startRun } from "../runs/start";
 import { defineService } from "../service";
 import { uploadFile } from "../traces/upload";
-import { sampleRuns } from "./find";
+import { isSampleReview, sampleRuns } from "./find";
 
 const SAMPLE_SPECS = [
   "full-history",
@@ -26,7 +29,7 @@ const SAMPLE_RUN = {
   },
 };
 
-/** Imports the generated logs as any upload would be, and starts a comparison of them and a run. */
+/** Imports the generated logs as any upload would be, and starts a comparison of them, a run and a review. */
 export const loadSamples = defineService({
   role: "member",
   input: z.object({}),
@@ -44,6 +47,10 @@ export const loadSamples = defineService({
       specs: SAMPLE_SPECS,
     });
     if ((await sampleRuns(context)).length === 0) await startRun(context, SAMPLE_RUN);
+    if ((await context.db.$count(reviews, isSampleReview(context))) === 0) {
+      const period = await latestPeriod(context, { generated: true, days: 7 });
+      await startReview(context, { title: "A week of three sample agents", ...period, generated: true });
+    }
     return comparison;
   },
 });

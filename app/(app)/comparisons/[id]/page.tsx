@@ -1,5 +1,6 @@
 import { Pencil, Trash2 } from "lucide-react";
 import { z } from "zod";
+import { Comments } from "@/components/comments/comments";
 import { Report } from "@/components/comparison/report";
 import { Unfinished } from "@/components/comparison/unfinished";
 import { SampleNotice } from "@/components/samples/sample-notice";
@@ -91,6 +92,7 @@ export default async function ComparisonPage({
       />
       {samples && <SampleNotice runId={samples.runId} />}
       <Finished comparison={comparison} query={query} />
+      <Comments kind="comparison" id={id} />
     </>
   );
 }

@@ -1,0 +1,70 @@
+import { RefreshCw, Trash2 } from "lucide-react";
+import { Comments } from "@/components/comments/comments";
+import { DecisionDialog } from "@/components/review/decision-dialog";
+import type { DecisionControl } from "@/components/review/recommendations";
+import { ReviewReportView } from "@/components/review/report";
+import { ReviewStatus } from "@/components/review/status";
+import { SampleNotice } from "@/components/samples/sample-notice";
+import { ActionButton } from "@/components/ui/action-button";
+import { Button } from "@/components/ui/button";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
+import { PageHeader } from "@/components/ui/page-header";
+import { formatDateTime } from "@/lib/format";
+import { dayOf } from "@/lib/review/period";
+import { getReview } from "@/lib/services/reviews/get";
+import { listDecisionOwners } from "@/lib/services/reviews/options";
+import { load } from "@/lib/web/page";
+import { requireSession } from "@/lib/web/session";
+import { recomputeReview, removeReview } from "../actions";
+
+export const metadata = { title: "Review" };
+
+export default async function ReviewPage({ params }: { params: Promise<{ id: string }> }) {
+  const review = await load(getReview, await params);
+  const { id, title, status, generated, computedAt, report, names, links, ownerIds } = review;
+  const { actor } = (await requireSession()).context;
+  const mayChange = actor.role !== "viewer";
+  const owners = await load(listDecisionOwners, {});
+
+  const decide: DecisionControl = ({ decision }, index) => (
+    <DecisionDialog
+      target={{ id, comparisonId: links.comparisonIds[index] ?? "" }}
+      owners={owners}
+      choice={decision?.choice}
+      ownerId={ownerIds[index] ?? actor.userId}
+      day={decision?.day ?? dayOf(Date.now())}
+    />
+  );
+  const changes = (
+    <>
+      <ActionButton action={recomputeReview.bind(null, id)} disabled={status === "running"} className="print:hidden">
+        <RefreshCw /> Refresh
+      </ActionButton>
+      <ConfirmDialog
+        trigger={
+          <Button size="icon" className="size-9 print:hidden" aria-label="Delete this review">
+            <Trash2 />
+          </Button>
+        }
+        title="Delete this review?"
+        description="Its comments and decisions are deleted with it. Its traces and comparisons stay."
+        confirmLabel="Delete"
+        onConfirm={removeReview.bind(null, id)}
+      />
+    </>
+  );
+  return (
+    <>
+      <PageHeader
+        back={{ href: "/reviews", label: "Reviews" }}
+        title={title}
+        description={computedAt && `Figures as of ${formatDateTime(computedAt)}`}
+        actions={mayChange && changes}
+      />
+      {generated && <SampleNotice />}
+      <ReviewStatus review={review} mayCancel={mayChange} />
+      {report && <ReviewReportView {...{ report, names, links }} decide={mayChange ? decide : undefined} />}
+      <Comments kind="review" id={id} />
+    </>
+  );
+}

@@ -1,0 +1,56 @@
+import { Trash2 } from "lucide-react";
+import { removeComment } from "@/app/(app)/reviews/actions";
+import { Button } from "@/components/ui/button";
+import { Card, Section } from "@/components/ui/card";
+import { cn } from "@/components/ui/cn";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
+import { formatDateTime } from "@/lib/format";
+import { FORMER_MEMBER } from "@/lib/review/labels";
+import { listComments } from "@/lib/services/comments/list";
+import type { Subject } from "@/lib/services/comments/subject";
+import { load } from "@/lib/web/page";
+import { CommentForm } from "./comment-form";
+
+/** The team's comments on a review, a comparison or a run. It loads them itself. */
+export async function Comments(subject: Subject) {
+  const { comments, mayAdd } = await load(listComments, subject);
+  if (comments.length === 0 && !mayAdd) return null;
+  return (
+    <Section
+      title="Comments"
+      className={cn("mt-2 max-w-3xl break-inside-avoid", comments.length === 0 && "print:hidden")}
+    >
+      {comments.length > 0 && (
+        <Card>
+          <ol aria-label="Comments" className="divide-y">
+            {comments.map(({ id, author, body, createdAt, mayDelete }) => (
+              <li key={id} className="flex gap-2 px-4 py-3">
+                <div className="wrap-anywhere min-w-0 flex-1">
+                  <p className="text-[13px] text-muted">
+                    <span className="mr-2 font-medium text-ink">{author ?? FORMER_MEMBER}</span>
+                    {formatDateTime(createdAt)}
+                  </p>
+                  <p className="mt-1 whitespace-pre-wrap">{body}</p>
+                </div>
+                {mayDelete && (
+                  <ConfirmDialog
+                    trigger={
+                      <Button variant="ghost" size="icon" className="print:hidden" aria-label="Delete this comment">
+                        <Trash2 />
+                      </Button>
+                    }
+                    title="Delete this comment?"
+                    description="It is deleted for everyone."
+                    confirmLabel="Delete"
+                    onConfirm={removeComment.bind(null, id)}
+                  />
+                )}
+              </li>
+            ))}
+          </ol>
+        </Card>
+      )}
+      {mayAdd && <CommentForm {...subject} />}
+    </Section>
+  );
+}

@@ -1,0 +1,111 @@
+import { formatCount } from "@/lib/format";
+import { ratio, sum } from "@/lib/stats/basics";
+import { sumKnown } from "@/lib/trace/usage";
+import type { Labels } from "./labels";
+import type { Period } from "./period";
+import type { Dimension, Finding, FindingKind, Row } from "./report";
+import { sampleOf } from "./sample";
+import { toSeries } from "./series";
+import { type Amount, addAmount, addTally, amountOf, dearestFirst, emptyTally, type TraceTally } from "./tally";
+
+const MOST_ROWS = 7;
+const MOST_TRACES = 10;
+const MOST_PLACES = 3;
+const MOST_GROUPS = 6;
+
+/** A trace's identity. What it lacks is "". Calls and cost are those of the whole trace. */
+export interface Reviewed extends Record<"id" | "versionId" | "agent" | "project" | "person", string> {
+  tags: Record<string, string>;
+  calls: number;
+  costUsd: number | null;
+}
+
+/** A trace counts under its whole set of tags, so that it is in one row only. */
+function tagsOf({ tags }: Reviewed): string {
+  const pairs = Object.entries(tags).map(([key, value]) => `${key}=${value}`);
+  return pairs.sort().join(", ");
+}
+
+function toRows(amounts: Map<string | null, Amount>, label: (key: string) => string): Row[] {
+  const ranked = [...amounts].map(([key, amount]) => ({ key, ...amount })).sort(dearestFirst);
+  const rest = ranked.length > MOST_ROWS ? ranked.splice(MOST_ROWS - 1) : [];
+  const rows = ranked.map(({ key, ...amount }) => ({ label: label(key ?? ""), ...amount }));
+  if (rest.length === 0) return rows;
+  const others = { usd: sumKnown(rest.map(({ usd }) => usd)), calls: sum(rest.map(({ calls }) => calls)) };
+  return [...rows, { label: `${formatCount(rest.length)} others`, ...others }];
+}
+
+/** Adds up traces one at a time, and keeps only a few figures of each. */
+export class Aggregate {
+  private readonly total = emptyTally();
+  private readonly traces: (Amount & { trace: Reviewed })[] = [];
+  private readonly findings = new Map<FindingKind, Finding>();
+
+  add(trace: Reviewed, tally: TraceTally): void {
+    addTally(this.total, tally);
+    const amount = amountOf(tally);
+    if (amount.calls > 0) this.traces.push({ ...amount, trace });
+    for (const [kind, { usd, count, spot }] of tally.findings) {
+      const before = this.findings.get(kind) ?? { kind, usd: 0, count: 0, traces: 0, places: [] };
+      this.findings.set(kind, {
+        kind,
+        usd: before.usd + usd,
+        count: before.count + count,
+        traces: before.traces + 1,
+        places: [...before.places, { ...spot, trace: trace.id, usd }].sort(dearestFirst).slice(0, MOST_PLACES),
+      });
+    }
+  }
+
+  figures(period: Period, labels: Labels) {
+    const { coverage, previousUsd, cache, days, models, tools } = this.total;
+    const spendUsd = amountOf(this.total).usd;
+    const by = (dimension: Dimension, keyOf: (trace: Reviewed) => string) => {
+      const amounts = new Map<string, Amount>();
+      for (const entry of this.traces) addAmount(amounts, keyOf(entry.trace), entry);
+      return toRows(amounts, (key) => labels.of(dimension, key));
+    };
+    const toolRows = toRows(tools, (tool) => labels.of("tool", tool));
+    const apartFromTools = spendUsd && spendUsd - sum(toolRows.map(({ usd }) => usd ?? 0));
+    return {
+      ...{ period, spendUsd, previousUsd, coverage },
+      traces: this.traces.length,
+      cacheHitRate: ratio(cache.read, cache.input),
+      series: toSeries(period, days),
+      breakdowns: {
+        project: by("project", ({ project }) => project),
+        agent: by("agent", ({ agent }) => agent),
+        person: by("person", ({ person }) => person),
+        tag: by("tag", tagsOf),
+        model: toRows(models, (model) => labels.of("model", model)),
+        tool: [...toolRows, { label: "Instructions, messages and output", usd: apartFromTools, calls: 0 }],
+      },
+      dearest: this.traces
+        .filter(({ usd }) => usd !== null)
+        .sort(dearestFirst)
+        .slice(0, MOST_TRACES)
+        .map(({ trace, ...amount }) => ({ label: labels.of("trace", trace.id), ...amount })),
+      findings: [...this.findings.values()].sort(dearestFirst).map((finding) => ({
+        ...finding,
+        places: finding.places.map((place) => ({ ...place, trace: labels.of("trace", place.trace) })),
+      })),
+    };
+  }
+
+  /** The dearest pairs of agent and project, each with the traces to search. */
+  groups() {
+    const groups = new Map<string, { agent: string; project: string; usd: number; members: Reviewed[] }>();
+    for (const { trace, usd } of this.traces) {
+      if (!usd) continue;
+      const { agent, project } = trace;
+      const group = groups.get(`${agent} ${project}`) ?? { agent, project, usd: 0, members: [] };
+      group.usd += usd;
+      group.members.push(trace);
+      groups.set(`${agent} ${project}`, group);
+    }
+    return [...groups.values()]
+      .sort(dearestFirst)
+      .slice(0, MOST_GROUPS)
+      .map(({ members, ...group }) => ({ ...group, traces: members.length, sample: sampleOf(members) }));
+  }
+}
