@@ -1,5 +1,6 @@
 import { Plus, ReceiptText } from "lucide-react";
 import { ReviewTable } from "@/components/review/review-table";
+import { Can } from "@/components/shell/can";
 import { AutoRefresh } from "@/components/ui/auto-refresh";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -12,9 +13,11 @@ import { load } from "@/lib/web/page";
 export const metadata = { title: "Reviews" };
 
 const newReview = (
-  <ButtonLink variant="primary" href="/reviews/new">
-    <Plus /> New review
-  </ButtonLink>
+  <Can atLeast="member">
+    <ButtonLink variant="primary" href="/reviews/new">
+      <Plus /> New review
+    </ButtonLink>
+  </Can>
 );
 
 export default async function ReviewsPage({ searchParams }: { searchParams: Promise<{ page?: unknown }> }) {

@@ -5,6 +5,7 @@ import type { DecisionControl } from "@/components/review/recommendations";
 import { ReviewReportView } from "@/components/review/report";
 import { ReviewStatus } from "@/components/review/status";
 import { SampleNotice } from "@/components/samples/sample-notice";
+import { ShareAndExport } from "@/components/share/share-and-export";
 import { ActionButton } from "@/components/ui/action-button";
 import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
@@ -59,7 +60,12 @@ export default async function ReviewPage({ params }: { params: Promise<{ id: str
         back={{ href: "/reviews", label: "Reviews" }}
         title={title}
         description={computedAt && `Figures as of ${formatDateTime(computedAt)}`}
-        actions={mayChange && changes}
+        actions={
+          <>
+            {report && <ShareAndExport kind="review" id={id} />}
+            {mayChange && changes}
+          </>
+        }
       />
       {generated && <SampleNotice />}
       <ReviewStatus review={review} mayCancel={mayChange} />

@@ -1,5 +1,6 @@
 import { Upload } from "lucide-react";
 import { ReviewForm } from "@/components/review/review-form";
+import { MembersOnly } from "@/components/shell/members-only";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -12,7 +13,7 @@ export const metadata = { title: "New review" };
 export default async function NewReviewPage() {
   const options = await load(getReviewOptions, {});
   return (
-    <>
+    <MembersOnly>
       <PageHeader back={{ href: "/reviews", label: "Reviews" }} title="New review" />
       {options.hasTraces ? (
         <ReviewForm {...options} />
@@ -29,6 +30,6 @@ export default async function NewReviewPage() {
           </EmptyState>
         </Card>
       )}
-    </>
+    </MembersOnly>
   );
 }

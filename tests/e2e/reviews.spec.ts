@@ -1,0 +1,38 @@
+import { expect } from "@playwright/test";
+import { expectSound, test } from "./fixtures";
+
+test("the sample review takes a comment and a decision, and a later review follows it up", async ({
+  signedIn: page,
+}) => {
+  test.slow();
+  await page.getByRole("button", { name: "Try sample data" }).click();
+  await expect(page.getByRole("region", { name: "Verdict" })).toBeVisible({ timeout: 60_000 });
+  await page.getByRole("link", { name: "Reviews" }).click();
+  await page.getByRole("link", { name: "A week of three sample agents" }).click();
+  const summary = page.getByRole("region", { name: "Summary" });
+  await expect(summary).toContainText(/would have saved \$/, { timeout: 90_000 });
+  await expect(summary).toContainText("These traces are generated");
+  await expect(summary).not.toContainText("still running", { timeout: 90_000 });
+
+  await page.getByLabel("Your comment").fill("<b>Worth trying</b>");
+  await page.getByRole("button", { name: "Add comment" }).click();
+  await expect(page.getByRole("list", { name: "Comments" })).toContainText("<b>Worth trying</b>");
+  await page.getByRole("button", { name: "Decide" }).first().click();
+  await page.getByLabel("Takes effect").fill("2026-09-20");
+  await page.getByRole("button", { name: "Save decision" }).click();
+  await expect(page.getByText("Ada, from Sep 20, 2026")).toBeVisible();
+  await expectSound(page);
+
+  await page.getByRole("list", { name: "Findings" }).getByRole("link").first().click();
+  await expect(page.getByRole("heading", { level: 1, name: /^Step \d+$/ })).toBeVisible();
+
+  await page.goto("/reviews/new");
+  await expect(page.getByLabel("To", { exact: true })).toHaveValue("2026-09-15");
+  await page.getByRole("button", { name: "Start the review" }).click();
+  await expect(page.getByRole("list", { name: "Earlier decisions" })).toContainText("Too early", { timeout: 30_000 });
+
+  await page.getByRole("button", { name: "Delete sample data" }).click();
+  await expect(page.getByText("Drop your agent's logs here")).toBeVisible();
+  await page.goto("/reviews");
+  await expect(page.getByText("No reviews yet")).toBeVisible();
+});
