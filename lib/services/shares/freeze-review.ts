@@ -11,7 +11,7 @@ import { getReview } from "../reviews/get";
 import type { Context } from "../service";
 
 /** Labels that the review wrote itself. */
-const OWN_LABEL = /^(Model \d+|No model( named)?|Unnamed model|[\d,]+ (others?|more)|Others?)$/;
+const OWN_LABEL = /^(Unnamed model|[\d,]+ others)$/;
 
 function withAliases(report: ReviewReport, modelAlias: (model: string) => string): ReviewReport {
   const alias = (label: string) => (OWN_LABEL.test(label) ? label : modelAlias(label));
