@@ -87,6 +87,13 @@ export class ThreadBuilder {
     if (splices.size > 0) this.apply("prune", automatic, [...splices.values()]);
   }
 
+  /** Puts each edit's drafts in the place of the blocks that it removes. The drafts get their ids in order. */
+  edit(kind: ContextEvent["kind"], automatic: boolean, edits: readonly { remove: number[]; insert: Draft[] }[]): void {
+    this.settle();
+    const splices = edits.map(({ remove, insert }) => ({ remove, insert: insert.map((draft) => this.store(draft)) }));
+    this.apply(kind, automatic, splices);
+  }
+
   /** Takes back every block from `firstId` on. A result goes or stays with its call. */
   rewind(firstId: number): void {
     this.drop("rewind", (id) => id >= firstId);

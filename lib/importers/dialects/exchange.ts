@@ -1,4 +1,5 @@
 import type { CallFacts, Draft } from "@/lib/trace/builder";
+import type { LoggedCall } from "../conversations";
 import { type Fields, fields, jsonText, list, text, time } from "../fields";
 import { anthropicBlocks, anthropicUsage } from "./anthropic";
 import { geminiBlocks, geminiFacts } from "./gemini";
@@ -7,22 +8,11 @@ import { responsesBlocks, responsesUsage } from "./openai-responses";
 import { contentBlocks, parts } from "./shared";
 import { geminiParts, joinAnthropic, joinChat, joinGemini, joinResponses, streamEvents } from "./streams";
 
-/** One request to a model and its response, whatever the API. */
-export interface Exchange {
-  /** The tool definitions and the system prompt. */
-  setup: Draft[];
-  history: Draft[];
-  /** The id of a response whose conversation the provider holds. `history` then has only what follows it. */
-  continues: string | null;
-  facts: CallFacts;
-  reply: Draft[];
-}
-
 interface Api {
   accepts(url: string, request: Fields): boolean;
   joinStream(events: Fields[]): Fields;
   prompt(request: Fields): Draft[];
-  answer(response: Fields): Pick<Exchange, "facts" | "reply">;
+  answer(response: Fields): Pick<LoggedCall, "facts" | "reply">;
 }
 
 /** A deferred tool is listed but not loaded, and a cache marker moves without changing the prompt. */
@@ -144,7 +134,7 @@ export function isExchange(record: Fields): boolean {
 }
 
 /** Reads `{url, request, response}`, where the response is a body or a raw stream. Null if no model was asked. */
-export function readExchange(record: Fields): Exchange | null {
+export function readExchange(record: Fields): LoggedCall | null {
   const api = apiOf(record);
   if (!api) return null;
   const request = fields(record.request);
@@ -152,12 +142,9 @@ export function readExchange(record: Fields): Exchange | null {
   const { facts, reply } = api.answer(
     typeof response === "string" ? api.joinStream(streamEvents(response)) : fields(response),
   );
-  const prompt = api.prompt(request);
-  const isSetup = ({ kind }: Draft) => kind === "system" || kind === "tools";
   const askedModel = text(request.model) ?? /\/models\/([^/:]+):/.exec(text(record.url) ?? "")?.[1] ?? null;
   return {
-    setup: prompt.filter(isSetup),
-    history: prompt.filter((draft) => !isSetup(draft)),
+    prompt: api.prompt(request),
     continues: text(request.previous_response_id),
     facts: { ...facts, model: facts.model ?? askedModel },
     reply,

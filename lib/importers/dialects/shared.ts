@@ -83,3 +83,11 @@ export function inclusiveUsage(
     output: count(source, keys.output) ?? 0,
   });
 }
+
+/** A response's id, unless a recorder has put a counter or a placeholder there, which would match across logs. */
+export function uniqueId(id: string | null): string | null {
+  const body = id?.replace(/^[a-z]+[-_]/, "") ?? "";
+  return body.length >= 12 && new Set(body).size >= 7 && !/redacted|placeholder|example|mock|fake/i.test(body)
+    ? id
+    : null;
+}
