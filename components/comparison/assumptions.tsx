@@ -8,7 +8,11 @@ export function Assumptions({
   models,
 }: Pick<ComparisonReport, "assumptions"> & ComponentProps<typeof RatesTable>) {
   return (
-    <Section title="Assumptions" description="The rates are stored with these figures, so they never move.">
+    <Section
+      title="Assumptions"
+      className="break-inside-avoid"
+      description="The rates are stored with these figures, so they never move."
+    >
       <Card>
         <dl className="grid gap-x-6 border-b p-4 text-[13px] leading-relaxed sm:grid-cols-[8rem_1fr] sm:gap-y-2.5">
           {assumptions.map(({ topic, text }) => (

@@ -28,7 +28,7 @@ export function Horizons({
 }) {
   return (
     <Card>
-      <div className="grid divide-y lg:grid-cols-2 lg:divide-x lg:divide-y-0">
+      <div className="grid divide-y lg:grid-cols-2 lg:divide-x lg:divide-y-0 print:grid-cols-2 print:divide-x print:divide-y-0">
         {CHARTS.map(({ measure, title, unit, format }) => (
           <figure key={measure} aria-label={title} className="min-w-0 px-2 pt-3.5 pb-2">
             <figcaption className="mb-2 px-2">

@@ -19,7 +19,14 @@ export function CopyButton({ text, label }: { text: string; label: string }) {
 
   if (!available) return null;
   return (
-    <Button variant="ghost" size="icon" aria-label={copied ? "Copied" : label} title={label} onClick={copy}>
+    <Button
+      variant="ghost"
+      size="icon"
+      className="print:hidden"
+      aria-label={copied ? "Copied" : label}
+      title={label}
+      onClick={copy}
+    >
       {copied ? <Check /> : <Copy />}
     </Button>
   );
