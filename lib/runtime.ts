@@ -54,7 +54,11 @@ export async function openRuntime(
   return { settings, db: connection.db, queue, threads, outbound, secret, setupToken };
 }
 
-async function connect({ databaseUrl, dataDir }: Settings, migrations: string, defer: Defer): Promise<Connection> {
+export async function connect(
+  { databaseUrl, dataDir }: Settings,
+  migrations: string,
+  defer: Defer,
+): Promise<Connection> {
   if (databaseUrl) {
     const { openServer } = await import("@/db/server");
     return openServer(databaseUrl, migrations).catch((cause) => {

@@ -4,27 +4,53 @@ import { isAPIError } from "better-auth/api";
 import { headers } from "next/headers";
 import { redirect } from "next/navigation";
 import { authApi } from "@/lib/auth/auth";
+import { clearAttempts, countAttempt } from "@/lib/services/accounts/attempts";
 import { createOwner } from "@/lib/services/accounts/create-owner";
+import { acceptAsNewAccount, acceptAsSignedIn } from "@/lib/services/invitations/accept";
 import { currentRuntime } from "@/lib/web/current-runtime";
 import { userMessage } from "@/lib/web/respond";
+import { currentAccount } from "@/lib/web/session";
 
-export async function setUp(previous: string | null, form: FormData): Promise<string> {
-  try {
-    await createOwner(currentRuntime(), Object.fromEntries(form));
-  } catch (error) {
-    return userMessage(error);
-  }
-  return signIn(previous, form);
+async function openSession(form: FormData) {
+  const { db } = currentRuntime();
+  const body = { email: String(form.get("email")).trim(), password: String(form.get("password")) };
+  await countAttempt(db, body.email);
+  await authApi().signInEmail({ body, headers: await headers() });
+  await clearAttempts(db, body.email);
 }
 
-export async function signIn(_previous: string | null, form: FormData): Promise<string> {
-  const body = { email: String(form.get("email")).trim(), password: String(form.get("password")) };
+/** Goes to the destination, or resolves to why it could not. */
+async function proceed(destination: string, attempt: () => Promise<void>): Promise<string> {
   try {
-    await authApi().signInEmail({ body, headers: await headers() });
+    await attempt();
   } catch (error) {
     return isAPIError(error) && error.statusCode < 500 ? "The email or the password is wrong." : userMessage(error);
   }
-  redirect("/traces");
+  redirect(destination);
+}
+
+export async function setUp(_previous: string | null, form: FormData) {
+  return proceed("/traces", async () => {
+    await createOwner(currentRuntime(), Object.fromEntries(form));
+    await openSession(form);
+  });
+}
+
+export async function signIn(_previous: string | null, form: FormData) {
+  const invitation = form.get("invitation");
+  return proceed(invitation ? `/invite/${encodeURIComponent(String(invitation))}` : "/traces", () => openSession(form));
+}
+
+export async function joinAsNewAccount(_previous: string | null, form: FormData) {
+  return proceed("/traces", async () => {
+    await acceptAsNewAccount(currentRuntime().db, String(form.get("invitation")), Object.fromEntries(form));
+    await openSession(form);
+  });
+}
+
+export async function joinAsSignedIn(_previous: string | null, form: FormData) {
+  const { session } = (await currentAccount()) ?? redirect("/sign-in");
+  return proceed("/traces", () => acceptAsSignedIn(currentRuntime().db, String(form.get("invitation")), session));
 }
 
 export async function signOut(): Promise<void> {

@@ -18,7 +18,7 @@ interface AuthFormProps {
   children: ReactNode;
 }
 
-function AuthForm({ title, description, submitLabel, action, children }: AuthFormProps) {
+export function AuthForm({ title, description, submitLabel, action, children }: AuthFormProps) {
   const [error, submit, pending] = useActionState(action, null);
 
   // React empties a form after its action, which would lose what was typed when the action refuses it.
@@ -30,8 +30,8 @@ function AuthForm({ title, description, submitLabel, action, children }: AuthFor
 
   return (
     <Card className="p-6 shadow-xs">
-      <h1 className="font-semibold text-lg tracking-tight">{title}</h1>
-      <p className="mt-1 text-muted">{description}</p>
+      <h1 className="wrap-anywhere font-semibold text-lg tracking-tight">{title}</h1>
+      <p className="wrap-anywhere mt-1 text-muted">{description}</p>
       <form action={submit} onSubmit={submitAndKeep} className="mt-5 grid gap-4">
         {children}
         {error && <Notice tone="error">{error}</Notice>}
@@ -43,15 +43,45 @@ function AuthForm({ title, description, submitLabel, action, children }: AuthFor
   );
 }
 
-export function SignInForm({ action }: { action: FormAction }) {
+export function SignInFields() {
   return (
-    <AuthForm title="Sign in" description="Use your account on this server." submitLabel="Sign in" action={action}>
+    <>
       <Field label="Email">
         <Input name="email" type="email" autoComplete="username" required autoFocus />
       </Field>
       <Field label="Password">
         <Input name="password" type="password" autoComplete="current-password" required />
       </Field>
+    </>
+  );
+}
+
+export function NewPasswordField({ label }: { label: string }) {
+  return (
+    <Field label={label} hint="At least 8 characters.">
+      <Input name="password" type="password" autoComplete="new-password" minLength={8} maxLength={128} required />
+    </Field>
+  );
+}
+
+export function AccountFields() {
+  return (
+    <>
+      <Field label="Your name">
+        <Input name="name" autoComplete="name" maxLength={100} required autoFocus />
+      </Field>
+      <Field label="Email">
+        <Input name="email" type="email" autoComplete="username" required />
+      </Field>
+      <NewPasswordField label="Password" />
+    </>
+  );
+}
+
+export function SignInForm({ action }: { action: FormAction }) {
+  return (
+    <AuthForm title="Sign in" description="Use your account on this server." submitLabel="Sign in" action={action}>
+      <SignInFields />
     </AuthForm>
   );
 }
@@ -64,15 +94,7 @@ export function SetupForm({ action, needsToken }: { action: FormAction; needsTok
       submitLabel="Create workspace"
       action={action}
     >
-      <Field label="Your name">
-        <Input name="name" autoComplete="name" maxLength={100} required autoFocus />
-      </Field>
-      <Field label="Email">
-        <Input name="email" type="email" autoComplete="username" required />
-      </Field>
-      <Field label="Password" hint="At least 8 characters.">
-        <Input name="password" type="password" autoComplete="new-password" minLength={8} maxLength={128} required />
-      </Field>
+      <AccountFields />
       <Field label="Workspace">
         <Input name="workspace" defaultValue="My team" maxLength={100} required />
       </Field>

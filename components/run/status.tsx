@@ -1,4 +1,5 @@
 import { stopRun } from "@/app/(app)/runs/actions";
+import { Can } from "@/components/shell/can";
 import { ActionButton } from "@/components/ui/action-button";
 import { AutoRefresh } from "@/components/ui/auto-refresh";
 import { Card } from "@/components/ui/card";
@@ -33,7 +34,11 @@ export function RunProgress({ run }: { run: Run }) {
       </div>
       <Progress label="Steps played" value={status === "done" ? 1 : progress} className="w-full max-w-sm" />
       <p className="font-medium">{describeSpend(run)}</p>
-      {status === "running" && <ActionButton action={stopRun.bind(null, id)}>Cancel</ActionButton>}
+      {status === "running" && (
+        <Can atLeast="member">
+          <ActionButton action={stopRun.bind(null, id)}>Cancel</ActionButton>
+        </Can>
+      )}
     </Card>
   );
 }

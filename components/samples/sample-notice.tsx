@@ -1,4 +1,5 @@
 import { removeSamples } from "@/app/(app)/comparisons/actions";
+import { Can } from "@/components/shell/can";
 import { ActionButton } from "@/components/ui/action-button";
 import { ButtonLink } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
@@ -15,9 +16,11 @@ export function SampleNotice({ runId }: { runId?: string }) {
               See accuracy in the sample run
             </ButtonLink>
           )}
-          <ActionButton size="sm" action={removeSamples}>
-            Delete sample data
-          </ActionButton>
+          <Can atLeast="member">
+            <ActionButton size="sm" action={removeSamples}>
+              Delete sample data
+            </ActionButton>
+          </Can>
         </div>
       }
     >

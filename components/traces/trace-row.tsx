@@ -1,4 +1,5 @@
 import Link from "next/link";
+import { Can } from "@/components/shell/can";
 import { Badge } from "@/components/ui/badge";
 import { Checkbox } from "@/components/ui/input";
 import { Td, Tr } from "@/components/ui/table";
@@ -22,13 +23,15 @@ export function TraceRow({ trace, formatLabel, query, selected, onSelect }: Trac
   const [model, ...otherModels] = trace.models;
   return (
     <Tr className={selected ? "bg-accent-soft" : "hover:bg-subtle/60"}>
-      <Td className="pr-0">
-        <Checkbox
-          aria-label={`Select ${trace.name}`}
-          checked={selected}
-          onChange={({ target }) => onSelect(target.checked)}
-        />
-      </Td>
+      <Can atLeast="member">
+        <Td className="pr-0">
+          <Checkbox
+            aria-label={`Select ${trace.name}`}
+            checked={selected}
+            onChange={({ target }) => onSelect(target.checked)}
+          />
+        </Td>
+      </Can>
       <Td className="w-full max-w-0">
         <div className="flex items-center gap-2">
           <Link

@@ -2,6 +2,7 @@
 
 import { SearchX } from "lucide-react";
 import { useState } from "react";
+import { Can } from "@/components/shell/can";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -30,7 +31,9 @@ export function TraceTable({ rows, query, pages, formats }: TraceTableProps) {
     <div className="flex flex-col gap-3">
       <div className="top-0 z-10 -my-2 flex flex-wrap items-center justify-between gap-2 bg-canvas py-2 sm:sticky">
         <TraceFilters query={query} formats={formats} />
-        <SelectionActions ids={selected} onClear={() => setSelected([])} />
+        <Can atLeast="member">
+          <SelectionActions ids={selected} onClear={() => setSelected([])} />
+        </Can>
       </div>
       <Card>
         {rows.length === 0 ? (
@@ -41,13 +44,15 @@ export function TraceTable({ rows, query, pages, formats }: TraceTableProps) {
           <Table label="Traces">
             <thead>
               <Tr>
-                <Th className="pr-0">
-                  <Checkbox
-                    aria-label="Select all on this page"
-                    checked={shown.every((id) => selected.includes(id))}
-                    onChange={({ target }) => select(shown, target.checked)}
-                  />
-                </Th>
+                <Can atLeast="member">
+                  <Th className="pr-0">
+                    <Checkbox
+                      aria-label="Select all on this page"
+                      checked={shown.every((id) => selected.includes(id))}
+                      onChange={({ target }) => select(shown, target.checked)}
+                    />
+                  </Th>
+                </Can>
                 <SortHeader query={query} sort="title" label="Trace" />
                 <Th className="max-lg:hidden">Model</Th>
                 <SortHeader query={query} sort="calls" label="Calls" className="max-sm:hidden" />

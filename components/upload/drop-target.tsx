@@ -3,12 +3,18 @@
 import { Upload } from "lucide-react";
 import type { ReactNode } from "react";
 import { useDropzone } from "react-dropzone";
+import { useCan } from "@/components/shell/can";
 import { useUploads } from "./upload-provider";
 
 /** Takes files and folders dropped anywhere on its children. */
 export function DropTarget({ children }: { children: ReactNode }) {
   const { add } = useUploads();
-  const { getRootProps, isDragActive } = useDropzone({ onDrop: add, noClick: true, noKeyboard: true });
+  const { getRootProps, isDragActive } = useDropzone({
+    onDrop: add,
+    noClick: true,
+    noKeyboard: true,
+    disabled: !useCan("member"),
+  });
   return (
     <div {...getRootProps({ className: "flex min-h-[70dvh] flex-col gap-6" })}>
       {children}

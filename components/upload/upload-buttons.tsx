@@ -2,6 +2,7 @@
 
 import { FolderOpen, Upload } from "lucide-react";
 import { type ChangeEvent, useRef } from "react";
+import { Can } from "@/components/shell/can";
 import { Button } from "@/components/ui/button";
 import { useUploads } from "./upload-provider";
 
@@ -17,7 +18,7 @@ export function UploadButtons({ primary = false }: { primary?: boolean }) {
   }
 
   return (
-    <>
+    <Can atLeast="member">
       <Button variant={primary ? "primary" : "secondary"} onClick={() => files.current?.click()}>
         <Upload /> Upload files
       </Button>
@@ -26,6 +27,6 @@ export function UploadButtons({ primary = false }: { primary?: boolean }) {
       </Button>
       <input ref={files} type="file" hidden multiple onChange={take} />
       <input ref={folder} type="file" hidden {...{ webkitdirectory: "" }} onChange={take} />
-    </>
+    </Can>
   );
 }

@@ -1,9 +1,8 @@
 import { boolean, index, pgTable, text, unique } from "drizzle-orm/pg-core";
+import type { Role } from "@/lib/auth/roles";
 import { createdAt, instant, safeText } from "../columns";
 
 // better-auth fixes the property names of users, sessions, accounts and verifications.
-
-export type Role = "owner" | "member" | "viewer";
 
 export const users = pgTable("users", {
   id: text().primaryKey(),
@@ -18,9 +17,6 @@ export const users = pgTable("users", {
 export const workspaces = pgTable("workspaces", {
   id: text().primaryKey(),
   name: safeText().notNull(),
-  slug: text().notNull().unique(),
-  logo: text(),
-  metadata: text(),
   createdAt: createdAt(),
 });
 

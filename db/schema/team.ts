@@ -1,6 +1,7 @@
 import { index, integer, pgTable, text, uuid } from "drizzle-orm/pg-core";
+import type { Role } from "@/lib/auth/roles";
 import { createdAt, instant, safeText } from "../columns";
-import { members, type Role, workspaceId } from "./auth";
+import { members, workspaceId } from "./auth";
 
 /** Ties a row to a membership, so that removing the member deletes it. */
 const memberId = () =>

@@ -1,6 +1,6 @@
 import type { z } from "zod";
-import type { Role } from "@/db/schema/auth";
 import type { Db } from "@/db/types";
+import { hasRole, type Role } from "@/lib/auth/roles";
 import type { Queue } from "@/lib/jobs/queue";
 import type { Threads } from "@/lib/jobs/threads";
 import type { Outbound } from "@/lib/models/outbound";
@@ -19,10 +19,8 @@ export interface Context {
 
 export type Service<Input, Output> = (context: Context, input: Input) => Promise<Output>;
 
-const RANK: Record<Role, number> = { viewer: 0, member: 1, owner: 2 };
-
 export function requireRole({ actor }: Context, role: Role): void {
-  if (RANK[actor.role] < RANK[role]) throw new ServiceError("forbidden", `This needs the ${role} role.`);
+  if (!hasRole(actor.role, role)) throw new ServiceError("forbidden", `This needs the ${role} role.`);
 }
 
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {

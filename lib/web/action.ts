@@ -1,4 +1,5 @@
 import "server-only";
+import { revalidatePath } from "next/cache";
 import type { Service } from "@/lib/services/service";
 import { userMessage } from "./respond";
 import { requireSession } from "./session";
@@ -17,3 +18,10 @@ export async function act<Input, Output>(
     return { ok: false, error: userMessage(error) };
   }
 }
+
+/** The same, for a change that any page may show. */
+export const actAndRefresh: typeof act = async (service, input) => {
+  const result = await act(service, input);
+  if (result.ok) revalidatePath("/", "layout");
+  return result;
+};

@@ -3,23 +3,29 @@ import { headers } from "next/headers";
 import { redirect } from "next/navigation";
 import { cache } from "react";
 import { authApi } from "@/lib/auth/auth";
-import { findMembership } from "@/lib/services/accounts/find-membership";
+import { listMemberships } from "@/lib/services/accounts/memberships";
 import type { Context } from "@/lib/services/service";
 import { currentRuntime } from "./current-runtime";
 
-/** Who is asking, looked up once per request. Null if they are signed out or belong to no workspace. */
-export const currentSession = cache(async () => {
+/** The account that is signed in, which may belong to no workspace. */
+export const currentAccount = cache(async () => {
   // Reading the headers first marks the page as dynamic, before a build can ask for the runtime.
   const requestHeaders = await headers();
   const signedIn = await authApi().getSession({ headers: requestHeaders });
-  if (!signedIn) return null;
+  return signedIn && { ...signedIn, workspaces: await listMemberships(currentRuntime().db, signedIn.user.id) };
+});
+
+/** Who is asking, looked up once per request. Null if they are signed out or belong to no workspace. */
+export const currentSession = cache(async () => {
+  const account = await currentAccount();
+  if (!account) return null;
+  const { user, session, workspaces } = account;
+  const workspace = workspaces.find(({ id }) => id === session.activeWorkspaceId) ?? workspaces[0];
+  if (!workspace) return null;
   const { db, queue, threads, outbound, secret } = currentRuntime();
-  const { user, session } = signedIn;
-  const membership = await findMembership(db, user.id, session.activeWorkspaceId ?? null);
-  if (!membership) return null;
-  const { workspaceId, workspaceName, role } = membership;
-  const context: Context = { db, queue, threads, outbound, secret, workspaceId, actor: { userId: user.id, role } };
-  return { context, workspaceName, user: { name: user.name, email: user.email } };
+  const actor = { userId: user.id, role: workspace.role };
+  const context: Context = { db, queue, threads, outbound, secret, workspaceId: workspace.id, actor };
+  return { context, sessionId: session.id, workspace, workspaces, user: { name: user.name, email: user.email } };
 });
 
 export async function requireSession() {

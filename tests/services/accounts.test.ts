@@ -1,7 +1,7 @@
 import { afterAll, beforeEach, expect, test } from "vitest";
 import { users, workspaces } from "@/db/schema/auth";
 import { createOwner } from "@/lib/services/accounts/create-owner";
-import { findMembership } from "@/lib/services/accounts/find-membership";
+import { listMemberships } from "@/lib/services/accounts/memberships";
 import { needsOwner } from "@/lib/services/accounts/needs-owner";
 import { openTestDatabase } from "./harness";
 
@@ -16,11 +16,7 @@ afterAll(() => close());
 
 test("the first visitor owns a new workspace", async () => {
   const { userId, workspaceId } = await createOwner({ db, setupToken: null }, form);
-  expect(await findMembership(db, userId, "not theirs")).toEqual({
-    workspaceId,
-    workspaceName: "Engines",
-    role: "owner",
-  });
+  expect(await listMemberships(db, userId)).toEqual([{ id: workspaceId, name: "Engines", role: "owner" }]);
   expect(await db.select().from(users)).toMatchObject([{ email: "ada@example.com" }]);
   expect(await needsOwner(db)).toBe(false);
 });

@@ -3,9 +3,10 @@ import path from "node:path";
 import postgres from "postgres";
 import { afterAll, beforeAll, inject } from "vitest";
 import { openEmbedded } from "@/db/embedded";
-import { members, type Role, users, workspaces } from "@/db/schema/auth";
+import { members, users, workspaces } from "@/db/schema/auth";
 import { openServer } from "@/db/server";
 import type { Connection } from "@/db/types";
+import type { Role } from "@/lib/auth/roles";
 import type { Job } from "@/lib/jobs/job";
 import { openQueue } from "@/lib/jobs/queue";
 import { JOBS } from "@/lib/jobs/registry";
@@ -57,7 +58,7 @@ export function setUpWorkspaces(jobs: Job[] = JOBS) {
   return async function newWorkspace(role: Role = "owner"): Promise<Context> {
     const [workspaceId, userId] = [randomUUID(), randomUUID()];
     await shared.db.insert(users).values({ id: userId, name: "Tester", email: `${userId}@example.com` });
-    await shared.db.insert(workspaces).values({ id: workspaceId, name: "Test", slug: workspaceId });
+    await shared.db.insert(workspaces).values({ id: workspaceId, name: "Test" });
     await shared.db.insert(members).values({ id: randomUUID(), organizationId: workspaceId, userId, role });
     return { ...shared, workspaceId, actor: { userId, role } };
   };

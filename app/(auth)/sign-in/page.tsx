@@ -1,14 +1,24 @@
 import { redirect } from "next/navigation";
 import { SignInForm } from "@/components/auth/auth-form";
+import { Notice } from "@/components/ui/notice";
 import { needsOwner } from "@/lib/services/accounts/needs-owner";
 import { currentRuntime } from "@/lib/web/current-runtime";
-import { currentSession } from "@/lib/web/session";
+import { currentAccount } from "@/lib/web/session";
 import { signIn } from "../actions";
 
 export const metadata = { title: "Sign in" };
 
 export default async function SignInPage() {
-  if (await currentSession()) redirect("/traces");
+  const account = await currentAccount();
+  if (account?.workspaces.length) redirect("/traces");
   if (await needsOwner(currentRuntime().db)) redirect("/setup");
-  return <SignInForm action={signIn} />;
+  return (
+    <>
+      {account && (
+        <Notice tone="warn">{account.user.email} belongs to no workspace. Ask an owner for an invitation link.</Notice>
+      )}
+      <SignInForm action={signIn} />
+      <p className="text-center text-[13px] text-muted">Lost your password? Whoever runs this server can reset it.</p>
+    </>
+  );
 }

@@ -1,7 +1,9 @@
 import { and, eq } from "drizzle-orm";
+import { takeTurn } from "@/db/advisory-lock";
 import { members } from "@/db/schema/auth";
 import type { Db } from "@/db/types";
-import { found } from "../error";
+import { found, ServiceError } from "../error";
+import type { Context } from "../service";
 
 export async function loadMember(db: Db, workspaceId: string, userId: string) {
   const rows = await db
@@ -9,4 +11,19 @@ export async function loadMember(db: Db, workspaceId: string, userId: string) {
     .from(members)
     .where(and(eq(members.organizationId, workspaceId), eq(members.userId, userId)));
   return found(rows, "member");
+}
+
+/** Changes a membership, unless that leaves no owner. Changes take turns, so two owners cannot both step down. */
+export async function changeMember(
+  { db, workspaceId }: Context,
+  userId: string,
+  change: (tx: Db, memberId: string) => Promise<unknown>,
+): Promise<void> {
+  await db.transaction(async (tx) => {
+    await takeTurn(tx, `members of ${workspaceId}`);
+    await change(tx, (await loadMember(tx, workspaceId, userId)).id);
+    const owners = await tx.$count(members, and(eq(members.organizationId, workspaceId), eq(members.role, "owner")));
+    if (owners === 0)
+      throw new ServiceError("invalid", "A workspace needs an owner. Make someone else an owner first.");
+  });
 }

@@ -1,7 +1,9 @@
 import { SampleNotice } from "@/components/samples/sample-notice";
+import { Can } from "@/components/shell/can";
 import { TraceTable } from "@/components/traces/trace-table";
 import { TraceTotals } from "@/components/traces/trace-totals";
 import { Welcome } from "@/components/traces/welcome";
+import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { DropTarget } from "@/components/upload/drop-target";
 import { UploadButtons } from "@/components/upload/upload-buttons";
@@ -24,7 +26,12 @@ export default async function TracesPage({ searchParams }: { searchParams: Promi
           description="Upload their logs. Turnweigh replays them under other ways of managing the context and prices each one, prompt cache included."
         />
         <UploadPanel />
-        <Welcome />
+        <Can
+          atLeast="member"
+          otherwise={<Notice>There are no traces yet. You are a viewer, so a member has to upload them.</Notice>}
+        >
+          <Welcome />
+        </Can>
       </DropTarget>
     );
   }
@@ -36,7 +43,11 @@ export default async function TracesPage({ searchParams }: { searchParams: Promi
     <DropTarget>
       <PageHeader
         title="Traces"
-        description="What your agents ran and what it cost. Drop more logs anywhere on this page."
+        description={
+          <>
+            What your agents ran and what it cost. <Can atLeast="member">Drop more logs anywhere on this page.</Can>
+          </>
+        }
         actions={<UploadButtons />}
       />
       <UploadPanel />

@@ -1,0 +1,14 @@
+"use server";
+
+import { createApiKey } from "@/lib/services/api-keys/create";
+import { revokeApiKey } from "@/lib/services/api-keys/revoke";
+import { type ActionResult, actAndRefresh } from "@/lib/web/action";
+
+export async function addApiKey(name: string): Promise<ActionResult<string>> {
+  const result = await actAndRefresh(createApiKey, { name });
+  return result.ok ? { ok: true, value: result.value.key } : result;
+}
+
+export async function removeApiKey(id: string) {
+  return actAndRefresh(revokeApiKey, { id });
+}

@@ -1,0 +1,72 @@
+import { InviteDialog } from "@/components/settings/invite-dialog";
+import { ListRow, RevokeButton } from "@/components/settings/list-row";
+import { MemberRow } from "@/components/settings/member-row";
+import { ROLE_TERMS } from "@/components/settings/role-terms";
+import { NewWorkspaceDialog, WorkspaceNameForm } from "@/components/settings/workspace-forms";
+import { Card, Section } from "@/components/ui/card";
+import { formatDateTime } from "@/lib/format";
+import { listInvitations } from "@/lib/services/invitations/list";
+import { listMembers } from "@/lib/services/members/list";
+import { load } from "@/lib/web/page";
+import { requireSession } from "@/lib/web/session";
+import { withdrawInvitation } from "./actions";
+
+export const metadata = { title: "Team" };
+
+export default async function MembersPage() {
+  const { context, workspace } = await requireSession();
+  const isOwner = workspace.role === "owner";
+  const members = await load(listMembers, {});
+  const invitations = isOwner ? await load(listInvitations, {}) : [];
+  const owners = members.filter(({ role }) => role === "owner").length;
+  return (
+    <div className="grid grid-cols-1 gap-8">
+      <Section
+        title="Members"
+        description={Object.values(ROLE_TERMS)
+          .map(({ rights }) => rights)
+          .join(" ")}
+        actions={isOwner && <InviteDialog />}
+      >
+        <Card>
+          <ul aria-label="Members" className="divide-y">
+            {members.map((member) => (
+              <MemberRow
+                key={member.userId}
+                {...member}
+                isSelf={member.userId === context.actor.userId}
+                isLastOwner={member.role === "owner" && owners === 1}
+              />
+            ))}
+          </ul>
+        </Card>
+      </Section>
+      {invitations.length > 0 && (
+        <Section title="Open invitations" description="Each link lets one person in.">
+          <Card>
+            <ul aria-label="Open invitations" className="divide-y">
+              {invitations.map(({ id, label, role, expiresAt }) => (
+                <ListRow
+                  key={id}
+                  title={label}
+                  detail={`${ROLE_TERMS[role].label} · Expires ${formatDateTime(expiresAt)}`}
+                >
+                  <RevokeButton noun="invitation" name={label} action={withdrawInvitation.bind(null, id)} />
+                </ListRow>
+              ))}
+            </ul>
+          </Card>
+        </Section>
+      )}
+      {isOwner && (
+        <Section
+          title="Workspace"
+          description="Each workspace has its own members, traces, prices and connections."
+          actions={<NewWorkspaceDialog />}
+        >
+          <WorkspaceNameForm name={workspace.name} />
+        </Section>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,67 @@
+import { Link2Off } from "lucide-react";
+import Link from "next/link";
+import { AccountFields, AuthForm, SignInFields } from "@/components/auth/auth-form";
+import { ROLE_TERMS } from "@/components/settings/role-terms";
+import { ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { findInvitation } from "@/lib/services/invitations/accept";
+import { currentRuntime } from "@/lib/web/current-runtime";
+import { currentAccount } from "@/lib/web/session";
+import { joinAsNewAccount, joinAsSignedIn, signIn } from "../../actions";
+
+export const metadata = { title: "Invitation", robots: { index: false } };
+
+const WAYS = {
+  new: { action: joinAsNewAccount, submitLabel: "Create account and join", other: "existing" },
+  existing: { action: signIn, submitLabel: "Sign in", other: "new" },
+  current: { action: joinAsSignedIn, submitLabel: "Join", other: "existing" },
+};
+
+interface Props {
+  params: Promise<{ token: string }>;
+  searchParams: Promise<{ account?: unknown }>;
+}
+
+export default async function InvitationPage({ params, searchParams }: Props) {
+  const { token } = await params;
+  const account = await currentAccount();
+  const invitation = await findInvitation(currentRuntime().db, token);
+  if (!invitation) {
+    return (
+      <Card>
+        <EmptyState
+          icon={Link2Off}
+          heading="h1"
+          title="This invitation is not open"
+          description="It was used or revoked, or it has expired. Ask for a new link."
+        >
+          <ButtonLink href="/sign-in">{account ? "Go to traces" : "Sign in"}</ButtonLink>
+        </EmptyState>
+      </Card>
+    );
+  }
+
+  const asked = (await searchParams).account;
+  const way = asked === "new" || asked === "existing" ? asked : account ? "current" : "new";
+  const { other, ...form } = WAYS[way];
+  const { label, rights } = ROLE_TERMS[invitation.role];
+  return (
+    <>
+      <AuthForm
+        key={way}
+        title={`Join ${invitation.workspace}`}
+        description={`${invitation.inviter} invited you with the ${label} role. ${rights}`}
+        {...form}
+      >
+        <input type="hidden" name="invitation" value={token} />
+        {way === "new" && <AccountFields />}
+        {way === "existing" && <SignInFields />}
+        {way === "current" && <p className="wrap-anywhere">You are signed in as {account?.user.email}.</p>}
+      </AuthForm>
+      <Link href={`?account=${other}`} className="link self-center text-[13px]">
+        {{ new: "I already have an account", existing: "Create an account", current: "Use another account" }[way]}
+      </Link>
+    </>
+  );
+}

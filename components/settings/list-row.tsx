@@ -1,0 +1,32 @@
+import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
+import type { ActionResult } from "@/lib/web/action";
+
+export function ListRow({ title, detail, children }: { title: ReactNode; detail: string; children: ReactNode }) {
+  return (
+    <li className="flex flex-wrap items-center gap-x-3 gap-y-2 px-4 py-3">
+      <div className="wrap-anywhere min-w-0 flex-1 basis-28">
+        <p className="font-medium">{title}</p>
+        <p className="text-[13px] text-muted">{detail}</p>
+      </div>
+      {children}
+    </li>
+  );
+}
+
+export function RevokeButton({ noun, name, action }: { noun: string; name: string; action(): Promise<ActionResult> }) {
+  return (
+    <ConfirmDialog
+      trigger={
+        <Button size="sm" aria-label={`Revoke ${name}`}>
+          Revoke
+        </Button>
+      }
+      title={`Revoke this ${noun}?`}
+      description={`The ${noun} “${name}” stops working at once.`}
+      confirmLabel="Revoke"
+      onConfirm={action}
+    />
+  );
+}

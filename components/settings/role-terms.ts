@@ -1,0 +1,7 @@
+import type { Role } from "@/lib/auth/roles";
+
+export const ROLE_TERMS: Record<Role, { label: string; rights: string }> = {
+  viewer: { label: "Viewer", rights: "Viewers read traces and reports." },
+  member: { label: "Member", rights: "Members upload, compare, run and share." },
+  owner: { label: "Owner", rights: "Owners also manage people, prices and connections." },
+};

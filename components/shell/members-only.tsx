@@ -1,0 +1,27 @@
+import { Eye } from "lucide-react";
+import type { ReactNode } from "react";
+import { ButtonLink } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Can } from "./can";
+
+/** Stands in for a whole form when a viewer arrives by its address. */
+export function MembersOnly({ children }: { children: ReactNode }) {
+  const notice = (
+    <Card>
+      <EmptyState
+        icon={Eye}
+        heading="h1"
+        title="This needs the member role"
+        description="You are a viewer in this workspace. An owner can change that."
+      >
+        <ButtonLink href="/settings/members">See the team</ButtonLink>
+      </EmptyState>
+    </Card>
+  );
+  return (
+    <Can atLeast="member" otherwise={notice}>
+      {children}
+    </Can>
+  );
+}

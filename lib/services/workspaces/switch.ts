@@ -1,0 +1,14 @@
+import { z } from "zod";
+import { listMemberships } from "../accounts/memberships";
+import { found } from "../error";
+import { defineService } from "../service";
+import { enterWorkspace } from "./rows";
+
+export const switchWorkspace = defineService({
+  role: "viewer",
+  input: z.object({ id: z.uuid(), sessionId: z.string() }),
+  async run({ db, actor: { userId } }, { id, sessionId }) {
+    const chosen = (await listMemberships(db, userId)).filter((workspace) => workspace.id === id);
+    await enterWorkspace(db, { id: sessionId, userId }, found(chosen, "workspace").id);
+  },
+});

@@ -1,0 +1,88 @@
+import { randomUUID } from "node:crypto";
+import { eq } from "drizzle-orm";
+import { expect, test } from "vitest";
+import { sessions } from "@/db/schema/auth";
+import { invitations, passwordAttempts } from "@/db/schema/team";
+import { countAttempt } from "@/lib/services/accounts/attempts";
+import { changePassword } from "@/lib/services/accounts/change-password";
+import { listMemberships } from "@/lib/services/accounts/memberships";
+import { resetPassword } from "@/lib/services/accounts/reset-password";
+import { authenticateKey } from "@/lib/services/api-keys/authenticate";
+import { createApiKey } from "@/lib/services/api-keys/create";
+import { revokeApiKey } from "@/lib/services/api-keys/revoke";
+import { acceptAsNewAccount } from "@/lib/services/invitations/accept";
+import { createInvitation } from "@/lib/services/invitations/create";
+import { removeMember } from "@/lib/services/members/remove";
+import { setRole } from "@/lib/services/members/set-role";
+import { setUpWorkspaces } from "./harness";
+
+const newWorkspace = setUpWorkspaces([]);
+const person = () => ({ name: "Bo", email: `${randomUUID()}@example.com`, password: "long enough" });
+const invite = (owner) => createInvitation(owner, { label: "Bo", role: "member", days: 1 });
+
+async function join(owner, form = person()) {
+  const { userId } = await acceptAsNewAccount(owner.db, (await invite(owner)).token, form);
+  return { ...owner, actor: { userId, role: "member" } };
+}
+
+test("a link lets one person in, and nobody once it has expired", async () => {
+  const owner = await newWorkspace();
+  const [open, old] = [await invite(owner), await invite(owner)];
+  await owner.db
+    .update(invitations)
+    .set({ expiresAt: new Date(0) })
+    .where(eq(invitations.id, old.id));
+  const tries = await Promise.allSettled(
+    [open, open, old].map(({ token }) => acceptAsNewAccount(owner.db, token, person())),
+  );
+  expect(tries.flatMap(({ reason }) => reason?.code ?? [])).toEqual(["not-found", "not-found"]);
+});
+
+test("a key follows its member's role, is not another's to revoke, and ends when they are removed", async () => {
+  const owner = await newWorkspace();
+  const member = await join(owner);
+  const { userId } = member.actor;
+  const { id, key } = await createApiKey(member, { name: "CI" });
+  for (const other of [await join(owner), await newWorkspace()]) {
+    await expect(revokeApiKey(other, { id })).rejects.toMatchObject({ code: "not-found" });
+  }
+  await setRole(owner, { userId, role: "viewer" });
+  expect((await authenticateKey(owner.db, key)).actor).toEqual({ userId, role: "viewer" });
+  await removeMember(owner, { userId });
+  await expect(authenticateKey(owner.db, key)).rejects.toMatchObject({ code: "unauthorized" });
+  expect(await listMemberships(owner.db, userId)).toEqual([]);
+});
+
+test("the last owner cannot leave, step down or be removed by a member", async () => {
+  const owner = await newWorkspace();
+  const { userId } = owner.actor;
+  await expect(removeMember(await join(owner), { userId })).rejects.toMatchObject({ code: "forbidden" });
+  await expect(removeMember(owner, { userId })).rejects.toThrow("needs an owner");
+  await expect(setRole(owner, { userId, role: "member" })).rejects.toThrow("needs an owner");
+  expect(await listMemberships(owner.db, userId)).toMatchObject([{ role: "owner" }]);
+});
+
+test("a reset replaces the password, and a change keeps only the session that made it", async () => {
+  const form = person();
+  const member = await join(await newWorkspace(), form);
+  const { db, actor } = member;
+  const current = await resetPassword(db, form.email.toUpperCase());
+  await db
+    .insert(sessions)
+    .values(["here", "there"].map((id) => ({ id, token: id, userId: actor.userId, expiresAt: new Date() })));
+  const change = { password: "another long one", sessionId: "here" };
+  await expect(changePassword(member, { ...change, current: form.password })).rejects.toThrow("is wrong");
+  await changePassword(member, { ...change, current });
+  expect(await db.select({ id: sessions.id }).from(sessions)).toEqual([{ id: "here" }]);
+});
+
+test("an email gets ten attempts in fifteen minutes, even if they arrive together", async () => {
+  const { db } = await newWorkspace();
+  const tries = await Promise.allSettled(
+    Array.from({ length: 12 }, (_, n) => countAttempt(db, n % 2 ? "a@b.co" : " A@B.co")),
+  );
+  expect(tries.filter(({ status }) => status === "fulfilled")).toHaveLength(10);
+  await expect(countAttempt(db, "a@b.co")).rejects.toThrow("Try again in 15 minutes.");
+  await db.update(passwordAttempts).set({ startedAt: new Date(Date.now() - 16 * 60_000) });
+  await expect(countAttempt(db, "a@b.co")).resolves.toBeUndefined();
+});
