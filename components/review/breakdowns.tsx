@@ -59,11 +59,11 @@ export function Breakdowns(props: ReportProps) {
     <>
       <Section
         title="Where it went"
-        description={`${total}A trace belongs to the person who uploaded it. A tool is charged for carrying its calls and results.`}
+        description={`${total}A trace belongs to its uploader, unless it was given to someone else. A tool is charged for carrying its calls and results.`}
         className="*:first:break-after-avoid"
       >
-        <div className="grid items-start gap-3 lg:grid-cols-2">
-          {(["project", "model", "tool", "tag", "agent", "person"] as const).map((key) => (
+        <div className="-mb-3 gap-3 *:mb-3 lg:columns-2">
+          {(["project", "agent", "model", "person", "tag", "tool"] as const).map((key) => (
             <SpendTable key={key} heading={DIMENSION_NAMES[key]} rows={breakdowns[key]} {...props} />
           ))}
         </div>

@@ -11,7 +11,7 @@ export function Findings({ report: { findings, spendUsd }, names, links }: Repor
   return (
     <Section
       title="Findings"
-      description="What was paid for something other than new work, dearest first. No dollar is counted twice. Only a part of each can be saved."
+      description="What went on sending the same text again, on very large tool results and on surcharges, dearest first. No dollar is counted twice. Only a part of each can be saved."
       className="*:first:break-after-avoid"
     >
       <Card>
@@ -30,7 +30,7 @@ export function Findings({ report: { findings, spendUsd }, names, links }: Repor
                 </div>
                 <ShareBar share={usd / spendUsd} />
                 <p className="text-[13px] text-muted">
-                  {FINDINGS[kind].explanation} {formatCountOf(count, FINDINGS[kind].noun)} in{" "}
+                  {FINDINGS[kind].explanation} Found in {formatCountOf(count, FINDINGS[kind].noun)}, across{" "}
                   {formatCountOf(traces, "trace")}.
                 </p>
               </div>

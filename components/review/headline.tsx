@@ -75,7 +75,7 @@ export function Headline({ report, names }: ReportProps) {
         <Stat
           label="Recorded spend"
           value={spendUsd === null ? "–" : formatUsd(spendUsd)}
-          hint={`${formatCountOf(traces, "trace")}, ${formatCountOf(calls, "call")}`}
+          hint={`${formatCountOf(traces, "trace")}, ${formatCountOf(calls, "call")}; ${formatPercent(ratio(recorded.calls, calls))} of calls priced`}
         />
         <Stat
           label="Change"
@@ -94,7 +94,7 @@ export function Headline({ report, names }: ReportProps) {
             </Term>
           }
           value={formatPercent(cacheHitRate)}
-          hint={`Of input. Usage and a price are known for ${formatPercent(ratio(recorded.calls, calls))} of calls`}
+          hint="Of input tokens, which then cost far less"
         />
       </div>
     </div>

@@ -29,10 +29,11 @@ function advice({ search, sampled, traces }: AdvisedGroup): { title: string; tex
   if (!winner) return { title: "Keep what you have", text: describeVerdict(search.verdict).sentence };
   const sentences = [
     `${winner.detail}.`,
-    winner.retention !== null && `Keeps ${formatPercent(winner.retention, 1)} of the facts that the agent needed.`,
-    search.builtIn ? "It is a setting of the agent." : "It needs custom code.",
+    winner.retention !== null &&
+      `The agent still has ${formatPercent(winner.retention, 1)} of the facts that it needed.`,
+    search.builtIn ? "The agent has a setting for this." : "This needs custom code.",
     chosenOn === null
-      ? `Chosen and judged on ${sample}, which flatters it.`
+      ? `Chosen and judged on ${sample}, so it may be optimistic.`
       : `Chosen on half of ${sample}, and judged on the rest.`,
   ];
   return { title: winner.label, text: sentences.filter(Boolean).join(" ") };
@@ -81,7 +82,7 @@ export function Recommendations({ report, names, links, decide }: ReportProps & 
                         {CHOICE_NAMES[decision.choice]}
                       </Badge>
                       {nameOf(decision.owner, names)}, from {formatDay(decision.day)}
-                      {decision.setting !== winner?.detail && `. Decided on an earlier advice: ${decision.setting}`}
+                      {decision.setting !== winner?.detail && `. That was for another setting: ${decision.setting}`}
                     </p>
                   )}
                 </div>

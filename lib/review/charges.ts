@@ -24,5 +24,5 @@ export function chargesOf({ calls, totalUsage }: Thread, prices: PriceBook, only
       const { model, at, usage } = call;
       return { model, at, usage, step, calls: totalUsage ? calls.length : 1, usd: priceOf(call, usage, prices) };
     })
-    .filter(({ model }) => onlyModel === undefined || model === onlyModel);
+    .filter(({ model, step }) => !calls[step]?.copied && (onlyModel === undefined || model === onlyModel));
 }

@@ -28,8 +28,15 @@ export class Labels {
     const label = labels.get(key) ?? `${NOUNS[kind]} ${labels.size + 1}`;
     this.known.set(kind, labels.set(key, label));
     if (kind === "trace") this.traceIds[label] = key;
-    else this.names[label] = kind === "person" ? (this.people.get(key) ?? FORMER_MEMBER) : key;
+    else if (kind === "person") this.names[label] = this.people.get(key) ?? FORMER_MEMBER;
+    else this.names[label] ??= kind === "project" ? this.shortened(key) : key;
     return label;
+  }
+
+  /** A project is often a long path. Its last folder names it, unless that name is taken. */
+  private shortened(project: string): string {
+    const folder = project.split(/[/\\]/).findLast(Boolean) ?? project;
+    return Object.values(this.names).includes(folder) ? project : folder;
   }
 
   group({ agent, project }: { agent: string; project: string }) {
