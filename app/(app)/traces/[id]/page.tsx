@@ -1,4 +1,5 @@
 import { GitCompareArrows, ListTree } from "lucide-react";
+import { Can } from "@/components/shell/can";
 import { stepHref } from "@/components/step/href";
 import { LinkSelect } from "@/components/step/link-select";
 import { ByPart, ByThread, ByTool, CacheMisses, LargestBlocks } from "@/components/trace/breakdowns";
@@ -51,12 +52,12 @@ export default async function TracePage({ params, searchParams }: Props) {
           </div>
         }
         actions={
-          <>
+          <Can atLeast="member">
             <DeleteTrace id={trace.id} />
             <ButtonLink variant="primary" href={`/comparisons/new?trace=${trace.id}`}>
               <GitCompareArrows /> Compare strategies
             </ButtonLink>
-          </>
+          </Can>
         }
       />
       <div className="grid grid-cols-1 gap-8 border-t pt-6">
@@ -69,9 +70,11 @@ export default async function TracePage({ params, searchParams }: Props) {
                 unit !== "usd" &&
                 !trace.generated &&
                 trace.models.length > 0 && (
-                  <ButtonLink size="sm" href="/settings/prices">
-                    Enter a price
-                  </ButtonLink>
+                  <Can atLeast="owner">
+                    <ButtonLink size="sm" href="/settings/prices">
+                      Enter a price
+                    </ButtonLink>
+                  </Can>
                 )
               }
             >
