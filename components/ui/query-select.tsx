@@ -14,18 +14,23 @@ interface QuerySelectProps {
 export function QuerySelect({ name, label, value, options }: QuerySelectProps) {
   const setQuery = useSetQuery();
   return (
-    <Select
-      key={value}
-      aria-label={label}
-      defaultValue={value}
-      className="w-72 max-w-full print:hidden"
-      onChange={({ target }) => setQuery(name, target.value)}
-    >
-      {options.map((option) => (
-        <option key={option.value} value={option.value}>
-          {option.label}
-        </option>
-      ))}
-    </Select>
+    <>
+      <Select
+        key={value}
+        aria-label={label}
+        defaultValue={value}
+        className="w-72 max-w-full print:hidden"
+        onChange={({ target }) => setQuery(name, target.value)}
+      >
+        {options.map((option) => (
+          <option key={option.value} value={option.value}>
+            {option.label}
+          </option>
+        ))}
+      </Select>
+      <span className="hidden font-medium text-[13px] print:inline">
+        {options.find((option) => option.value === value)?.label}
+      </span>
+    </>
   );
 }
