@@ -1,17 +1,42 @@
 import { type Thread, TRACE_VERSION, type Trace } from "@/lib/trace/types";
 import { FieldError, ImportError } from "./error";
 import type { Format, Reading, TraceFile } from "./format";
+import { atif } from "./formats/atif";
 import { claudeCode } from "./formats/claude-code";
 import { codex } from "./formats/codex";
+import { geminiCli } from "./formats/gemini-cli";
 import { miniSweAgent } from "./formats/mini-swe-agent";
 import { openaiChat } from "./formats/openai-chat";
+import { opencode } from "./formats/opencode";
+import { openhands } from "./formats/openhands";
+import { pi } from "./formats/pi";
 import { requestLog } from "./formats/request-log";
-import { LIMITS, tooManyBytes } from "./limits";
+import { sweAgent } from "./formats/swe-agent";
+import { tau2Bench, tauBench } from "./formats/tau-bench";
+import { turnweigh } from "./formats/turnweigh";
+import { LIMITS, tooMany, tooManyBytes } from "./limits";
 import { looksLike, startsAsJson } from "./lookalikes";
+import { OTEL_FORMATS } from "./otel";
 import { type JsonRecord, readRecords, skipBlank } from "./records";
 
 /** The first format to recognise a record reads the file, so the general ones come last. */
-export const FORMATS: readonly Format[] = [claudeCode, codex, miniSweAgent, requestLog, openaiChat];
+export const FORMATS: readonly Format[] = [
+  turnweigh,
+  claudeCode,
+  codex,
+  geminiCli,
+  opencode,
+  pi,
+  sweAgent,
+  miniSweAgent,
+  openhands,
+  atif,
+  tauBench,
+  tau2Bench,
+  ...OTEL_FORMATS,
+  requestLog,
+  openaiChat,
+];
 
 const TITLE_CHARS = 100;
 
@@ -28,8 +53,7 @@ export function importFile({ name, bytes }: TraceFile, limits = LIMITS): Trace[]
 
   return readings.map((reading, index) => {
     if (reading.threads.reduce((sum, thread) => sum + thread.calls.length, 0) > limits.callsPerTrace) {
-      const limit = limits.callsPerTrace.toLocaleString("en-US");
-      throw new ImportError("too-large", `The trace is over the limit of ${limit} calls.`);
+      throw tooMany("The trace", "callsPerTrace", limits);
     }
     return {
       version: TRACE_VERSION,

@@ -3,6 +3,7 @@ import { ESTIMATORS, type Estimator, framingTokens, isToolTraffic, tokenizerOf }
 import { Prompt } from "./prompt";
 import { isFixed, isRequest, type PromptBlock, totalTokens } from "./prompt-block";
 import { fitScale } from "./scale";
+import { shareTotal } from "./share-total";
 import { fitInto, shrinkBy } from "./shrink";
 import { applyEvent, type SizedCall, type SizedEvent, type SizedThread, stripReasoning } from "./sized";
 import { blockTokens } from "./tokens";
@@ -11,6 +12,18 @@ import { promptTokens } from "./usage";
 
 /** Gives every block a size such that each prompt adds up to its recorded usage. What no text explains stays apart. */
 export function sizeThread(thread: Thread): SizedThread {
+  const sized = sizeCalls(thread);
+  if (!thread.totalUsage) return sized;
+  const shares = shareTotal(thread.totalUsage, sized);
+  const pinned = sizeCalls({
+    ...thread,
+    calls: thread.calls.map((call, step) => ({ ...call, usage: shares[step] ?? null })),
+  });
+  // Only the total was recorded, so each call stays an estimate.
+  return { ...pinned, calls: pinned.calls.map((call) => ({ ...call, usage: null })) };
+}
+
+function sizeCalls(thread: Thread): SizedThread {
   const sizer = new Sizer(thread);
   const calls = thread.calls.map((call, step) => sizer.size(call, step));
   const { role, name, windowTokens } = thread;
@@ -58,6 +71,7 @@ class Sizer {
       model: call.model,
       at: call.at,
       usage: call.usage,
+      copied: call.copied,
       added,
       events,
       stripsReasoning,

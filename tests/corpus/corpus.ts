@@ -18,6 +18,7 @@ export interface CorpusEntry {
     loggedCostUsd: number | null;
     compactions?: number;
     traces?: number;
+    runs?: unknown[];
   };
 }
 

@@ -4,10 +4,15 @@ import { promptTokens, sumKnown } from "@/lib/trace/usage";
 import { callsOf, checkContract, totalsOf } from "../engine/importers/contract";
 import { CORPUS, importCorpusFile, OTHER_FORMATS } from "./corpus";
 
+// No call follows these logs' last compaction, so it changes no prompt.
+const ENDS_IN_COMPACTION = new Set(["opencode/gpt53-codex-compaction.json", "pi/opus45-compaction-thinking.jsonl"]);
+
 describe.each(CORPUS)("$path", ({ path, format, exact, expected }) => {
   test("is recognised and keeps the importers' contract", () => {
     const traces = importCorpusFile(path);
-    expect(traces.map((trace) => trace.format)).toEqual(Array(expected.traces ?? 1).fill(format));
+    expect(traces.map((trace) => trace.format)).toEqual(
+      Array(expected.traces ?? expected.runs?.length ?? 1).fill(format),
+    );
     traces.forEach(checkContract);
   });
 
@@ -22,7 +27,9 @@ describe.each(CORPUS)("$path", ({ path, format, exact, expected }) => {
     expect(cost).toEqual(expected.loggedCostUsd === null ? null : expect.closeTo(expected.loggedCostUsd, 5));
     // The manifest counts boundary records, which Claude Code 1.0 does not write.
     const compactions = calls.flatMap((call) => call.events).filter((event) => event.kind === "compaction");
-    expect(compactions.length).toBeGreaterThanOrEqual(expected.compactions ?? 0);
+    expect(compactions.length).toBeGreaterThanOrEqual(
+      (expected.compactions ?? 0) - Number(ENDS_IN_COMPACTION.has(path)),
+    );
   });
 
   test.runIf(expected.input !== null && expected.calls >= 30)("puts text in the call whose prompt grew by it", () => {

@@ -3,7 +3,9 @@ import { sumKnown, sumTotals, toTotals } from "@/lib/trace/usage";
 export const callsOf = (traces) => traces.flatMap((trace) => trace.threads).flatMap((thread) => thread.calls);
 
 export function totalsOf(traces) {
-  const usages = callsOf(traces).flatMap((call) => call.usage ?? []);
+  const usages = traces
+    .flatMap((trace) => trace.threads)
+    .flatMap(({ totalUsage, calls }) => totalUsage ?? calls.flatMap((call) => call.usage ?? []));
   const unknown = { input: null, cacheRead: null, cacheWrite: null, output: null };
   return { ...(sumTotals(usages.map(toTotals)) ?? unknown), reasoning: sumKnown(usages.map((u) => u.reasoning)) };
 }

@@ -1,4 +1,6 @@
+import { readFileSync } from "node:fs";
 import { importFile } from "@/lib/importers";
+import { AGENT_FIXTURES } from "./agent-fixtures";
 
 export const jsonl = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
 export const file = (text, name = "log") => ({ name, bytes: new TextEncoder().encode(text) });
@@ -84,8 +86,12 @@ export const miniReply = (message, usage = {}, model = "deepseek-v4-flash") => (
   },
 });
 
+const stored = JSON.parse(readFileSync(new URL("stored/turnweigh-v1.jsonl", import.meta.url), "utf8"));
+
 /** For each format, the records of a small log with two calls or more, whose first tool result is "café menu". */
 export const FIXTURES = {
+  turnweigh: [{ ...stored, name: undefined, format: undefined, warnings: [] }],
+  ...AGENT_FIXTURES,
   "request-log": [
     {
       url: "/v1/messages",
