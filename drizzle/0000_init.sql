@@ -137,6 +137,16 @@ CREATE TABLE "connections" (
 	CONSTRAINT "connections_workspace_id_name_unique" UNIQUE("workspace_id","name")
 );
 --> statement-breakpoint
+CREATE TABLE "content_pieces" (
+	"key" "bytea" NOT NULL,
+	"position" integer NOT NULL,
+	"workspace_id" text NOT NULL,
+	"content" "bytea" NOT NULL,
+	"awaited" boolean DEFAULT true NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "content_pieces_key_position_pk" PRIMARY KEY("key","position")
+);
+--> statement-breakpoint
 CREATE TABLE "model_prices" (
 	"workspace_id" text NOT NULL,
 	"model" text NOT NULL,
@@ -266,6 +276,13 @@ CREATE TABLE "task_files" (
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "trace_selections" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"workspace_id" text NOT NULL,
+	"trace_ids" uuid[] NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "shares" (
 	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
 	"workspace_id" text NOT NULL,
@@ -277,6 +294,27 @@ CREATE TABLE "shares" (
 	"created_by" text,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "shares_token" UNIQUE("token_sha256")
+);
+--> statement-breakpoint
+CREATE TABLE "live_traces" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"workspace_id" text NOT NULL,
+	"otel_trace_id" text NOT NULL,
+	"trace_id" uuid,
+	"has_call" boolean DEFAULT false NOT NULL,
+	"size_bytes" integer DEFAULT 0 NOT NULL,
+	"rebuilding" boolean DEFAULT false NOT NULL,
+	"last_span_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "live_traces_otel_id" UNIQUE("workspace_id","otel_trace_id")
+);
+--> statement-breakpoint
+CREATE TABLE "spans" (
+	"live_trace_id" uuid NOT NULL,
+	"span_id" text NOT NULL,
+	"size_bytes" integer NOT NULL,
+	"content" "bytea" NOT NULL,
+	CONSTRAINT "spans_live_trace_id_span_id_pk" PRIMARY KEY("live_trace_id","span_id")
 );
 --> statement-breakpoint
 CREATE TABLE "api_keys" (
@@ -319,16 +357,38 @@ CREATE TABLE "source_files" (
 	CONSTRAINT "source_files_content" UNIQUE("workspace_id","sha256")
 );
 --> statement-breakpoint
+CREATE TABLE "trace_calls" (
+	"workspace_id" text NOT NULL,
+	"trace_id" uuid NOT NULL,
+	"key" text NOT NULL,
+	CONSTRAINT "trace_calls_key_trace_id_pk" PRIMARY KEY("key","trace_id")
+);
+--> statement-breakpoint
+CREATE TABLE "trace_logs" (
+	"id" uuid PRIMARY KEY NOT NULL,
+	"workspace_id" text NOT NULL,
+	"trace_id" uuid NOT NULL,
+	"file_id" uuid,
+	"family" text NOT NULL,
+	"member" text NOT NULL,
+	"marks" jsonb NOT NULL,
+	"weight" bigint NOT NULL,
+	"call_keys" jsonb NOT NULL,
+	"seniority" text NOT NULL,
+	"trial_key" text,
+	"tag_names" jsonb NOT NULL,
+	"secrets_masked" integer NOT NULL,
+	"content" "bytea" NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "trace_versions" (
 	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
 	"workspace_id" text NOT NULL,
 	"trace_id" uuid NOT NULL,
-	"file_id" uuid,
-	"file_sha256" text NOT NULL,
-	"position" integer NOT NULL,
+	"recipe" text,
 	"content" "bytea" NOT NULL,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
-	CONSTRAINT "trace_versions_source" UNIQUE("workspace_id","file_sha256","position")
+	"replaced_at" timestamp with time zone
 );
 --> statement-breakpoint
 CREATE TABLE "traces" (
@@ -346,8 +406,10 @@ CREATE TABLE "traces" (
 	"tags" jsonb NOT NULL,
 	"generated" boolean DEFAULT false NOT NULL,
 	"uploaded_by" text,
+	"person_id" text,
 	"models" jsonb NOT NULL,
 	"calls" integer NOT NULL,
+	"copied_calls" integer DEFAULT 0 NOT NULL,
 	"input_tokens" bigint,
 	"cache_read_tokens" bigint,
 	"cache_write_tokens" bigint,
@@ -361,6 +423,14 @@ CREATE TABLE "traces" (
 	"started_at" timestamp with time zone,
 	"ended_at" timestamp with time zone,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "trial_results" (
+	"workspace_id" text NOT NULL,
+	"key" text NOT NULL,
+	"task_id" text,
+	"outcome" double precision,
+	CONSTRAINT "trial_results_workspace_id_key_pk" PRIMARY KEY("workspace_id","key")
 );
 --> statement-breakpoint
 ALTER TABLE "accounts" ADD CONSTRAINT "accounts_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -381,6 +451,7 @@ ALTER TABLE "comparison_traces" ADD CONSTRAINT "comparison_traces_version_id_tra
 ALTER TABLE "comparisons" ADD CONSTRAINT "comparisons_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "comparisons" ADD CONSTRAINT "comparisons_created_by_users_id_fk" FOREIGN KEY ("created_by") REFERENCES "public"."users"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "connections" ADD CONSTRAINT "connections_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "content_pieces" ADD CONSTRAINT "content_pieces_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "model_prices" ADD CONSTRAINT "model_prices_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "price_settings" ADD CONSTRAINT "price_settings_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "decisions" ADD CONSTRAINT "decisions_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -400,17 +471,27 @@ ALTER TABLE "runs" ADD CONSTRAINT "runs_workspace_id_workspaces_id_fk" FOREIGN K
 ALTER TABLE "runs" ADD CONSTRAINT "runs_task_file_id_task_files_id_fk" FOREIGN KEY ("task_file_id") REFERENCES "public"."task_files"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "runs" ADD CONSTRAINT "runs_created_by_users_id_fk" FOREIGN KEY ("created_by") REFERENCES "public"."users"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "task_files" ADD CONSTRAINT "task_files_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "trace_selections" ADD CONSTRAINT "trace_selections_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "shares" ADD CONSTRAINT "shares_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "shares" ADD CONSTRAINT "shares_created_by_users_id_fk" FOREIGN KEY ("created_by") REFERENCES "public"."users"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "live_traces" ADD CONSTRAINT "live_traces_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "live_traces" ADD CONSTRAINT "live_traces_trace_id_traces_id_fk" FOREIGN KEY ("trace_id") REFERENCES "public"."traces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "spans" ADD CONSTRAINT "spans_live_trace_id_live_traces_id_fk" FOREIGN KEY ("live_trace_id") REFERENCES "public"."live_traces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "api_keys" ADD CONSTRAINT "api_keys_member_id_members_id_fk" FOREIGN KEY ("member_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "invitations" ADD CONSTRAINT "invitations_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "invitations" ADD CONSTRAINT "invitations_inviter_id_members_id_fk" FOREIGN KEY ("inviter_id") REFERENCES "public"."members"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "source_files" ADD CONSTRAINT "source_files_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "trace_calls" ADD CONSTRAINT "trace_calls_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "trace_calls" ADD CONSTRAINT "trace_calls_trace_id_traces_id_fk" FOREIGN KEY ("trace_id") REFERENCES "public"."traces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "trace_logs" ADD CONSTRAINT "trace_logs_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "trace_logs" ADD CONSTRAINT "trace_logs_trace_id_traces_id_fk" FOREIGN KEY ("trace_id") REFERENCES "public"."traces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "trace_logs" ADD CONSTRAINT "trace_logs_file_id_source_files_id_fk" FOREIGN KEY ("file_id") REFERENCES "public"."source_files"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "trace_versions" ADD CONSTRAINT "trace_versions_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "trace_versions" ADD CONSTRAINT "trace_versions_trace_id_traces_id_fk" FOREIGN KEY ("trace_id") REFERENCES "public"."traces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
-ALTER TABLE "trace_versions" ADD CONSTRAINT "trace_versions_file_id_source_files_id_fk" FOREIGN KEY ("file_id") REFERENCES "public"."source_files"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "traces" ADD CONSTRAINT "traces_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "traces" ADD CONSTRAINT "traces_uploaded_by_users_id_fk" FOREIGN KEY ("uploaded_by") REFERENCES "public"."users"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "traces" ADD CONSTRAINT "traces_person_id_users_id_fk" FOREIGN KEY ("person_id") REFERENCES "public"."users"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "trial_results" ADD CONSTRAINT "trial_results_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "accounts_user_id_index" ON "accounts" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "sessions_user_id_index" ON "sessions" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "comments_review_id_index" ON "comments" USING btree ("review_id");--> statement-breakpoint
@@ -419,12 +500,19 @@ CREATE INDEX "comments_run_id_index" ON "comments" USING btree ("run_id");--> st
 CREATE INDEX "comparison_traces_trace_id_index" ON "comparison_traces" USING btree ("trace_id");--> statement-breakpoint
 CREATE INDEX "comparison_traces_version_id_index" ON "comparison_traces" USING btree ("version_id");--> statement-breakpoint
 CREATE INDEX "comparisons_workspace_id_created_at_index" ON "comparisons" USING btree ("workspace_id","created_at");--> statement-breakpoint
+CREATE INDEX "content_pieces_workspace_id_index" ON "content_pieces" USING btree ("workspace_id");--> statement-breakpoint
 CREATE INDEX "decisions_workspace_id_index" ON "decisions" USING btree ("workspace_id");--> statement-breakpoint
 CREATE INDEX "reviews_workspace_id_created_at_index" ON "reviews" USING btree ("workspace_id","created_at");--> statement-breakpoint
 CREATE INDEX "run_episodes_trace_id_index" ON "run_episodes" USING btree ("trace_id");--> statement-breakpoint
 CREATE INDEX "runs_workspace_id_created_at_index" ON "runs" USING btree ("workspace_id","created_at");--> statement-breakpoint
 CREATE INDEX "shares_workspace_id_created_at_index" ON "shares" USING btree ("workspace_id","created_at");--> statement-breakpoint
+CREATE INDEX "live_traces_trace_id_last_span_at_index" ON "live_traces" USING btree ("trace_id","last_span_at");--> statement-breakpoint
 CREATE INDEX "api_keys_member_id_index" ON "api_keys" USING btree ("member_id");--> statement-breakpoint
+CREATE INDEX "trace_calls_trace_id_index" ON "trace_calls" USING btree ("trace_id");--> statement-breakpoint
+CREATE INDEX "trace_logs_family_index" ON "trace_logs" USING btree ("family");--> statement-breakpoint
+CREATE INDEX "trace_logs_trial_key_index" ON "trace_logs" USING btree ("trial_key");--> statement-breakpoint
+CREATE INDEX "trace_logs_trace_id_index" ON "trace_logs" USING btree ("trace_id");--> statement-breakpoint
+CREATE INDEX "trace_logs_file_id_index" ON "trace_logs" USING btree ("file_id");--> statement-breakpoint
 CREATE INDEX "trace_versions_trace_id_index" ON "trace_versions" USING btree ("trace_id");--> statement-breakpoint
-CREATE INDEX "trace_versions_file_id_index" ON "trace_versions" USING btree ("file_id");--> statement-breakpoint
+CREATE INDEX "trace_versions_workspace_id_replaced_at_index" ON "trace_versions" USING btree ("workspace_id","replaced_at");--> statement-breakpoint
 CREATE INDEX "traces_workspace_id_created_at_index" ON "traces" USING btree ("workspace_id","created_at");

@@ -1,4 +1,15 @@
-import { bigint, boolean, doublePrecision, index, integer, pgTable, text, unique, uuid } from "drizzle-orm/pg-core";
+import {
+  bigint,
+  boolean,
+  doublePrecision,
+  index,
+  integer,
+  pgTable,
+  primaryKey,
+  text,
+  unique,
+  uuid,
+} from "drizzle-orm/pg-core";
 import { bytes, createdAt, instant, safeJson, safeText, tokens } from "../columns";
 import { authorId, workspaceId } from "./auth";
 
@@ -39,8 +50,12 @@ export const traces = pgTable(
     /** Sample data, which stays out of every real total. */
     generated: boolean().notNull().default(false),
     uploadedBy: authorId(),
+    /** Who it was given to. Until then it is its uploader's. */
+    personId: authorId(),
     models: safeJson<string[]>().notNull(),
     calls: integer().notNull(),
+    /** Calls that another trace is billed for. No other column counts them. */
+    copiedCalls: integer().notNull().default(0),
     inputTokens: tokens(),
     cacheReadTokens: tokens(),
     cacheWriteTokens: tokens(),
@@ -59,27 +74,70 @@ export const traces = pgTable(
   (table) => [index().on(table.workspaceId, table.createdAt)],
 );
 
-/** The content of a trace at one upload. It never changes, so a comparison that refers to it never does. */
+const traceId = () =>
+  uuid()
+    .notNull()
+    .references(() => traces.id, { onDelete: "cascade" });
+
+/** The fullest copy of each log that makes up a trace: one, or a session's main file and its sub-agents'. */
+export const traceLogs = pgTable(
+  "trace_logs",
+  {
+    id: uuid().primaryKey(),
+    workspaceId: workspaceId(),
+    traceId: traceId(),
+    /** Null once another trace of the same file is deleted, since the file held that trace's text too. */
+    fileId: uuid().references(() => sourceFiles.id, { onDelete: "set null" }),
+    // These six are its `Outline`.
+    family: text().notNull(),
+    member: text().notNull(),
+    marks: safeJson<string[]>().notNull(),
+    weight: bigint({ mode: "number" }).notNull(),
+    callKeys: safeJson<string[]>().notNull(),
+    seniority: text().notNull(),
+    /** A fingerprint of the path at which its trial's result would be. */
+    trialKey: text(),
+    /** The tags that the log itself has. A later copy adds only others, so a tag that was removed stays so. */
+    tagNames: safeJson<string[]>().notNull(),
+    secretsMasked: integer().notNull(),
+    /** Made by `packTrace`. */
+    content: bytes().notNull(),
+  },
+  (table) => [
+    index().on(table.family),
+    index().on(table.trialKey),
+    index().on(table.traceId),
+    index().on(table.fileId),
+  ],
+);
+
+/** Finds the traces that share a call. */
+export const traceCalls = pgTable(
+  "trace_calls",
+  { workspaceId: workspaceId(), traceId: traceId(), key: text().notNull() },
+  (table) => [primaryKey({ columns: [table.key, table.traceId] }), index().on(table.traceId)],
+);
+
+/** Harbor's result.json, which can arrive before its trajectory. */
+export const trialResults = pgTable(
+  "trial_results",
+  { workspaceId: workspaceId(), key: text().notNull(), taskId: safeText(), outcome: doublePrecision() },
+  (table) => [primaryKey({ columns: [table.workspaceId, table.key] })],
+);
+
+/** The content of a trace at one time. It never changes, so a comparison that refers to it never does. */
 export const traceVersions = pgTable(
   "trace_versions",
   {
     id: uuid().primaryKey().defaultRandom(),
     workspaceId: workspaceId(),
-    traceId: uuid()
-      .notNull()
-      .references(() => traces.id, { onDelete: "cascade" }),
-    /** Null once another trace of the same file is deleted, since the file held that trace's text too. */
-    fileId: uuid().references(() => sourceFiles.id, { onDelete: "set null" }),
-    fileSha256: text().notNull(),
-    /** Which of the file's traces this is, from 0. */
-    position: integer().notNull(),
+    traceId: traceId(),
+    /** A fingerprint of all that it was made from. An episode of a run has none. */
+    recipe: text(),
     /** Made by `packTrace`. */
     content: bytes().notNull(),
     createdAt: createdAt(),
+    replacedAt: instant(),
   },
-  (table) => [
-    unique("trace_versions_source").on(table.workspaceId, table.fileSha256, table.position),
-    index().on(table.traceId),
-    index().on(table.fileId),
-  ],
+  (table) => [index().on(table.traceId), index().on(table.workspaceId, table.replacedAt)],
 );

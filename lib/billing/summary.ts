@@ -7,6 +7,8 @@ import { usageCostUsd } from "./rates";
 export interface TraceSummary {
   models: string[];
   calls: number;
+  /** Calls that another log made. They are in none of the other figures. */
+  copiedCalls: number;
   recorded: UsageTotals | null;
   /** Null if no usage was logged, or if any of it belongs to a model without a price. */
   costUsd: number | null;
@@ -19,12 +21,13 @@ export interface TraceSummary {
 
 type Billed = Pick<Call, "model" | "at"> & { usage: Usage };
 
+const NO_USAGE: UsageTotals = { input: 0, cacheRead: 0, cacheWrite: null, output: 0 };
 const LOGGED_COST_TOLERANCE = 0.01;
 
 function billedIn(trace: Trace): Billed[] {
   return trace.threads.flatMap(({ calls, totalUsage }): Billed[] => {
     if (totalUsage) return [{ model: calls[0]?.model ?? null, at: calls[0]?.at ?? null, usage: totalUsage }];
-    return calls.flatMap(({ model, at, usage }) => (usage ? [{ model, at, usage }] : []));
+    return calls.flatMap(({ model, at, usage, copied }) => (usage && !copied ? [{ model, at, usage }] : []));
   });
 }
 
@@ -33,9 +36,16 @@ function extreme(values: number[], pick: (a: number, b: number) => number): numb
 }
 
 export function summarizeTrace(trace: Trace, prices: PriceBook): TraceSummary {
-  const calls = trace.threads.flatMap((thread) => thread.calls);
+  const history = trace.threads.flatMap((thread) => thread.calls);
+  const calls = history.filter((call) => !call.copied);
+  const copiedCalls = history.length - calls.length;
   const billed = billedIn(trace);
   const warnings = [...trace.warnings];
+  if (copiedCalls > 0) {
+    warnings.push(`Calls copied from another log, and counted only there: ${copiedCalls} of ${history.length}.`);
+  }
+  // A fork that has added nothing is known to have cost nothing.
+  const isAllCopied = copiedCalls > 0 && calls.length === 0;
 
   const unpriced = new Set<string | null>();
   const costs = billed.map(({ model, at, usage }) => {
@@ -43,7 +53,7 @@ export function summarizeTrace(trace: Trace, prices: PriceBook): TraceSummary {
     if (!card) unpriced.add(model);
     return card && usageCostUsd(card, usage);
   });
-  const costUsd = unpriced.size > 0 ? null : sumKnown(costs);
+  const costUsd = unpriced.size > 0 ? null : sumKnown(isAllCopied ? [0] : costs);
   for (const model of unpriced) {
     warnings.push(
       model === null ? "Unpriced: the log does not name its model." : `Unpriced: no price is known for ${model}.`,
@@ -58,12 +68,13 @@ export function summarizeTrace(trace: Trace, prices: PriceBook): TraceSummary {
     );
   }
 
-  const times = calls.flatMap((call) => call.at ?? []);
+  const times = (isAllCopied ? history : calls).flatMap((call) => call.at ?? []);
   const prompts = calls.flatMap((call) => (call.usage ? promptTokens(call.usage) : []));
   return {
-    models: [...new Set(calls.flatMap((call) => call.model ?? []))],
+    models: [...new Set(history.flatMap((call) => call.model ?? []))],
     calls: calls.length,
-    recorded: sumTotals(billed.map(({ usage }) => toTotals(usage))),
+    copiedCalls,
+    recorded: isAllCopied ? NO_USAGE : sumTotals(billed.map(({ usage }) => toTotals(usage))),
     costUsd,
     loggedCostUsd,
     peakPrompt: extreme(prompts, Math.max),

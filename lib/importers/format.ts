@@ -6,7 +6,7 @@ export interface TraceFile {
 }
 
 /** What a format knows of a trace. `importFile` fills in the rest. */
-export type Reading = Pick<Trace, "threads"> & Partial<Omit<Trace, "version" | "name" | "format">>;
+export type Reading = Pick<Trace, "threads"> & Partial<Trace>;
 
 export interface Format {
   id: string;

@@ -1,13 +1,19 @@
 import { readdir, readFile, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Trace } from "@/lib/trace/types";
-import { expandFile, isClutter } from "./archives";
+import { expandFile } from "./archives";
+import { isClutter } from "./clutter";
 import { ImportError } from "./error";
 import type { TraceFile } from "./format";
+import { readTrialResult, type TrialResult } from "./harbor";
 import { importFile } from "./index";
 import { LIMITS, tooManyBytes } from "./limits";
 
-type PathResult = { name: string; traces: Trace[] } | { name: string; error: ImportError };
+/** `path` is where the file can be read again by itself, which a pipe and a member of a zip cannot. */
+export type PathResult =
+  | { name: string; traces: Trace[]; sizeBytes: number; path: string | null }
+  | { name: string; trial: TrialResult }
+  | { name: string; error: ImportError };
 
 /** Imports files, folders and archives, one file at a time. A file that fails does not stop the others. */
 export async function* readPaths(paths: string[]): AsyncIterable<PathResult> {
@@ -28,16 +34,20 @@ async function* readPath(path: string, seen: Set<string>): AsyncIterable<PathRes
       for (const name of names) yield* readPath(join(path, name), seen);
     } else {
       if (info.size > LIMITS.fileBytes) throw tooManyBytes("The file", LIMITS.fileBytes);
-      for (const file of expandFile({ name: path, bytes: await readFile(path) })) yield tryImport(file);
+      for (const file of expandFile({ name: path, bytes: await readFile(path) })) {
+        yield tryImport(file, info.isFile() && !file.name.startsWith(`${path}/`) ? path : null);
+      }
     }
   } catch (error) {
     yield { name: path, error: asImportError(error) };
   }
 }
 
-function tryImport(file: TraceFile): PathResult {
+function tryImport(file: TraceFile, path: string | null): PathResult {
   try {
-    return { name: file.name, traces: importFile(file) };
+    const trial = readTrialResult(file);
+    if (trial) return { name: file.name, trial };
+    return { name: file.name, traces: importFile(file), sizeBytes: file.bytes.length, path };
   } catch (error) {
     return { name: file.name, error: asImportError(error) };
   }

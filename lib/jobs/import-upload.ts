@@ -1,27 +1,34 @@
 import { createHash } from "node:crypto";
-import { gzipSync } from "node:zlib";
 import { type PriceBook, type Pricing, priceBook } from "@/lib/billing/price-book";
 import { summarizeTrace } from "@/lib/billing/summary";
 import { importFile } from "@/lib/importers";
 import { expandFile } from "@/lib/importers/archives";
 import { ImportError } from "@/lib/importers/error";
 import type { TraceFile } from "@/lib/importers/format";
-import { LIMITS } from "@/lib/importers/limits";
-import { packTrace } from "@/lib/trace/pack";
-import { maskSecrets, maskTrace } from "@/lib/trace/secrets";
+import { readTrialResult, trialFolderOf } from "@/lib/importers/harbor";
+import { tooLongForString } from "@/lib/importers/limits";
+import { sum } from "@/lib/stats/basics";
+import { joinLogs, type Surroundings } from "@/lib/trace/join";
+import { fingerprint, outliner } from "@/lib/trace/outline";
+import { packTrace, unpackTrace } from "@/lib/trace/pack";
+import { maskSecrets } from "@/lib/trace/secrets";
 import type { Trace } from "@/lib/trace/types";
-
-// A file is masked as one string, and V8's strings end just short of 512 MiB.
-const STORED_LIMITS = { ...LIMITS, fileBytes: 500 * 2 ** 20 };
+import { maskForStorage, packFile } from "./masking";
 
 export type ImportedFile = ReturnType<typeof importOne>;
-type RefusedFile = { name: string; error: string };
+export type ImportedResult = { name: string; trial: { key: string } & Pick<Trace, "taskId" | "outcome"> };
+export type StoredTrace = ReturnType<typeof toStored>;
+type StoredLog = { content: Uint8Array; secretsMasked: number };
+type RefusedFile = { name: string; status: "skipped" | "failed"; error: string };
 
 /** Turns one upload, which may be an archive, into rows ready to store. A bad file does not stop the others. */
-export function importUpload({ pricing, ...upload }: TraceFile & { pricing: Pricing }): (ImportedFile | RefusedFile)[] {
+export function importUpload({
+  pricing,
+  ...upload
+}: TraceFile & { pricing: Pricing }): (ImportedFile | ImportedResult | RefusedFile)[] {
   const prices = priceBook(pricing);
   const results = orRefusal(upload, () =>
-    Array.from(expandFile(upload, STORED_LIMITS), (file) => orRefusal(file, () => importOne(file, prices))),
+    Array.from(expandFile(upload), (file) => orRefusal(file, () => importResult(file) ?? importOne(file, prices))),
   );
   return [results].flat();
 }
@@ -30,20 +37,60 @@ function orRefusal<Result>(file: TraceFile, read: (file: TraceFile) => Result): 
   try {
     return read(file);
   } catch (error) {
-    if (error instanceof ImportError) return { name: file.name, error: maskSecrets(error.message).text };
-    throw error;
+    // A trace is packed as one string.
+    const refusal = String(error) === "RangeError: Invalid string length" ? tooLongForString("A trace's text") : error;
+    if (!(refusal instanceof ImportError)) throw error;
+    const status = refusal.code === "not-a-trace" || refusal.code === "empty" ? "skipped" : "failed";
+    return { name: file.name, status, error: maskSecrets(refusal.message).text };
   }
 }
 
 function importOne(file: TraceFile, prices: PriceBook) {
-  const traces = importFile(file).map((trace) => prepareTrace(trace, prices));
-  const content: Uint8Array = gzipSync(maskSecrets(new TextDecoder().decode(file.bytes)).text);
+  const outline = outliner();
+  const logs = importFile(file).map((log) => {
+    const trialKey = trialKeyOf(trialFolderOf(log, file.name));
+    // The outline is of the masked text, so that an export matches the log that it came from.
+    const secretsMasked = maskForStorage(log);
+    const prepared = toStored(joinLogs([log], { copiedKeys: [], result: null }), secretsMasked, prices);
+    return { ...prepared, outline: outline(log), trialKey, generated: log.generated === true };
+  });
+  const content = packFile(file.bytes);
   const sha256 = createHash("sha256").update(file.bytes).digest("hex");
-  return { name: file.name, sha256, sizeBytes: file.bytes.length, content, traces };
+  return { name: file.name, sha256, sizeBytes: file.bytes.length, content, logs };
+}
+
+/** Files sent without a folder may be of any trial, and a wrong outcome is worse than none. */
+function trialKeyOf(folder: string | null): string | null {
+  return folder === null || folder === "." ? null : fingerprint(folder);
+}
+
+function importResult(file: TraceFile): ImportedResult | null {
+  const result = readTrialResult(file);
+  if (!result) return null;
+  const key = trialKeyOf(result.folder);
+  if (key === null) {
+    throw new ImportError("not-a-trace", "This is a Harbor result. Upload its whole folder, to match its trajectory.");
+  }
+  return {
+    name: file.name,
+    trial: { key, taskId: result.taskId && maskSecrets(result.taskId).text, outcome: result.outcome },
+  };
+}
+
+/** Joins stored logs, which are already masked, into a trace's next version. */
+export function joinPacked({ logs, pricing, ...surroundings }: Surroundings & { logs: StoredLog[]; pricing: Pricing }) {
+  const trace = joinLogs(
+    logs.map(({ content }) => unpackTrace(content)),
+    surroundings,
+  );
+  return toStored(trace, sum(logs.map((log) => log.secretsMasked)), priceBook(pricing));
 }
 
 export function prepareTrace(trace: Trace, prices: PriceBook) {
-  const secretsMasked = maskTrace(trace);
+  return toStored(trace, maskForStorage(trace), prices);
+}
+
+function toStored(trace: Trace, secretsMasked: number, prices: PriceBook) {
   const { recorded, peakPrompt, startedAt, endedAt, ...summary } = summarizeTrace(trace, prices);
   const { name, title, format, sessionId, project, branch, taskId, outcome, tags } = trace;
   const row = {

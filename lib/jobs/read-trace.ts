@@ -1,5 +1,6 @@
 import { type Pricing, priceBook } from "@/lib/billing/price-book";
 import { summarizeTrace } from "@/lib/billing/summary";
+import { exportTrace } from "@/lib/importers/formats/turnweigh";
 import { profileTrace } from "@/lib/replay/profile";
 import { type StepRequest, viewStep } from "@/lib/replay/step-view";
 import { unpackTrace } from "@/lib/trace/pack";
@@ -15,4 +16,9 @@ export function profilePacked({ packed, pricing, thread }: { packed: Uint8Array;
 
 export function viewPackedStep({ packed, ...request }: StepRequest & { packed: Uint8Array }) {
   return viewStep(unpackTrace(packed), request);
+}
+
+export function exportPacked(stored: { packed: Uint8Array; tags: Record<string, string>; generated: boolean }) {
+  const { packed, tags, generated } = stored;
+  return new TextEncoder().encode(exportTrace({ ...unpackTrace(packed), tags, generated: generated || undefined }));
 }

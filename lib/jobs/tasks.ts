@@ -1,16 +1,20 @@
+import { readBatch } from "@/lib/otlp/batch";
 import { reportRun } from "@/lib/runs/report";
 import { generateSamples } from "@/lib/samples";
-import { importUpload } from "./import-upload";
+import { importUpload, joinPacked } from "./import-upload";
 import { checkPlan, checkTaskFile, estimatePlan } from "./plan-run";
 import { playEpisodes } from "./play-run";
-import { pricePacked, profilePacked, viewPackedStep } from "./read-trace";
+import { exportPacked, pricePacked, profilePacked, viewPackedStep } from "./read-trace";
 import { concludeComparison, concludeSearch, replayStoredTrace } from "./replay-tasks";
 import { spendOfPacked, tallyPacked } from "./review-tasks";
 
 /** What `threads.run` can run. A task takes one argument, and both it and the result are copied between threads. */
 export const TASKS = {
   importUpload,
+  joinPacked,
+  readBatch,
   pricePacked,
+  exportPacked,
   profilePacked,
   viewPackedStep,
   generateSamples,

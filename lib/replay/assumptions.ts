@@ -90,7 +90,7 @@ export function assumptionsOf(
 ): Assumption[] {
   const baseline = traces.flatMap(({ outcomes }) => outcomes[0]?.tally ?? []);
   const estimated = sum(baseline.map((tally) => tally.estimatedCalls));
-  const compactions = sum(baseline.map((tally) => tally.writerCalls));
+  const compactions = sum(baseline.map((tally) => tally.writerCalls - tally.loggedWriterCalls));
   const discount = pricing.discount > 0 ? `, less your discount of ${formatPercent(pricing.discount, 1)}` : "";
   const texts: [string, string | false][] = [
     ["What if", whatIfText(scenario)],
@@ -106,7 +106,7 @@ export function assumptionsOf(
       estimated + compactions > 0 &&
         [
           estimated > 0 &&
-            `${formatCountOf(estimated, "call")} logged no usage, so their tokens are estimated from the text.`,
+            `${formatCountOf(estimated, "call")} logged no usage, so their tokens are estimated from the text, and fitted to the total if the log has one.`,
           compactions > 0 &&
             `The baseline includes an estimate for ${formatCountOf(compactions, "compaction")} whose own call the log does not hold.`,
         ]

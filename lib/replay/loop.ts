@@ -7,6 +7,7 @@ import { isRequest } from "@/lib/trace/prompt-block";
 import { applyEvent, type SizedCall, type SizedEvent, stripReasoning } from "@/lib/trace/sized";
 import type { Usage } from "@/lib/trace/usage";
 import { type Acceptance, submit } from "./acceptance";
+import { resized, type WriterCall } from "./compactors";
 import { Holdings } from "./fact-index";
 import { contextLimit, forcedSummary, recordedSummaryTokens, wouldCompact } from "./limit";
 import { Meter, type Terms } from "./meter";
@@ -15,12 +16,16 @@ import { checkNeeds, type NeedCheck, REFETCH_CALL_TOKENS, refetch } from "./rete
 import { type Scenario, termsUnder, withCache } from "./scenario";
 import { patchTokens, WRITER_INSTRUCTION_TOKENS, writerCalls } from "./writer-bill";
 
+/** By step: the logged calls that wrote the text of one of its events. */
+export type LoggedWriters = Map<number, (WriterCall & { event: number })[]>;
+
 export interface ReplayOptions {
   scenario: Scenario;
   prices: PriceBook;
   /** Each step with a missed fact first pays for a call that fetches it again. */
   refetches?: boolean;
   observer?: PromptObserver;
+  loggedWriters?: LoggedWriters;
 }
 
 export interface ReplayedStep {
@@ -30,7 +35,9 @@ export interface ReplayedStep {
   /** As it was sent. It changes when the next step is asked for. */
   prompt: Prompt;
   usage: Usage;
+  /** The writers' calls that the replay worked out, at the step's own rates. */
   writerUsage: Usage[];
+  loggedWriters: WriterCall[];
   refetchUsage: Usage | null;
   needs: NeedCheck;
   acceptance: Acceptance;
@@ -64,6 +71,7 @@ export function* replayThread(
     const call = thread.calls[step] as SizedCall;
     const terms = withCache(termsUnder(recorded, options.scenario, options.prices), traits.cacheLifetime);
     const writerUsage: Usage[] = [];
+    const loggedWriters: WriterCall[] = [];
     let outputTokens = call.outputTokens;
     let usedStandIn = false;
     const write = (request: WriteRequest) => {
@@ -74,7 +82,13 @@ export function* replayThread(
       return written;
     };
     const repeat = (events: SizedEvent[]) => {
-      if (events.some(({ kind }) => kind === "compaction")) {
+      const logged = options.loggedWriters
+        ?.get(step)
+        ?.filter(({ event }) => events.some((e) => e === call.events[event]));
+      // The writer read the prompt, which a strategy may have made smaller than the recorded one.
+      const factor = events[0]?.tokensBefore ? prompt.tokens / events[0].tokensBefore : 1;
+      for (const { usage, card } of logged ?? []) loggedWriters.push({ usage: resized(usage, factor), card });
+      if (!logged?.length && events.some(({ kind }) => kind === "compaction")) {
         writerUsage.push(meter.sideRequest(terms, WRITER_INSTRUCTION_TOKENS, recordedSummaryTokens(events)));
       }
       for (const event of events) applyEvent(prompt, event);
@@ -106,7 +120,8 @@ export function* replayThread(
     if (refetchUsage) prompt.append(refetch(needs.missed, thread.facts, step, () => nextId++));
     // After a refetch the step's luck is spent, and the second request finds the cache that the first one left.
     const usage = meter.send(refetchUsage ? withoutReadLuck(terms) : terms, request, outputTokens);
-    yield { step, call, terms, prompt, usage, writerUsage, refetchUsage, needs, acceptance, usedStandIn, atLimit };
+    const bill = { usage, writerUsage, loggedWriters, refetchUsage };
+    yield { step, call, terms, prompt, ...bill, needs, acceptance, usedStandIn, atLimit };
   }
 }
 

@@ -73,6 +73,7 @@ export function prepareThread(source: Thread, prices: PriceBook): PreparedThread
     const predicted = meter.expect(byRule, prediction, call.outputTokens);
     meter.send({ ...byRule, luck }, PLAIN_REQUEST, call.outputTokens);
 
+    if (call.copied) return { ...byRule, luck };
     if (usage && call.predictedPrompt !== null)
       calibration.sizeErrors.push(Math.abs(call.predictedPrompt / prompt.tokens - 1));
     if (usage?.cacheRead != null && rules.cache) {

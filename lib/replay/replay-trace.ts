@@ -4,6 +4,8 @@ import { BASELINE_SPEC, parseSpec, type Strategy } from "@/lib/strategies/spec";
 import type { Trace } from "@/lib/trace/types";
 import { promptTokens } from "@/lib/trace/usage";
 import { type CalibrationCounts, sumCalibration } from "./calibration";
+import { linkWriters, type WriterLink } from "./compactors";
+import { loggedWriters } from "./logged-writers";
 import { type ReplayedStep, type ReplayOptions, replayThread } from "./loop";
 import { type PreparedThread, prepareThread } from "./prepare";
 import { addStep, sumTallies, type Tally, tallyCostUsd, writerCostUsd } from "./tally";
@@ -33,12 +35,17 @@ export interface Outcome {
 
 export interface PreparedTrace {
   threads: PreparedThread[];
+  links: WriterLink[];
   calibration: CalibrationCounts;
 }
 
 export function prepareTrace(trace: Trace, prices: PriceBook): PreparedTrace {
   const threads = trace.threads.map((thread) => prepareThread(thread, prices));
-  return { threads, calibration: sumCalibration(threads.map((thread) => thread.calibration)) };
+  return {
+    threads,
+    links: linkWriters(trace.threads),
+    calibration: sumCalibration(threads.map((thread) => thread.calibration)),
+  };
 }
 
 function toRow(thread: number, replayed: ReplayedStep): StepRow {
@@ -71,7 +78,10 @@ function tallyTrace(
 ): Tally {
   const tally = sumTallies([]);
   for (const [index, thread] of trace.threads.entries()) {
-    for (const step of replayThread(thread, strategyFor(thread, strategy), options)) {
+    const writers = loggedWriters(trace.links, index, (other) => trace.threads[other] as PreparedThread, options);
+    const billedAsWriters = new Set(trace.links.flatMap(({ writer }) => (writer.thread === index ? writer.step : [])));
+    for (const step of replayThread(thread, strategyFor(thread, strategy), { ...options, loggedWriters: writers })) {
+      if (step.call.copied || billedAsWriters.has(step.step)) continue;
       addStep(tally, step);
       onStep?.(toRow(index, step));
     }

@@ -1,6 +1,7 @@
 import { bucketCosts, PER_MILLION, ratesFor, usageCostUsd } from "@/lib/billing/rates";
 import { sum } from "@/lib/stats/basics";
 import { promptTokens, type Usage } from "@/lib/trace/usage";
+import type { WriterCall } from "./compactors";
 import type { ReplayedStep } from "./loop";
 
 /** What a strategy did over some calls. Tokens include the writer's calls. All but the peak add up over traces. */
@@ -23,6 +24,8 @@ const EMPTY = {
   plainReasoningUsd: 0,
 
   writerCalls: 0,
+  /** Those of the writer calls that the log holds. */
+  loggedWriterCalls: 0,
   standInSteps: 0,
   needed: 0,
   missed: 0,
@@ -64,12 +67,19 @@ function addTokens(tally: Tally, usage: Usage): void {
   tally.output += usage.output;
 }
 
-export function writerCostUsd({ terms: { card }, writerUsage }: ReplayedStep): number | null {
-  return card && sum(writerUsage.map((usage) => usageCostUsd(card, usage)));
+export function writersOf({ terms: { card }, writerUsage, loggedWriters }: ReplayedStep): WriterCall[] {
+  return [...loggedWriters, ...writerUsage.map((usage) => ({ usage, card }))];
+}
+
+export function writerCostUsd(step: ReplayedStep): number | null {
+  const costs = writersOf(step).map(({ card, usage }) => card && usageCostUsd(card, usage));
+  return step.terms.card && costs.every((usd) => usd !== null) ? sum(costs) : null;
 }
 
 export function addStep(tally: Tally, step: ReplayedStep): void {
-  const { call, terms, usage, refetchUsage, writerUsage, needs } = step;
+  const { call, terms, usage, refetchUsage, needs } = step;
+  const writers = writersOf(step);
+  const writerUsd = writerCostUsd(step);
   const input = promptTokens(usage);
   for (const sent of refetchUsage ? [refetchUsage, usage] : [usage]) {
     tally.calls++;
@@ -81,13 +91,14 @@ export function addStep(tally: Tally, step: ReplayedStep): void {
     tally.cacheReadUsd += costs.cacheRead;
     tally.outputUsd += costs.output;
   }
-  for (const sent of writerUsage) addTokens(tally, sent);
-  if (!terms.card) tally.unpricedCalls++;
+  for (const writer of writers) addTokens(tally, writer.usage);
+  if (writerUsd === null) tally.unpricedCalls++;
 
   tally.promptTokens += input;
   tally.peakPrompt = Math.max(tally.peakPrompt, input);
-  tally.writerUsd += writerCostUsd(step) ?? 0;
-  tally.writerCalls += writerUsage.length;
+  tally.writerUsd += writerUsd ?? 0;
+  tally.writerCalls += writers.length;
+  tally.loggedWriterCalls += step.loggedWriters.length;
   tally.standInSteps += Number(step.usedStandIn);
   tally.needed += needs.needed;
   tally.missed += needs.missed.length;

@@ -72,7 +72,7 @@ export function maskTrace(trace: Trace): number {
     call.model &&= mask(call.model);
   }
   trace.name = mask(trace.name);
-  for (const key of ["sessionId", "project", "branch", "taskId"] as const) trace[key] &&= mask(trace[key]);
+  for (const key of ["sessionId", "partOf", "project", "branch", "taskId"] as const) trace[key] &&= mask(trace[key]);
   trace.tags = Object.fromEntries(Object.entries(trace.tags).map(([key, value]) => [mask(key), mask(value)]));
   trace.warnings = trace.warnings.map(mask);
   if (trace.title === null) return count;

@@ -51,6 +51,8 @@ export interface Call {
   wrote: number[];
   usage: Usage | null;
   loggedCostUsd: number | null;
+  /** It was made once and is billed where it came from. Here it is only history. */
+  copied?: true;
 }
 
 /** One context: the main agent, a sub-agent, or a logged call that wrote a compaction's summary. */
@@ -82,6 +84,12 @@ export interface Trace {
   format: string;
   /** The agent's own id for the session, which stays the same while its log grows. */
   sessionId: string | null;
+  /** For a sub-agent's file: the id of the session whose trace it joins. */
+  partOf?: string;
+  /** The log says that it was resumed or forked from another. */
+  forked?: true;
+  /** Sample data. Only an export says so, to keep it out of real totals where it is imported. */
+  generated?: true;
   project: string | null;
   branch: string | null;
   taskId: string | null;

@@ -1,9 +1,12 @@
 import { z } from "zod";
+import { downloadTrace, TRACE_FILE_TYPE } from "@/lib/export/trace";
+import { LIMITS } from "@/lib/importers/limits";
+import { parseInput } from "@/lib/services/service";
 import { deleteTraces } from "@/lib/services/traces/delete";
 import { getTrace } from "@/lib/services/traces/get";
 import { listTraces } from "@/lib/services/traces/list";
+import { tagList, tagTraces } from "@/lib/services/traces/tag";
 import { uploadFile } from "@/lib/services/traces/upload";
-import { currentRuntime } from "@/lib/web/current-runtime";
 import { readBody } from "@/lib/web/read-body";
 import { operation, toPage } from "../operation";
 import { pageOf, pageQuery } from "../schemas/common";
@@ -30,12 +33,18 @@ export const traces = {
     method: "post",
     path: "/traces",
     summary: "Upload a log or an archive. Each file in it has its own status",
-    query: z.object({ name: z.string().min(1).max(1_000).default("upload").describe("The file's name.") }),
+    query: z.object({
+      name: z.string().min(1).max(1_000).default("upload").describe("The file's name."),
+      tag: z.string().optional().describe("A tag for its traces, as key=value. It may be repeated."),
+    }),
     takesFile: true,
     response: uploadBody,
     async run(context, { query, request }) {
-      const bytes = await readBody(request, currentRuntime().settings.maxUploadBytes);
-      return { files: await uploadFile(context, { name: query.name, bytes }) };
+      const add = parseInput(tagList, new URL(request.url).searchParams.getAll("tag"));
+      const files = await uploadFile(context, { name: query.name, bytes: await readBody(request, LIMITS.fileBytes) });
+      const ids = files.flatMap((file) => ("traces" in file ? file.traces.map(({ id }) => id) : []));
+      if (add.length > 0 && ids.length > 0) await tagTraces(context, { selection: { ids }, add });
+      return { files };
     },
   }),
   get: operation({
@@ -44,6 +53,13 @@ export const traces = {
     summary: "Get a trace's recorded figures",
     response: traceBody,
     run: async (context, { id }) => toTraceBody(await getTrace(context, { id })),
+  }),
+  export: operation({
+    method: "get",
+    path: "/traces/{id}/export",
+    summary: "Download a trace in Turnweigh's own format",
+    fileTypes: [TRACE_FILE_TYPE],
+    run: (context, { id }) => downloadTrace(context, id),
   }),
   delete: operation({
     method: "delete",

@@ -17,6 +17,7 @@ export const traceBody = z.object({
   generated: z.boolean().describe("It is sample data."),
   models: z.array(z.string()),
   calls: count,
+  copiedCalls: count.describe("Calls copied from another log. They count there, and in no figure here."),
   recorded: z
     .object({ ...usage, cacheRead: usage.cacheRead.nullable(), cacheWrite: usage.cacheWrite.nullable() })
     .nullable()
@@ -39,10 +40,14 @@ export function toTraceBody(row: typeof traces.$inferSelect): z.input<typeof tra
 export const uploadBody = z.object({
   files: z.array(
     z.discriminatedUnion("status", [
-      z.object({ name: z.string(), status: z.literal("failed"), error: z.string() }),
       z.object({
         name: z.string(),
-        status: z.enum(["imported", "duplicate"]),
+        status: z.enum(["skipped", "failed"]).describe("A skipped file is no trace."),
+        error: z.string(),
+      }),
+      z.object({
+        name: z.string(),
+        status: z.enum(["imported", "updated", "duplicate"]),
         traces: z.array(z.object({ id: z.uuid(), calls: count, costUsd: usd, warnings: z.array(z.string()) })),
       }),
     ]),

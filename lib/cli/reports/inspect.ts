@@ -28,7 +28,7 @@ export async function inspect(paths: string[], { json }: { json?: boolean }): Pr
   const traces = [];
   for await (const trace of readTraces(paths)) {
     const { name, format } = trace;
-    const { models, calls, recorded, costUsd, loggedCostUsd, warnings } = summarizeTrace(trace, prices);
+    const { models, calls, copiedCalls, recorded, costUsd, loggedCostUsd, warnings } = summarizeTrace(trace, prices);
     traces.push({
       name,
       format,
@@ -38,6 +38,7 @@ export async function inspect(paths: string[], { json }: { json?: boolean }): Pr
       costUsd,
       loggedCostUsd,
       warnings,
+      copiedCalls,
       nestedCalls: trace.nestedCalls.length,
     });
     for (const warning of warnings) warn(`${name}: ${warning}`);

@@ -28,6 +28,7 @@ class Session {
   private readonly nested = new Map<string, NestedCall>();
   private readonly titles = new Map<unknown, string | null>();
   private sessionId: string | null = null;
+  private isResumed = false;
   private project: string | null = null;
   private branch: string | null = null;
 
@@ -47,7 +48,9 @@ class Session {
     if (uuid !== null && this.titles.has(uuid)) this.titles.set("summary", this.titles.get(uuid) ?? null);
 
     // A resumed log starts under the id of the session that it continues.
-    this.sessionId = text(record.sessionId) ?? this.sessionId;
+    const sessionId = text(record.sessionId) ?? this.sessionId;
+    this.isResumed ||= isFields(record.forkedFrom) || (this.sessionId !== null && sessionId !== this.sessionId);
+    this.sessionId = sessionId;
     this.project ??= text(record.cwd);
     this.branch = text(record.gitBranch) ?? this.branch;
     if (record.type === "progress") this.readProgress(fields(fields(record.data).message));
@@ -63,6 +66,8 @@ class Session {
       threads,
       title: this.titles.get("custom-title") ?? this.titles.get("ai-title") ?? this.titles.get("summary"),
       sessionId: this.sessionId && agentId ? `${this.sessionId}/${agentId}` : this.sessionId,
+      ...(this.sessionId && agentId && { partOf: this.sessionId }),
+      ...(this.isResumed && { forked: true }),
       project: this.project,
       branch: this.branch,
       nestedCalls: [...this.nested.values()].filter((call) => !ownIds.has(call.id)),

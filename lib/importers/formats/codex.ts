@@ -86,6 +86,7 @@ class Rollout {
     return {
       threads: [{ ...builder.thread, windowTokens: this.windowTokens }],
       sessionId: text(meta.id),
+      ...(text(meta.forked_from_id) && { forked: true }),
       project: text(meta.cwd),
       branch: text(fields(meta.git).branch),
     };

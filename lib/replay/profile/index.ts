@@ -4,6 +4,7 @@ import { summarizeTrace, type TraceSummary } from "@/lib/billing/summary";
 import { sum } from "@/lib/stats/basics";
 import type { Thread, Trace } from "@/lib/trace/types";
 import { promptTokens } from "@/lib/trace/usage";
+import { linkWriters } from "../compactors";
 import { type BlockPreview, noParts, type Part, partOf, previewOf } from "./blocks";
 import type { Account } from "./ledger";
 import { type Basis, type CallProfile, type MissCause, profileThread, type Unlogged } from "./thread";
@@ -89,7 +90,7 @@ function byTool(accounts: Account[]): TraceProfile["tools"] {
   return [...tools.values()].sort((a, b) => b.amount - a.amount);
 }
 
-function setApart(calls: Omit<Unlogged, "kind">[]): CallsApart {
+function setApart(calls: Pick<Unlogged, "input" | "costUsd">[]): CallsApart {
   const priced = calls.every(({ costUsd }) => costUsd !== null);
   const input = sumOf(calls, (call) => call.input);
   return { calls: calls.length, input, costUsd: priced ? sumOf(calls, ({ costUsd }) => costUsd ?? 0) : null };
@@ -107,7 +108,10 @@ export function profileTrace(trace: Trace, prices: PriceBook, chartThread = 0): 
   const threads = trace.threads.map((thread) => ({ ...thread, ...profileThread(thread, prices, basis) }));
   const calls = threads.flatMap((thread) => thread.calls);
   const accounts = threads.flatMap(({ accounts }, thread) => accounts.map((account) => ({ ...account, thread })));
-  const unlogged = threads.flatMap((thread) => thread.unlogged);
+  const logged = new Set(linkWriters(trace.threads).map(({ host }) => `${host.thread} ${host.step}`));
+  const unlogged = threads.flatMap(({ unlogged }, thread) =>
+    unlogged.filter(({ kind, step }) => kind !== "compaction" || !logged.has(`${thread} ${step}`)),
+  );
   const nested = trace.nestedCalls.map(({ model, at, usage }) => {
     const card = prices.ratesAt(model, at);
     return { input: promptTokens(usage), costUsd: card && usageCostUsd(card, usage) };
@@ -132,8 +136,10 @@ export function profileTrace(trace: Trace, prices: PriceBook, chartThread = 0): 
     threads: threads.map(({ role, name, calls }) => ({
       role,
       name,
-      calls: calls.length,
-      input: sumOf(calls, (call) => (call.estimated && basis.evidence === "recorded" ? 0 : call.input)),
+      calls: calls.filter((call) => !call.copied).length,
+      input: sumOf(calls, (call) =>
+        call.copied || (call.estimated && basis.evidence === "recorded") ? 0 : call.input,
+      ),
       amount: sumOf(calls, (call) => call.amount),
     })),
     largest: accounts

@@ -34,6 +34,8 @@ export interface CallProfile {
   input: number;
   tokensByPart: Record<Part, number>;
   estimated: boolean;
+  /** It is billed in another trace, so its amounts are zero. */
+  copied: boolean;
   amount: number;
   rereadAmount: number;
   outputAmount: number;
@@ -46,6 +48,7 @@ export interface CallProfile {
 /** A call whose usage the log lacks. */
 export interface Unlogged {
   kind: "call" | "compaction";
+  step: number;
   input: number;
   costUsd: number | null;
 }
@@ -89,18 +92,20 @@ export function profileThread(source: Thread, prices: PriceBook, basis: Basis): 
   for (const replayed of replayThread(thread, parseSpec(BASELINE_SPEC), { scenario: {}, prices, observer: ledger })) {
     const { step, call, terms, prompt } = replayed;
     const usage = call.usage ?? replayed.usage;
-    const counts = call.usage !== null || basis.evidence === "estimated";
+    const counts = !call.copied && (call.usage !== null || basis.evidence === "estimated");
     const tariff = tariffOf(usage, basis.unit === "usd" ? terms.card : null, Number(counts));
     const { newTokens, newAmount, edited } = ledger.charge(prompt, tariff);
 
     const note = (kind: Unlogged["kind"], sent: Usage) =>
-      unlogged.push({ kind, input: promptTokens(sent), costUsd: terms.card && usageCostUsd(terms.card, sent) });
-    if (!counts) note("call", usage);
-    for (const sent of replayed.writerUsage) note("compaction", sent);
+      unlogged.push({ kind, step, input: promptTokens(sent), costUsd: terms.card && usageCostUsd(terms.card, sent) });
+    if (!call.copied) {
+      if (!counts) note("call", usage);
+      for (const sent of replayed.writerUsage) note("compaction", sent);
+    }
 
     const input = promptTokens(usage);
     const previous = thread.calls[step - 1];
-    const miss = usesCache && call.usage?.cacheRead != null ? missOf(tariff, input - newTokens, input) : null;
+    const miss = usesCache && counts && call.usage?.cacheRead != null ? missOf(tariff, input - newTokens, input) : null;
     const inputAmount = amountBetween(tariff, 0, input);
     const outputAmount = usage.output * tariff.outputRate;
     calls.push({
@@ -108,6 +113,7 @@ export function profileThread(source: Thread, prices: PriceBook, basis: Basis): 
       input,
       tokensByPart: { ...ledger.tokensByPart },
       estimated: call.usage === null,
+      copied: call.copied === true,
       amount: inputAmount + outputAmount,
       rereadAmount: Math.max(0, inputAmount - newAmount),
       outputAmount,

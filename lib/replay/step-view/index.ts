@@ -1,17 +1,20 @@
-import { type PriceBook, priceBook } from "@/lib/billing/price-book";
+import { priceBook } from "@/lib/billing/price-book";
 import { type BucketCosts, bucketCosts, sumBuckets, usageCostUsd } from "@/lib/billing/rates";
 import { BASELINE_SPEC, parseSpec } from "@/lib/strategies/spec";
 import type { PromptBlock } from "@/lib/trace/prompt-block";
 import type { SizedCall } from "@/lib/trace/sized";
 import type { Thread, Trace } from "@/lib/trace/types";
-import { promptTokens, type Usage } from "@/lib/trace/usage";
+import { promptTokens } from "@/lib/trace/usage";
+import { linkWriters } from "../compactors";
 import type { ComparisonRequest } from "../compare";
-import { type ReplayedStep, replayThread } from "../loop";
+import { loggedWriters } from "../logged-writers";
+import { type ReplayedStep, type ReplayOptions, replayThread } from "../loop";
 import { type PreparedThread, prepareThread } from "../prepare";
 import { type BlockPreview, type Part, partOf, previewOf } from "../profile/blocks";
 import { type EventKind, eventOf } from "../profile/thread";
 import { strategyFor } from "../replay-trace";
-import { isWhatIf, type Scenario } from "../scenario";
+import { isWhatIf } from "../scenario";
+import { writersOf } from "../tally";
 import { align, type Fate } from "./align";
 import { type Focus, type Outline, outline } from "./outline";
 import { type StateChange, stateChange } from "./state";
@@ -62,12 +65,7 @@ export interface StepView extends Outline, Pick<SizedCall, "model" | "at"> {
   facts: { needed: number; missed: number; lost: LostFact[]; nextLossStep: number | null };
 }
 
-function replayTo(
-  thread: PreparedThread,
-  spec: string,
-  step: number,
-  options: { scenario: Scenario; prices: PriceBook },
-) {
+function replayTo(thread: PreparedThread, spec: string, step: number, options: ReplayOptions) {
   const strategy = parseSpec(spec);
   const steps = replayThread(thread, strategyFor(thread, strategy), options);
   let replayed: ReplayedStep = steps.next().value;
@@ -113,7 +111,7 @@ function toSide(replayed: ReturnType<typeof replayTo>, toneOf: (block: PromptBlo
     tokens: { cacheRead: usage.cacheRead, cacheWrite, uncached: usage.uncached, output: usage.output },
     costsUsd,
     costUsd: costsUsd && sumBuckets(costsUsd),
-    writerCalls: replayed.writerUsage.map((sent: Usage) => ({
+    writerCalls: writersOf(replayed).map(({ usage: sent, card }) => ({
       input: promptTokens(sent),
       output: sent.output,
       costUsd: card && usageCostUsd(card, sent),
@@ -144,8 +142,10 @@ export function viewStep(trace: Trace, request: StepRequest): StepView {
   const index = Math.min(request.thread ?? 0, trace.threads.length - 1);
   const source = trace.threads[index] as Thread;
   const step = Math.min(request.step ?? largestPrompt(source), source.calls.length - 1);
-  const options = { scenario: request.scenario, prices: priceBook(request.pricing) };
-  const thread = prepareThread(source, options.prices);
+  const terms = { scenario: request.scenario, prices: priceBook(request.pricing) };
+  const prepare = (thread: number) => prepareThread(trace.threads[thread] as Thread, terms.prices);
+  const options = { ...terms, loggedWriters: loggedWriters(linkWriters(trace.threads), index, prepare, terms) };
+  const thread = prepare(index);
 
   const baseline = replayTo(thread, BASELINE_SPEC, step, options);
   const other = request.spec === undefined ? null : replayTo(thread, request.spec, step, options);

@@ -9,7 +9,7 @@ import type { Context } from "../service";
 import { loadPriceSettings } from "./pricing";
 
 /** No change of a price can commit between this and the end of the transaction. */
-async function holdRevision(tx: Db, workspaceId: string): Promise<number> {
+export async function holdRevision(tx: Db, workspaceId: string): Promise<number> {
   await takeTurn(tx, `${workspaceId} prices`);
   return (await loadPriceSettings(tx, workspaceId)).revision;
 }
@@ -32,10 +32,4 @@ export async function revisePrices(tx: Db, context: Context, change: { discount:
       .where(and(eq(traces.workspaceId, workspaceId), eq(traces.priceRevision, previous), isUnaffected));
   }
   await context.queue.enqueue(tx, context, repriceJob, {});
-}
-
-/** For a transaction that stores traces: the job of a change made while they were being read cannot have seen them. */
-export async function repriceIfOutdated(tx: Db, context: Context, revision: number): Promise<void> {
-  if ((await holdRevision(tx, context.workspaceId)) > revision)
-    await context.queue.enqueue(tx, context, repriceJob, {});
 }

@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { and, eq } from "drizzle-orm";
 import { runEpisodes, runReplies, runSteps } from "@/db/schema/runs";
 import { traces, traceVersions } from "@/db/schema/traces";
@@ -28,11 +28,10 @@ export function saveEpisode(context: Context, runId: string, { result, trace }: 
     if (trace) {
       const { row, content } = trace;
       const generated = isReference(row.tags.model ?? "");
-      const fileSha256 = createHash("sha256").update(`${runId} ${arm} ${seed}`).digest("hex");
       await tx
         .insert(traces)
         .values({ ...row, id: traceId, versionId, workspaceId, generated, uploadedBy: actor.userId });
-      await tx.insert(traceVersions).values({ id: versionId, traceId, workspaceId, fileSha256, position: 0, content });
+      await tx.insert(traceVersions).values({ id: versionId, traceId, workspaceId, content });
       await tx
         .update(runEpisodes)
         .set({ traceId })

@@ -1,15 +1,15 @@
-import { randomUUID } from "node:crypto";
-import { and, eq } from "drizzle-orm";
+import { and, eq, inArray } from "drizzle-orm";
 import { z } from "zod";
-import { takeTurn } from "@/db/advisory-lock";
-import { sourceFiles, traces, traceVersions } from "@/db/schema/traces";
-import type { ImportedFile } from "@/lib/jobs/import-upload";
+import { sourceFiles, traceLogs, traces, trialResults } from "@/db/schema/traces";
+import type { ImportedFile, ImportedResult, StoredTrace } from "@/lib/jobs/import-upload";
 import { found } from "../error";
-import { repriceIfOutdated } from "../prices/change";
 import { loadPriceSettings, workspacePricing } from "../prices/pricing";
-import { type Context, defineService } from "../service";
+import { defineService } from "../service";
+import { withPieces } from "./pieces";
+import { inTurn, settle, type Turn, withRelatives } from "./settle";
+import { storeLog } from "./store-log";
 
-interface UploadedTrace {
+export interface UploadedTrace {
   id: string;
   versionId: string;
   calls: number;
@@ -17,10 +17,16 @@ interface UploadedTrace {
   warnings: string[];
 }
 
-/** What became of one file. An archive gives one of these for each file in it. */
+/** A file of several logs has the first of these that any of them has. */
+const STATUSES = ["imported", "updated", "duplicate"] as const;
+
+/**
+ * What became of one file. An archive gives one of these for each file in it. The files of one session name the same
+ * trace, and a Harbor result whose trajectory is still to come names none.
+ */
 export type FileResult =
-  | { name: string; status: "imported" | "duplicate"; traces: UploadedTrace[] }
-  | { name: string; status: "failed"; error: string };
+  | { name: string; status: (typeof STATUSES)[number]; traces: UploadedTrace[] }
+  | { name: string; status: "skipped" | "failed"; error: string };
 
 export const uploadFile = defineService({
   role: "member",
@@ -34,51 +40,71 @@ export const uploadFile = defineService({
     const pricing = await workspacePricing(context.db, context.workspaceId);
     const results: FileResult[] = [];
     for (const file of await context.threads.run("importUpload", { name, bytes, pricing })) {
-      results.push(
-        "error" in file ? { ...file, status: "failed" } : await store(context, file, { generated, priceRevision }),
-      );
+      if ("error" in file) results.push(file);
+      else if ("trial" in file) results.push(await inTurn(context, (turn) => storeResult(turn, file)));
+      else {
+        const store = (kept: ImportedFile) =>
+          inTurn(context, (turn) => storeFile(turn, kept, { generated, priceRevision }));
+        results.push(await withPieces(context, file, store));
+      }
     }
     return results;
   },
 });
 
-function store(
-  context: Context,
-  imported: ImportedFile,
-  marks: { generated: boolean; priceRevision: number },
+async function storeFile(
+  turn: Turn,
+  { logs, ...file }: ImportedFile,
+  { generated, priceRevision }: { generated: boolean; priceRevision: number },
 ): Promise<FileResult> {
-  const { db, workspaceId, actor } = context;
-  const { traces: prepared, ...file } = imported;
-  return db.transaction(async (tx) => {
-    await takeTurn(tx, `${workspaceId} ${file.sha256}`);
-    const stored = await tx
-      .select({ position: traceVersions.position, id: traceVersions.traceId, versionId: traceVersions.id })
-      .from(traceVersions)
-      .where(and(eq(traceVersions.workspaceId, workspaceId), eq(traceVersions.fileSha256, file.sha256)));
-    const known = new Map(stored.map(({ position, ...ids }) => [position, ids]));
+  let fileId: string | undefined;
+  const saveFile = async () => (fileId ??= await insertFile(turn, file));
+  const stored: Awaited<ReturnType<typeof storeLog>>[] = [];
+  const alone = new Map<string, StoredTrace>();
+  for (const log of logs) {
+    const result = await storeLog(turn, { ...log, generated: generated || log.generated }, saveFile);
+    stored.push(result);
+    // If a price changed while the file was being read, the log is priced again.
+    if (result.logId && priceRevision === turn.priceRevision) alone.set(result.logId, log);
+  }
+  const ids = [...new Set(stored.map(({ traceId }) => traceId))];
+  await settle(turn, await withRelatives(turn, ids), alone);
+  const status = STATUSES.find((status) => stored.some((result) => result.status === status)) ?? "duplicate";
+  return { name: file.name, status, traces: await describe(turn, ids) };
+}
 
-    let fileId: string | undefined;
-    const saveFile = async () => {
-      const rows = await tx
-        .insert(sourceFiles)
-        .values({ ...file, workspaceId })
-        .onConflictDoUpdate({ target: [sourceFiles.workspaceId, sourceFiles.sha256], set: { name: file.name } })
-        .returning({ id: sourceFiles.id });
-      return found(rows, "file").id;
-    };
+async function insertFile({ db, workspaceId }: Turn, file: Omit<ImportedFile, "logs">): Promise<string> {
+  const rows = await db
+    .insert(sourceFiles)
+    .values({ ...file, workspaceId })
+    .onConflictDoUpdate({ target: [sourceFiles.workspaceId, sourceFiles.sha256], set: { name: file.name } })
+    .returning({ id: sourceFiles.id });
+  return found(rows, "file").id;
+}
 
-    const results: UploadedTrace[] = [];
-    for (const [position, { row, content }] of prepared.entries()) {
-      const { id, versionId } = known.get(position) ?? { id: randomUUID(), versionId: randomUUID() };
-      results.push({ id, versionId, calls: row.calls, costUsd: row.costUsd, warnings: row.warnings });
-      if (known.has(position)) continue;
-      fileId ??= await saveFile();
-      await tx.insert(traces).values({ ...row, ...marks, id, versionId, workspaceId, uploadedBy: actor.userId });
-      await tx
-        .insert(traceVersions)
-        .values({ id: versionId, traceId: id, workspaceId, fileId, fileSha256: file.sha256, position, content });
-    }
-    await repriceIfOutdated(tx, context, marks.priceRevision);
-    return { name: file.name, status: fileId ? "imported" : "duplicate", traces: results };
-  });
+async function storeResult(turn: Turn, { name, trial }: ImportedResult): Promise<FileResult> {
+  const { db, workspaceId } = turn;
+  const [known] = await db
+    .select()
+    .from(trialResults)
+    .where(and(eq(trialResults.workspaceId, workspaceId), eq(trialResults.key, trial.key)));
+  await db
+    .insert(trialResults)
+    .values({ ...trial, workspaceId })
+    .onConflictDoUpdate({ target: [trialResults.workspaceId, trialResults.key], set: trial });
+  const logs = await db
+    .selectDistinct({ traceId: traceLogs.traceId })
+    .from(traceLogs)
+    .where(and(eq(traceLogs.workspaceId, workspaceId), eq(traceLogs.trialKey, trial.key)));
+  const ids = logs.map(({ traceId }) => traceId);
+  await settle(turn, ids);
+  const isKnown = known?.taskId === trial.taskId && known.outcome === trial.outcome;
+  return { name, status: isKnown ? "duplicate" : "updated", traces: await describe(turn, ids) };
+}
+
+async function describe({ db }: Turn, ids: string[]): Promise<UploadedTrace[]> {
+  const { id, versionId, calls, costUsd, warnings } = traces;
+  const rows = await db.select({ id, versionId, calls, costUsd, warnings }).from(traces).where(inArray(id, ids));
+  const byId = new Map(rows.map((row) => [row.id, row]));
+  return ids.flatMap((traceId) => byId.get(traceId) ?? []);
 }

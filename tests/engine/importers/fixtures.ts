@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { importFile } from "@/lib/importers";
 import { AGENT_FIXTURES } from "./agent-fixtures";
+import { OTEL_FIXTURES } from "./otel-fixtures";
 
 export const jsonl = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
 export const file = (text, name = "log") => ({ name, bytes: new TextEncoder().encode(text) });
@@ -92,6 +93,7 @@ const stored = JSON.parse(readFileSync(new URL("stored/turnweigh-v1.jsonl", impo
 export const FIXTURES = {
   turnweigh: [{ ...stored, name: undefined, format: undefined, warnings: [] }],
   ...AGENT_FIXTURES,
+  ...OTEL_FIXTURES,
   "request-log": [
     {
       url: "/v1/messages",

@@ -1,0 +1,3 @@
+import { traces } from "@/lib/api/operations/traces";
+
+export const GET = traces.export.handler;

@@ -1,0 +1,16 @@
+import { pipeline } from "node:stream/promises";
+import { exportTrace } from "@/lib/importers/formats/turnweigh";
+import { maskTrace } from "@/lib/trace/secrets";
+import { warn } from "../output";
+import { readTraces } from "../read-traces";
+
+export async function exportTraces(paths: string[], { keepSecrets }: { keepSecrets?: boolean }): Promise<void> {
+  async function* lines() {
+    for await (const trace of readTraces(paths)) {
+      const secrets = keepSecrets ? 0 : maskTrace(trace);
+      if (secrets > 0) warn(`${trace.name}: Secrets masked: ${secrets}.`);
+      yield exportTrace(trace);
+    }
+  }
+  await pipeline(lines, process.stdout, { end: false });
+}

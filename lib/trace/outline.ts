@@ -1,0 +1,87 @@
+import { hash } from "node:crypto";
+import type { Call, Thread, Trace } from "./types";
+import { promptTokens } from "./usage";
+
+/** All that is needed to relate a log to others. It holds none of the conversation's text. */
+export interface Outline {
+  /** Logs can be copies, versions or parts of one another only within a family. */
+  family: string;
+  /** Which of its session's files it is. Empty for the main one. */
+  member: string;
+  /** One for each request, call and piece of a reply. A log keeps all its marks as it grows. */
+  marks: string[];
+  /** Tells the fuller of two logs with the same marks. */
+  weight: number;
+  /** The calls that another log may hold too. */
+  callKeys: string[];
+  /** Of the traces that hold a call, the one that sorts first by this is billed for it. */
+  seniority: string;
+}
+
+/** Agents that copy calls into a resumed or forked log. Elsewhere, equal ids can be a coincidence. */
+const FORKING_FORMATS = new Set(["claude-code", "codex", "pi"]);
+
+/** 96 bits: no collision among billions. */
+export function fingerprint(...values: unknown[]): string {
+  return hash("sha256", JSON.stringify(values), "base64url").slice(0, 16);
+}
+
+export function callKey({ format }: Trace, { blocks }: Thread, { id, at, usage, wrote }: Call): string | null {
+  if (!FORKING_FORMATS.has(format) || (id ?? at) === null) return null;
+  return fingerprint(format, id ?? [at, wrote.map((block) => blocks[block]?.text)], usage && promptTokens(usage));
+}
+
+export function callKeysOf(trace: Trace, threads = trace.threads): string[] {
+  return threads.flatMap((thread) => thread.calls.flatMap((call) => callKey(trace, thread, call) ?? []));
+}
+
+function marksOf({ blocks, calls }: Thread): string[] {
+  const requests = blocks.filter(({ kind, injected }) => kind === "user" && !injected);
+  const replies = calls.flatMap(({ wrote }) => wrote.flatMap((id) => blocks[id] ?? []));
+  return [
+    ...[...requests, ...replies].map(({ kind, text }) => fingerprint(kind, text)),
+    ...calls.flatMap(({ id, at, usage }) => (usage ? fingerprint(id ?? at, promptTokens(usage)) : [])),
+  ];
+}
+
+function weightOf({ threads, nestedCalls, outcome }: Trace): number {
+  let weight = nestedCalls.length + Number(outcome !== null);
+  for (const { blocks, calls, totalUsage } of threads) {
+    weight += blocks.length + calls.length + (totalUsage?.output ?? 0);
+    for (const { usage } of calls) weight += usage?.output ?? 0;
+  }
+  return weight;
+}
+
+/** Without a session id, only the very same conversation is the same log. */
+function contentOf({ threads, taskId, outcome }: Trace): unknown {
+  const contents = threads.map(({ blocks, calls, totalUsage }) => [
+    blocks.map(({ text }) => fingerprint(text)),
+    calls.map(({ id, model, at, usage }) => [id, model, at, usage && [promptTokens(usage), usage.output]]),
+    totalUsage && [promptTokens(totalUsage), totalUsage.output],
+  ]);
+  return [contents, taskId, outcome];
+}
+
+/** A session's main file speaks for it. An original comes before a fork, and then the log that began or ended first. */
+function seniorityOf({ threads, partOf, forked }: Trace, family: string, marks: string[]): string {
+  const calls = threads[0]?.calls ?? [];
+  const numbers = [Number(Boolean(partOf)), Number(Boolean(forked)), calls[0]?.at, calls.at(-1)?.at, calls.length];
+  return [...numbers.map((number) => String(number ?? 0).padStart(16, "0")), fingerprint(family, marks)].join(" ");
+}
+
+/** Makes the outlines of one file's logs. Equal logs within a file are separate work, such as two trials of a task. */
+export function outliner(): (log: Trace) => Outline {
+  const seen = new Map<string, number>();
+  return (log) => {
+    const marks = [...new Set(log.threads.flatMap(marksOf))];
+    const session = fingerprint(log.format, log.partOf ?? log.sessionId ?? contentOf(log));
+    const member = log.partOf ? fingerprint(log.sessionId) : "";
+    const identity = fingerprint(session, member, marks);
+    const repeats = seen.get(identity) ?? 0;
+    seen.set(identity, repeats + 1);
+    const family = `${session}.${repeats}`;
+    const callKeys = [...new Set(callKeysOf(log))];
+    return { family, member, marks, weight: weightOf(log), callKeys, seniority: seniorityOf(log, family, marks) };
+  };
+}

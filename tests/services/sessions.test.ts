@@ -1,0 +1,162 @@
+import { eq, sql } from "drizzle-orm";
+import { zipSync } from "fflate";
+import { describe, expect, test } from "vitest";
+import { sourceFiles, traces, traceVersions } from "@/db/schema/traces";
+import { startComparison } from "@/lib/services/comparisons/start";
+import { deleteTraces } from "@/lib/services/traces/delete";
+import { exportStoredTrace } from "@/lib/services/traces/export";
+import { getTrace } from "@/lib/services/traces/get";
+import { listTraces } from "@/lib/services/traces/list";
+import { loadTraceVersion } from "@/lib/services/traces/load-version";
+import { uploadFile } from "@/lib/services/traces/upload";
+import { unpackTrace } from "@/lib/trace/pack";
+import { chatLog, claudeLog } from "../logs";
+import { FAMILY, orders, SESSION, sessionLog, trialFiles } from "../session-logs";
+import { setUpWorkspaces } from "./harness";
+
+const newWorkspace = setUpWorkspaces();
+
+async function upload(context, bytes, name = "log.jsonl", options = {}) {
+  const [result] = await uploadFile(context, { name, bytes, ...options });
+  return { status: result.status, ...result.traces?.[0] };
+}
+
+async function workspaceWith(files) {
+  const context = await newWorkspace();
+  for (const [name, bytes] of files) expect((await upload(context, bytes, name)).status).not.toBe("failed");
+  return context;
+}
+
+const rowsOf = async (context) => (await listTraces(context, {})).rows;
+const inputs = async (context) =>
+  Object.fromEntries((await rowsOf(context)).map((row) => [row.sessionId, row.inputTokens]));
+const resaved = (log) => Buffer.from(`\uFEFF${String(log).replaceAll("\n", "\r\n")}`);
+
+describe("a log that has grown", () => {
+  test("updates its trace, and keeps its tags, its owner and one file", async () => {
+    const [context, colleague] = [await newWorkspace(), await newWorkspace()];
+    const { id } = await upload(context, claudeLog({ calls: 2 }));
+    await context.db
+      .update(traces)
+      .set({ tags: { team: "till" } })
+      .where(eq(traces.id, id));
+    const grown = await upload({ ...context, actor: colleague.actor }, claudeLog({ calls: 4 }));
+    expect(grown).toMatchObject({ status: "updated", id, calls: 4 });
+    expect(await rowsOf(context)).toMatchObject([
+      { inputTokens: 10_000, tags: { team: "till" }, uploadedBy: context.actor.userId },
+    ]);
+    expect(await context.db.$count(sourceFiles, eq(sourceFiles.workspaceId, context.workspaceId))).toBe(1);
+  });
+
+  test("leaves a compared version as it was, and in time drops those that nothing uses", async () => {
+    const context = await newWorkspace();
+    const compared = await upload(context, claudeLog({ calls: 2 }));
+    await startComparison(context, { traceIds: [compared.id], specs: ["window"] });
+    const unused = await upload(context, claudeLog({ calls: 3 }));
+    await upload(context, claudeLog({ calls: 4 }));
+    await loadTraceVersion(context, unused);
+    await context.db.update(traceVersions).set({ replacedAt: sql`${traceVersions.replacedAt} - interval '1 day'` });
+    await upload(context, claudeLog({ calls: 5 }));
+    expect(unpackTrace(await loadTraceVersion(context, compared)).threads[0].calls).toHaveLength(2);
+    await expect(loadTraceVersion(context, unused)).rejects.toMatchObject({ code: "not-found" });
+  });
+
+  test("makes a duplicate of an older copy, and of one saved with CRLF and a byte-order mark", async () => {
+    const context = await workspaceWith([
+      ["a", claudeLog({ calls: 4 })],
+      ["b", chatLog("Hello")],
+    ]);
+    for (const copy of [claudeLog({ calls: 2 }), resaved(claudeLog({ calls: 4 })), resaved(chatLog("Hello"))]) {
+      expect((await upload(context, copy)).status).toBe("duplicate");
+    }
+    expect((await listTraces(context, {})).totals).toMatchObject({ matching: 2, calls: 5 });
+  });
+
+  test("never replaces another conversation with the same session id", async () => {
+    const context = await workspaceWith([["a", sessionLog([["a", 100]])]]);
+    expect(
+      (
+        await upload(
+          context,
+          sessionLog([
+            ["b", 100],
+            ["c", 200],
+          ]),
+        )
+      ).status,
+    ).toBe("imported");
+    expect((await listTraces(context, {})).totals).toMatchObject({ matching: 2, inputTokens: 400 });
+  });
+});
+
+test("a session's files make one trace in every order, each thread at its own model's price", async () => {
+  for (const files of orders(Object.entries(SESSION))) {
+    const context = await workspaceWith(files);
+    const rows = await rowsOf(context);
+    expect(rows).toMatchObject([{ name: "s1.jsonl", sessionId: "s1", calls: 3, costUsd: expect.closeTo(0.00925, 10) }]);
+    const { threads, nestedCalls } = unpackTrace(await loadTraceVersion(context, rows[0]));
+    expect([threads.map(({ name }) => name), nestedCalls]).toEqual([["main", "agent-a", "agent-b"], []]);
+  }
+});
+
+describe("a copied call", () => {
+  test("is billed to the parent alone in every order, and when all files come at once", async () => {
+    const expected = { parent: 100, fork: 50, sibling: 50 };
+    for (const files of orders(Object.entries(FAMILY)))
+      expect(await inputs(await workspaceWith(files))).toEqual(expected);
+    const context = await newWorkspace();
+    await Promise.all(Object.values({ ...FAMILY, ...SESSION }).map((bytes) => upload(context, bytes)));
+    expect(await inputs(context)).toEqual({ ...expected, s1: 7_000 });
+  });
+
+  test("goes back to one fork when the parent is deleted, and to the last when that is", async () => {
+    const context = await workspaceWith(Object.entries(FAMILY));
+    const dearest = async () => (await listTraces(context, { sort: "input" })).rows;
+    await deleteTraces(context, { ids: [(await dearest())[0].id] });
+    expect(await dearest()).toMatchObject([
+      { inputTokens: 150, copiedCalls: 0 },
+      { inputTokens: 50, copiedCalls: 1 },
+    ]);
+    await deleteTraces(context, { ids: [(await dearest())[0].id] });
+    expect(await dearest()).toMatchObject([{ inputTokens: 150, copiedCalls: 0, warnings: [] }]);
+  });
+
+  test("counts in full in another workspace", async () => {
+    await workspaceWith([["parent", FAMILY.parent]]);
+    expect(await inputs(await workspaceWith([["fork", FAMILY.fork]]))).toEqual({ fork: 150 });
+  });
+});
+
+describe("Harbor's result.json", () => {
+  const files = { ...trialFiles("job/won", 1), ...trialFiles("job/lost", 0) };
+  const outcomes = async (context) =>
+    Object.fromEntries((await rowsOf(context)).map((row) => [row.taskId, row.outcome]));
+
+  test("gives its own trial an outcome, before or after the trajectory, or in a zip", async () => {
+    const entries = Object.entries(files);
+    for (const uploads of [entries, entries.toReversed(), [["job.zip", zipSync(files)]]]) {
+      expect(await outcomes(await workspaceWith(uploads))).toEqual({ "task of job/won": 1, "task of job/lost": 0 });
+    }
+  });
+
+  test("is refused without its folder, since it could be any trial's", async () => {
+    const context = await workspaceWith([["trajectory.json", files["job/lost/agent/trajectory.json"]]]);
+    expect((await upload(context, files["job/won/result.json"], "result.json")).status).toBe("failed");
+    expect(await rowsOf(context)).toMatchObject([{ outcome: null }]);
+  });
+});
+
+test("an export gives the same trace in another workspace, and is a duplicate in its own", async () => {
+  const [mine, theirs] = [await newWorkspace(), await newWorkspace()];
+  for (const [name, bytes] of Object.entries(SESSION)) await upload(mine, bytes, name, { generated: true });
+  await mine.db
+    .update(traces)
+    .set({ tags: { team: "till" } })
+    .where(eq(traces.workspaceId, mine.workspaceId));
+  const [{ id, name, format, calls, costUsd }] = await rowsOf(mine);
+  const file = await exportStoredTrace(mine, { id });
+  const copy = await getTrace(theirs, await upload(theirs, file));
+  expect(copy).toMatchObject({ name, format, calls, costUsd, generated: true, tags: { team: "till" } });
+  expect((await upload(mine, file)).status).toBe("duplicate");
+  await expect(exportStoredTrace(theirs, { id })).rejects.toMatchObject({ code: "not-found" });
+});
