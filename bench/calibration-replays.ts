@@ -2,16 +2,18 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { modelRules } from "@/lib/billing/model-rules";
 import { priceBook } from "@/lib/billing/price-book";
-import { FORMATS, importFile } from "@/lib/importers";
+import { importFile } from "@/lib/importers";
 import { type Calibration, sumCalibration, toCalibration } from "@/lib/replay/calibration";
 import { prepareThread } from "@/lib/replay/prepare";
 import type { Thread } from "@/lib/trace/types";
 
-/** The threads of every agent's log in the corpus. Request logs are short probes, often begun on a warm cache. */
-export function readAgentThreads(corpus: string): Thread[] {
+/** The coding agents' own logs. ATIF files repeat some of them, and the rest are short, often begun on a warm cache. */
+export const AGENT_FORMATS = ["claude-code", "codex", "gemini-cli", "mini-swe-agent", "opencode", "openhands", "pi"];
+
+export function readAgentThreads(corpus: string, formats = AGENT_FORMATS): Thread[] {
   const manifest: { path: string; format: string }[] = JSON.parse(readFileSync(join(corpus, "manifest.json"), "utf8"));
   return manifest
-    .filter(({ format }) => format !== "request-log" && FORMATS.some(({ id }) => id === format))
+    .filter(({ format }) => formats.includes(format))
     .flatMap(({ path }) => importFile({ name: path, bytes: readFileSync(join(corpus, path)) }))
     .flatMap((trace) => trace.threads)
     .filter((thread) => thread.calls.some((call) => call.usage));

@@ -2,7 +2,7 @@ import { quantile } from "@/lib/stats/basics";
 import { ESTIMATORS, tokenizerOf } from "@/lib/trace/estimate";
 import { fitScale } from "@/lib/trace/scale";
 import { type Estimate, fitEstimator, growthPerStep, readTruth, summedError } from "./calibration-estimates";
-import { calibrate, groupBy, readAgentThreads } from "./calibration-replays";
+import { AGENT_FORMATS, calibrate, groupBy, readAgentThreads } from "./calibration-replays";
 
 const corpus = process.env.TRACE_CORPUS;
 if (!corpus) throw new Error("Set TRACE_CORPUS to a folder of traces with a manifest.json.");
@@ -29,7 +29,8 @@ const byFamily = ({ rules }: Estimate) => `${rules.provider} (${rules.tokenizer}
 const truth = readTruth(corpus);
 const heldOut = truth.filter((row) => row.heldOut);
 const fitting = truth.filter((row) => !row.heldOut);
-const threads = readAgentThreads(corpus);
+const byFormat = AGENT_FORMATS.map((format) => ({ format, threads: readAgentThreads(corpus, [format]) }));
+const threads = byFormat.flatMap((logs) => logs.threads);
 
 printTable(
   "The fit",
@@ -58,10 +59,15 @@ const growth = threads.flatMap(growthPerStep);
 const readable = growth.filter((step) => !step.followsSealedReasoning);
 printErrors("Growth per step in agents' logs", groupBy(growth, byFamily));
 printErrors("The same, without the steps that follow sealed reasoning", groupBy(readable, byFamily));
+const perAgent = byFormat.flatMap((logs) =>
+  Array.from(calibrate(logs.threads))
+    .filter(([provider]) => provider !== "All")
+    .map(([provider, measured]) => [`${logs.format}, ${provider}`, measured] as const),
+);
 printTable(
   "Replays",
-  ["Provider", "Calls", "Reads agree", "Calls after an edit", "Of those, agree", "Cost error", "Edits", "Size error"],
-  Array.from(calibrate(threads), ([provider, measured]) => [
+  ["Logs", "Calls", "Reads agree", "Calls after an edit", "Of those, agree", "Cost error", "Edits", "Size error"],
+  [...calibrate(threads), ...perAgent].map(([provider, measured]) => [
     provider,
     measured.calls,
     percent(measured.cacheReadAgreement),

@@ -6,6 +6,7 @@ import { CopyButton } from "@/components/ui/copy-button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { UploadButtons } from "@/components/upload/upload-buttons";
 import { FORMATS } from "@/lib/importers";
+import { masksSecrets } from "@/lib/settings";
 
 const SOURCES = [
   {
@@ -19,27 +20,35 @@ const SOURCES = [
     command: "zip -r codex.zip ~/.codex/sessions -i '*.jsonl'",
   },
   {
-    agent: "mini-swe-agent",
-    where: "One .traj.json file for each task, in the run's output folder.",
-    command: "zip -r mini-swe-agent.zip . -i '*.traj.json'",
-  },
-  {
     agent: "Your own agent",
     where: "Save its OpenAI Chat messages as JSON.",
     command: 'json.dump({"model": model, "messages": messages}, open("trace.json", "w"))',
   },
 ];
 
+const OTHER_AGENTS = [
+  ["Gemini CLI", "~/.gemini/tmp/*/chats"],
+  ["pi", "~/.pi/agent/sessions"],
+  ["opencode", "opencode export <id> > session.json"],
+  ["OpenHands", "output.jsonl, or the web UI's download"],
+  ["SWE-agent", "trajectories/**/*.traj"],
+  ["mini-swe-agent", "<output>/**/*.traj.json"],
+  ["Harbor", "jobs/<job>"],
+  ["tau-bench", "the run's results file"],
+];
+
 /** The home page of a workspace that has no traces. */
 export function Welcome() {
-  const formats = new Intl.ListFormat("en-GB").format(FORMATS.map(({ label }) => label));
+  const secrets = masksSecrets(process.env)
+    ? "It masks keys and tokens before it stores anything."
+    : "Masking is turned off here, so keys and tokens are stored as they are.";
   return (
     <>
       <Card className="border-line-strong border-dashed">
         <EmptyState
           icon={FileUp}
           title="Drop your agent's logs here"
-          description={`Files, a folder or a zip. Turnweigh reads ${formats}, and masks keys and tokens before it stores anything.`}
+          description={`Files, a folder or a zip. Turnweigh recognises ${FORMATS.length} formats by their content. ${secrets}`}
         >
           <UploadButtons primary />
           <SampleButton />
@@ -62,6 +71,14 @@ export function Welcome() {
               </div>
             </div>
           ))}
+          <dl className="grid gap-x-6 gap-y-1.5 px-4 py-3 text-[13px] md:grid-cols-2">
+            {OTHER_AGENTS.map(([agent, where]) => (
+              <div key={agent} className="flex gap-3">
+                <dt className="w-28 shrink-0 font-medium">{agent}</dt>
+                <dd className="wrap-anywhere text-muted">{where}</dd>
+              </div>
+            ))}
+          </dl>
         </Card>
       </Section>
     </>

@@ -13,11 +13,17 @@ test.each(["Anthropic", "OpenAI", "Google"])("estimates for held-out %s requests
 });
 
 test("the rules predict the cache read of at least 95% of Claude's calls", () => {
-  expect(measured.get("Anthropic").calls).toBeGreaterThan(1000);
+  expect(measured.get("Anthropic").calls).toBeGreaterThan(2500);
   expect(measured.get("Anthropic").cacheReadAgreement).toBeGreaterThanOrEqual(0.95);
 });
 
+test.each(["pi", "openhands"])("so they do in the %s logs, on which nothing was fitted", (format) => {
+  expect(calibrate(readAgentThreads(corpus, [format])).get("Anthropic").cacheReadAgreement).toBeGreaterThanOrEqual(
+    0.95,
+  );
+});
+
 test("the prompt's size after a prune or a compaction is within 10% at the median", () => {
-  expect(measured.get("All").edits).toBeGreaterThanOrEqual(8);
+  expect(measured.get("All").edits).toBeGreaterThanOrEqual(11);
   expect(measured.get("All").promptSizeError).toBeLessThan(0.1);
 });
