@@ -1,0 +1,70 @@
+import { expect } from "@playwright/test";
+import { claudeLog } from "../logs";
+import { expectSound, test, upload } from "./fixtures";
+import { addComment, exportsOf, reviewJanuary, shareFrom } from "./sharing";
+
+/** Each file that the agent reads is named in the result before, so the search can tell what is safe to drop. */
+function chainedLog() {
+  const log = claudeLog({ title: "Merger with Initech", calls: 60 }).toString();
+  return Buffer.from(
+    log.replace(/export const value_(\d+)_0 = 0;/g, (_, n) => `// see src/module_${Number(n) + 1}.ts`),
+  );
+}
+
+test("a team goes from an invitation, through a review and a decision, to a link that is opened and revoked", async ({
+  signedIn: owner,
+  browser,
+}) => {
+  await owner.goto("/settings/members");
+  await owner.getByRole("button", { name: "Invite" }).click();
+  await owner.getByLabel("Who it is for").fill("Grace");
+  await owner.getByRole("button", { name: "Create link" }).click();
+  const invitation = await owner.getByRole("dialog").locator("code").innerText();
+
+  const member = await (await browser.newContext()).newPage();
+  await member.goto(invitation);
+  await member.getByLabel("Your name").fill("Grace Hopper");
+  await member.getByLabel("Email").fill("grace@example.com");
+  await member.getByLabel("Password").fill("another horse");
+  await member.getByRole("button", { name: "Create account and join" }).click();
+  await expect(member.getByText("Drop your agent's logs here")).toBeVisible();
+  await upload(member, { "long.jsonl": chainedLog() });
+
+  await reviewJanuary(owner, "January");
+  // 60 × $0.00525 + (0 + … + 59) × $0.0003 = $0.846
+  await expect(owner.locator("dl", { hasText: "Recorded spend" })).toContainText("$0.85");
+  await expect(owner.getByRole("table", { name: "Spend by person" })).toContainText(/Grace Hopper\s*60\s*\$0\.85/);
+
+  await member.goto(owner.url());
+  await addComment(member, "Let me try it next week.");
+  await owner.reload();
+  await expect(owner.getByRole("list", { name: "Comments" })).toContainText(/Grace Hopper.*next week/s);
+  await owner.getByRole("button", { name: "Decide" }).click();
+  await owner.getByLabel("Owner").selectOption({ label: "Grace Hopper" });
+  await owner.getByLabel("Takes effect").fill("2026-02-02");
+  await owner.getByRole("button", { name: "Save decision" }).click();
+  await expect(owner.getByRole("list", { name: "Recommendations" })).toContainText("Grace Hopper, from Feb 2, 2026");
+
+  const { summary, steps, json, markdown } = await exportsOf(owner);
+  const spendUsd = expect.closeTo(0.846, 9);
+  expect(Number(summary.find(({ name }) => name === "Grace Hopper").costUsd)).toEqual(spendUsd);
+  expect(steps.reduce((sum, { costUsd }) => sum + Number(costUsd), 0)).toEqual(spendUsd);
+  expect(json.report.spendUsd).toEqual(spendUsd);
+  const saving = await owner.locator("dl", { hasText: "Saving on offer" }).locator("dd").first().innerText();
+  expect(markdown).toContain(`| $0.85 | ${saving} | Try |`);
+
+  const link = await shareFrom(owner, { title: "January for finance" });
+  const finance = await (await browser.newContext()).newPage();
+  const response = await finance.goto(link);
+  await expect(finance.getByRole("heading", { level: 1 })).toHaveText("January for finance");
+  await expect(finance.locator("dl", { hasText: "Recorded spend" })).toContainText("$0.85");
+  await expect(finance.getByRole("list", { name: "Recommendations" })).toContainText("Owner 1, from Feb 2, 2026");
+  expect(await response.text()).not.toMatch(/Grace Hopper|Initech|next week|\bparser\b|module_\d/);
+  await expectSound(finance);
+
+  await member.goto(new URL("/settings/share-links", link).href);
+  await member.getByRole("button", { name: "Revoke January for finance" }).click();
+  await member.getByRole("alertdialog").getByRole("button", { name: "Revoke" }).click();
+  await expect(member.getByText("Nothing is shared")).toBeVisible();
+  expect((await finance.reload()).status()).toBe(404);
+});
