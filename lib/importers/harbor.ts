@@ -28,8 +28,8 @@ export function readTrialResult({ name, bytes }: TraceFile): TrialResult | null 
 }
 
 /** The folder in which a log's result.json would be: its own, or the one above `agent/`. */
-export function trialFolderOf({ format }: Trace, fileName: string): string | null {
-  if (format !== "atif") return null;
+export function trialFolderOf({ format, threads }: Trace, fileName: string): string | null {
+  if (format !== "atif" || threads[0]?.role !== "main") return null;
   const folder = posix.dirname(slashed(fileName));
   return posix.basename(folder) === "agent" ? posix.dirname(folder) : folder;
 }

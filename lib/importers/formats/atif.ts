@@ -60,6 +60,7 @@ function readFamily(family: [Fields, ...Fields[]]): Reading {
     );
   return {
     threads,
+    sessionId: text(root.session_id),
     project: text(root.project_path),
     branch: text(list(fields(root.extra).git_branches)[0]),
     tags: agent ? { agent } : {},

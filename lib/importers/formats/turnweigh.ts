@@ -105,7 +105,13 @@ function checkIds({ blocks, calls }: Thread, path: string): void {
     if (prompt.has(id)) throw new FieldError(`${where} adds block ${id}, which is already in the prompt`);
     prompt.add(id);
   };
-  for (const [id, { answers }] of blocks.entries()) if (answers !== undefined) check(answers, `${path}.blocks.${id}`);
+  for (const [id, { kind, tool, answers }] of blocks.entries()) {
+    if (answers !== undefined) check(answers, `${path}.blocks.${id}`);
+    const asker = answers !== undefined && answers < id ? blocks[answers] : undefined;
+    if (kind === "tool-result" && (asker?.kind !== "tool-call" || asker.tool !== tool)) {
+      throw new FieldError(`${path}.blocks.${id} is a result that answers no earlier call of its tool`);
+    }
+  }
   for (const [step, { added, events, wrote }] of calls.entries()) {
     const where = `${path}.calls.${step}`;
     for (const id of added) enter(id, where);

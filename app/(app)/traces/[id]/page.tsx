@@ -1,4 +1,4 @@
-import { GitCompareArrows, ListTree } from "lucide-react";
+import { Download, GitCompareArrows, ListTree } from "lucide-react";
 import { Can } from "@/components/shell/can";
 import { stepHref } from "@/components/step/href";
 import { LinkSelect } from "@/components/step/link-select";
@@ -52,12 +52,17 @@ export default async function TracePage({ params, searchParams }: Props) {
           </div>
         }
         actions={
-          <Can atLeast="member">
-            <DeleteTrace id={trace.id} />
-            <ButtonLink variant="primary" href={`/comparisons/new?trace=${trace.id}`}>
-              <GitCompareArrows /> Compare strategies
+          <>
+            <ButtonLink href={`/api/exports/trace/${trace.id}`} prefetch={false} download>
+              <Download /> Export
             </ButtonLink>
-          </Can>
+            <Can atLeast="member">
+              <DeleteTrace id={trace.id} />
+              <ButtonLink variant="primary" href={`/comparisons/new?trace=${trace.id}`}>
+                <GitCompareArrows /> Compare strategies
+              </ButtonLink>
+            </Can>
+          </>
         }
       />
       <div className="grid grid-cols-1 gap-8 border-t pt-6">
