@@ -1,4 +1,5 @@
 import { Pencil, Trash2 } from "lucide-react";
+import { Comments } from "@/components/comments/comments";
 import { Episodes } from "@/components/run/episodes";
 import { RunReportView } from "@/components/run/report";
 import { selectGroup } from "@/components/run/rows";
@@ -74,6 +75,7 @@ export default async function RunPage(props: { params: Promise<{ id: string }>; 
       />
       {run.sample && <SampleNotice />}
       {report ? <Ended run={run} report={report} query={await props.searchParams} /> : <RunProgress run={run} />}
+      {report && <Comments kind="run" id={id} />}
     </>
   );
 }
