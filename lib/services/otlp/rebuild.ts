@@ -1,0 +1,73 @@
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
+import { and, eq, inArray } from "drizzle-orm";
+import { z } from "zod";
+import { liveTraces, spans } from "@/db/schema/spans";
+import { sourceFiles, traceLogs, traces } from "@/db/schema/traces";
+import { defineService } from "../service";
+import { deleteTraces } from "../traces/delete";
+import { inTurn, settle, type Turn } from "../traces/settle";
+import { uploadFile } from "../traces/upload";
+import { scheduleRebuild } from "./schedule";
+
+const input = z.object({ id: z.uuid() });
+
+const liveTrace = (workspaceId: string, id: string) =>
+  and(eq(liveTraces.workspaceId, workspaceId), eq(liveTraces.id, id));
+
+/** Uploads the spans so far as one file. Its session id makes it a new version of the same trace. */
+export const rebuildTrace = defineService({
+  role: "member",
+  input,
+  async run(context, { id }): Promise<void> {
+    const { db, workspaceId } = context;
+    const [before] = await db.select().from(liveTraces).where(liveTrace(workspaceId, id));
+    if (!before) return;
+    const rows = await db
+      .select({ content: spans.content })
+      .from(spans)
+      .where(eq(spans.liveTraceId, id))
+      .orderBy(spans.spanId);
+    if (rows.length === 0) return;
+    // Gzip streams laid end to end are one gzip stream.
+    const bytes = await promisify(gunzip)(Buffer.concat(rows.map((row) => row.content)));
+    const name = `otlp/${before.otelTraceId}`;
+    const [file] = await uploadFile(context, { name, bytes });
+    if (file?.status === "failed") throw new Error(`${name}: ${file.error}`);
+    const built = file && "traces" in file ? file.traces[0] : undefined;
+    if (!built) return;
+
+    const traceId = before.traceId ?? built.id;
+    const kept = await inTurn(context, async (turn) => {
+      const tx = turn.db;
+      const [after] = await tx.update(liveTraces).set({ traceId }).where(liveTrace(workspaceId, id)).returning();
+      if (!after) return false;
+      if (built.id !== traceId) await moveLog(turn, built.id, traceId);
+      if (after.sizeBytes > before.sizeBytes) await scheduleRebuild(tx, context, after);
+      else await tx.update(liveTraces).set({ rebuilding: false }).where(eq(liveTraces.id, id));
+      return true;
+    });
+    // The trace was deleted meanwhile, and the upload has brought it back.
+    if (!kept && file.status === "imported") await deleteTraces(context, { ids: [built.id] });
+  },
+});
+
+/** A late span can change what earlier ones meant. The upload then sees no grown log, and makes a second trace. */
+async function moveLog(turn: Turn, fromId: string, toId: string): Promise<void> {
+  const { db } = turn;
+  const earlierFiles = db.select({ id: traceLogs.fileId }).from(traceLogs).where(eq(traceLogs.traceId, toId));
+  await db.delete(sourceFiles).where(inArray(sourceFiles.id, earlierFiles));
+  await db.delete(traceLogs).where(eq(traceLogs.traceId, toId));
+  await db.update(traceLogs).set({ traceId: toId }).where(eq(traceLogs.traceId, fromId));
+  await db.delete(traces).where(eq(traces.id, fromId));
+  await settle(turn, [toId]);
+}
+
+/** Lets the next span start another rebuild. */
+export const failRebuild = defineService({
+  role: "member",
+  input,
+  async run({ db, workspaceId }, { id }) {
+    await db.update(liveTraces).set({ rebuilding: false }).where(liveTrace(workspaceId, id));
+  },
+});
