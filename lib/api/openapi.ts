@@ -2,11 +2,12 @@ import { z } from "zod";
 import { version } from "@/package.json";
 import type { Described } from "./operation";
 import { comparisons } from "./operations/comparisons";
+import { otlp } from "./operations/otlp";
 import { connections, runs } from "./operations/runs";
 import { traces } from "./operations/traces";
 import { errorBody } from "./schemas/common";
 
-const GROUPS: Record<string, Record<string, Described>> = { traces, comparisons, runs, connections };
+const GROUPS: Record<string, Record<string, Described>> = { traces, comparisons, runs, connections, otlp };
 
 function toSchema(schema: z.ZodType, io: "input" | "output") {
   const { $schema: _, ...json } = z.toJSONSchema(schema, {
@@ -46,6 +47,14 @@ function successOf({ response, fileTypes, status }: Described) {
   return { 200: { description: "The file.", content: Object.fromEntries(fileTypes.map((type) => [type, {}])) } };
 }
 
+function protocolBodies(types: readonly string[]) {
+  const content = Object.fromEntries(types.map((type) => [type, {}]));
+  return {
+    requestBody: { required: true, content },
+    responses: { 200: { description: "Done.", content }, default: { description: "Refused, or failed.", content } },
+  };
+}
+
 export function openApiDocument() {
   const paths: Record<string, object> = {};
   for (const [group, operations] of Object.entries(GROUPS)) {
@@ -58,6 +67,7 @@ export function openApiDocument() {
         parameters: parametersOf(described),
         requestBody: requestBodyOf(described),
         responses: { ...successOf(described), default: { $ref: "#/components/responses/error" } },
+        ...(described.protocolTypes && protocolBodies(described.protocolTypes)),
       };
       paths[path] = { ...paths[path], [described.method]: operation };
     }

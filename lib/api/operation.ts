@@ -16,6 +16,8 @@ export interface Described {
   body?: z.ZodType;
   /** The body is one file's bytes. */
   takesFile?: boolean;
+  /** The media types of a route whose bodies, errors included, are laid down by another protocol. */
+  protocolTypes?: readonly string[];
   /** 200 unless given. Without a response or a file it is 204. */
   status?: 201;
   response?: z.ZodType;

@@ -16,7 +16,7 @@ const NOT_JSON: [RegExp, string][] = [
 
 const OTHER_JSON: [RegExp, string][] = [
   [/"schema_version":\s*"ATIF/, "an ATIF trajectory"],
-  [/"(resourceSpans|instrumentationLibrarySpans|spanContext|span_id|spanID)":/, "OpenTelemetry spans"],
+  [/"(resourceSpans|instrumentationLibrarySpans|spanContext|span_id|spanID)":/, "OpenTelemetry spans without a call to a model"],
   [/"projectHash":/, "a Gemini CLI session"],
   [/"(dotted_order|run_type)":/, "a LangSmith export"],
   [/"(parentObservationId|observations)":/, "a Langfuse export"],

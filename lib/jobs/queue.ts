@@ -11,7 +11,7 @@ type Envelope = Caller & { data: unknown };
 
 export interface Queue {
   /** The job exists only if `tx` commits. */
-  enqueue<Data>(tx: Db, caller: Caller, job: Job<Data>, data: Data): Promise<void>;
+  enqueue<Data>(tx: Db, caller: Caller, job: Job<Data>, data: Data, waitSeconds?: number): Promise<void>;
   /** Makes this process take jobs. */
   work(shared: Pick<Context, "threads" | "outbound" | "secret">, concurrency: number): Promise<void>;
   close(): Promise<void>;
@@ -35,10 +35,13 @@ export async function openQueue({ db, queueOptions }: Connection, jobs: Job[]): 
   }
 
   const queue: Queue = {
-    async enqueue(tx, { workspaceId, actor }, job, data) {
+    async enqueue(tx, { workspaceId, actor }, job, data, waitSeconds) {
       const envelope: Envelope = { workspaceId, actor, data };
       // `Db` leaves the shape of a raw result open. pg-boss reads that of either driver.
-      await boss.send(job.name, envelope, { db: fromDrizzle(tx as DrizzleTransactionLike, sql) });
+      await boss.send(job.name, envelope, {
+        db: fromDrizzle(tx as DrizzleTransactionLike, sql),
+        startAfter: waitSeconds,
+      });
     },
 
     async work(shared, localConcurrency) {

@@ -1,7 +1,8 @@
 import { compareJob } from "./compare";
 import type { Job } from "./job";
+import { rebuildJob } from "./rebuild";
 import { repriceJob } from "./reprice";
 import { reviewJob } from "./review";
 import { runJob } from "./run";
 
-export const JOBS: Job[] = [compareJob, repriceJob, reviewJob, runJob];
+export const JOBS: Job[] = [compareJob, rebuildJob, repriceJob, reviewJob, runJob];

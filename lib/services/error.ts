@@ -1,4 +1,4 @@
-export type ServiceErrorCode = "unauthorized" | "forbidden" | "not-found" | "invalid" | "too-large";
+export type ServiceErrorCode = "unauthorized" | "forbidden" | "not-found" | "invalid" | "too-large" | "unsupported";
 
 /** A refusal whose message is written for the user. Any other error is a fault, and its message is only logged. */
 export class ServiceError extends Error {

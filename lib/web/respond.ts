@@ -7,6 +7,7 @@ const STATUS: Record<ServiceErrorCode | "internal", number> = {
   forbidden: 403,
   "not-found": 404,
   "too-large": 413,
+  unsupported: 415,
   internal: 500,
 };
 

@@ -29,14 +29,20 @@ test("a script does everything through the API, and each answer fits the OpenAPI
 
   const { files } = await json("POST", "/traces?name=long.jsonl", claudeLog({ calls: 60 }));
   const { id: traceId } = files[0].traces[0];
-  expect(await json("POST", "/traces", Buffer.from("Not a trace."))).toMatchObject({ files: [{ status: "failed" }] });
+  expect(await json("POST", "/traces", Buffer.from("Not a trace."))).toMatchObject({ files: [{ status: "skipped" }] });
   // 60 × $0.00525 + (0 + … + 59) × $0.0003
   const recorded = { input: 1_830_000, cacheRead: 1_770_000, cacheWrite: 60_000, output: 6_000 };
   const trace = await json("GET", `/traces/${traceId}`);
   expect(trace).toMatchObject({ calls: 60, recorded, costUsd: expect.closeTo(0.846, 9) });
   expect(trace).not.toHaveProperty("workspaceId");
+  expect(await (await api("GET", `/traces/${traceId}/export`)).json()).toMatchObject({
+    turnweigh: 1,
+    name: trace.name,
+  });
   expect(await json("GET", "/traces?q=parser")).toEqual({ data: [trace], page: 1, pages: 1 });
   expect(await json("GET", "/traces?page=2")).toEqual({ data: [], page: 2, pages: 1 });
+
+  expect((await api("POST", "/otlp/v1/traces", new Blob(["{}"], { type: "application/json" }))).status).toBe(200);
 
   const comparison = await finish(api, "/comparisons", { traceIds: [traceId], specs: ["window:steps=5"] });
   expect(comparison.report.strategies).toMatchObject([{ spec: "as-recorded", ...recorded }, { peakPrompt: 6_000 }]);

@@ -2,19 +2,24 @@ import { readFile } from "node:fs/promises";
 import { expect, type Page } from "@playwright/test";
 import { parse } from "csv-parse/sync";
 
-/** Makes a key as a user does, and returns a caller of the API that has no cookies. */
-export async function apiOf(page: Page) {
+/** Makes an API key as a user does. */
+export async function keyOf(page: Page) {
   await page.goto("/settings/api-keys");
   await page.getByRole("button", { name: "New key" }).click();
   await page.getByLabel("Name").fill("Test");
   await page.getByRole("button", { name: "Create key" }).click();
-  const authorization = `Bearer ${await page.getByRole("dialog").locator("code").innerText()}`;
+  return page.getByRole("dialog").locator("code").innerText();
+}
+
+/** A caller of the API that has a new key and no cookies. */
+export async function apiOf(page: Page) {
+  const authorization = `Bearer ${await keyOf(page)}`;
   const { origin } = new URL(page.url());
   return (method: string, path: string, body?) =>
     fetch(`${origin}/api/v1${path}`, {
       method,
       headers: { authorization },
-      body: body instanceof Uint8Array ? body : JSON.stringify(body),
+      body: body instanceof Uint8Array || body instanceof Blob ? body : JSON.stringify(body),
     });
 }
 

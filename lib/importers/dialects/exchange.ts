@@ -16,7 +16,7 @@ interface Api {
 }
 
 /** A deferred tool is listed but not loaded, and a cache marker moves without changing the prompt. */
-function toolsBlock(tools: readonly unknown[]): Draft[] {
+export function toolsBlock(tools: readonly unknown[]): Draft[] {
   const loaded = tools.map(fields).filter((tool) => !tool.defer_loading);
   const definitions = loaded.map((tool) => ({ ...tool, cache_control: undefined }));
   return definitions.length > 0 ? [{ kind: "tools", text: jsonText(definitions) }] : [];
@@ -117,7 +117,7 @@ function identity(response: Fields): Omit<CallFacts, "usage"> {
   return { id: text(response.id), model: text(response.model), at: time(response.created_at), loggedCostUsd: null };
 }
 
-function conversationStart(messages: Fields[]): number {
+export function conversationStart(messages: Fields[]): number {
   const start = messages.findIndex(({ role }) => role !== "system" && role !== "developer");
   return start < 0 ? messages.length : start;
 }

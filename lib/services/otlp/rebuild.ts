@@ -48,7 +48,7 @@ export const rebuildTrace = defineService({
       return true;
     });
     // The trace was deleted meanwhile, and the upload has brought it back.
-    if (!kept && file.status === "imported") await deleteTraces(context, { ids: [built.id] });
+    if (!kept && file?.status === "imported") await deleteTraces(context, { ids: [built.id] });
   },
 });
 
