@@ -2,6 +2,7 @@ import { type CallFacts, type Draft, ThreadBuilder } from "@/lib/trace/builder";
 import type { Thread } from "@/lib/trace/types";
 import { promptTokens, type Usage } from "@/lib/trace/usage";
 import { contentBlocks, joinText, markInjected, resultBlocks, toolCall } from "../dialects/shared";
+import { FieldError } from "../error";
 import { amount, count, type Fields, fields, jsonText, list, text, time } from "../fields";
 import type { Format, Reading } from "../format";
 import { AUTOMATIC_FROM_TOKENS, addCall, type Counts, reasoningBlocks, usageReader } from "./agent-log";
@@ -159,6 +160,9 @@ function addClaudeStep(builder: ThreadBuilder, facts: CallFacts, reply: Draft[])
 }
 
 function addInput(builder: ThreadBuilder, step: Fields): void {
+  // Reading it as input could lose a call.
+  if (step.source !== "user" && step.source !== "system")
+    throw new FieldError(`a step has the unknown source "${jsonText(step.source).slice(0, 40)}"`);
   const body = joinText(step.message);
   const last = builder.thread.calls.at(-1);
   if (body.startsWith(CLAUDE_SUMMARY)) {

@@ -58,7 +58,7 @@ function readSession({ header, entries }: Session): Reading {
           "user",
         ),
       );
-    } else if (entry.type === "gemini") {
+    } else if (entry.type === "gemini" || entry.tokens) {
       const usage = usageOf(entry);
       const reply = replyBlocks(entry, calls, usage);
       const at = sentAt ?? time(entry.timestamp);

@@ -121,6 +121,10 @@ describe("ATIF", () => {
     expect(load([[child, parent]]).threads.map(({ role }) => role)).toEqual(["main", "subagent", "subagent"]);
   });
 
+  test("refuses a step of an unknown source, which could be a call", () => {
+    expect(() => load([atif.trajectory([atif.step("a", {}, { source: "model" })])])).toThrow(/unknown source "model"/);
+  });
+
   test("warns of an output count too small for its text, and of totals beyond the steps", () => {
     const rest = { final_metrics: { total_prompt_tokens: 150 } };
     const { warnings } = load([atif.trajectory([atif.step("word ".repeat(100))], "claude-code", rest)]);

@@ -22,6 +22,10 @@ describe("Gemini CLI", () => {
     expect(lastPrompt(trace)).toEqual(["user:fix it", "text:r1", "tool-call:{}", "tool-result:café menu"]);
   });
 
+  test("bills a message of an unknown type if it has tokens", () => {
+    expect(totalsOf([load([gemini.header, gemini.reply("r", { type: "model" })])]).input).toBe(80);
+  });
+
   test("keeps a reply with zero tokens in the history only, and leaves out notices", () => {
     const messages = [gemini.reply("a", { tokens: { input: 0 } }), { type: "info", content: "x" }, gemini.reply("b")];
     expect(promptTexts(load([{ ...gemini.header, messages }]).threads[0])).toEqual([["text:a"]]);
