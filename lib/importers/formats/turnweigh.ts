@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { EPISODE_FORMAT } from "@/lib/trace/episode";
 import { type Thread, TRACE_VERSION, type Trace } from "@/lib/trace/types";
 import { FieldError } from "../error";
 import { fields, text } from "../fields";
@@ -105,13 +106,7 @@ function checkIds({ blocks, calls }: Thread, path: string): void {
     if (prompt.has(id)) throw new FieldError(`${where} adds block ${id}, which is already in the prompt`);
     prompt.add(id);
   };
-  for (const [id, { kind, tool, answers }] of blocks.entries()) {
-    if (answers !== undefined) check(answers, `${path}.blocks.${id}`);
-    const asker = answers !== undefined && answers < id ? blocks[answers] : undefined;
-    if (kind === "tool-result" && (asker?.kind !== "tool-call" || asker.tool !== tool)) {
-      throw new FieldError(`${path}.blocks.${id} is a result that answers no earlier call of its tool`);
-    }
-  }
+  for (const [id, { answers }] of blocks.entries()) if (answers !== undefined) check(answers, `${path}.blocks.${id}`);
   for (const [step, { added, events, wrote }] of calls.entries()) {
     const where = `${path}.calls.${step}`;
     for (const id of added) enter(id, where);
@@ -125,6 +120,15 @@ function checkIds({ blocks, calls }: Thread, path: string): void {
   }
 }
 
+function checkResults({ blocks }: Thread, path: string): void {
+  for (const [id, { kind, tool, answers = id }] of blocks.entries()) {
+    const asker = answers < id ? blocks[answers] : undefined;
+    if (kind === "tool-result" && (asker?.kind !== "tool-call" || asker.tool !== tool)) {
+      throw new FieldError(`${path}.blocks.${id} is a result that answers no earlier call of its tool`);
+    }
+  }
+}
+
 function readTrace(record: unknown): Reading {
   const { turnweigh: version, ...rest } = fields(record);
   if (typeof version === "number" && version > TRACE_VERSION) {
@@ -134,7 +138,11 @@ function readTrace(record: unknown): Reading {
   }
   const { data, error } = trace.safeParse({ ...rest, version });
   if (error) throw new FieldError(`${error.issues[0]?.path.join(".")}: ${error.issues[0]?.message}`);
-  for (const [position, thread] of data.threads.entries()) checkIds(thread, `threads.${position}`);
+  for (const [position, thread] of data.threads.entries()) {
+    checkIds(thread, `threads.${position}`);
+    // An environment can speak first, so an episode has results that answer nothing.
+    if (data.format !== EPISODE_FORMAT.id) checkResults(thread, `threads.${position}`);
+  }
   return data;
 }
 

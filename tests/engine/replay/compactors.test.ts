@@ -1,13 +1,18 @@
 import { expect, test } from "vitest";
 import { listPricing, priceBook } from "@/lib/billing/price-book";
 import { summarizeTrace } from "@/lib/billing/summary";
+import { importFile } from "@/lib/importers";
+import { exportTrace } from "@/lib/importers/formats/turnweigh";
 import { profileTrace } from "@/lib/replay/profile";
 import { prepareTrace, replayTrace } from "@/lib/replay/replay-trace";
 import { viewStep } from "@/lib/replay/step-view";
 import { tallyCostUsd } from "@/lib/replay/tally";
+import { runEpisode } from "@/lib/runs/episode";
 import { parseSpec } from "@/lib/strategies/spec";
 import { ThreadBuilder } from "@/lib/trace/builder";
 import { buildTrace, steps } from "../../traces";
+import { file } from "../importers/fixtures";
+import { echoing, echoWorld, fakeModel } from "../runs/fakes";
 
 const prices = priceBook();
 const SUMMARY = "Ten files were read, and none of them needs a change.";
@@ -70,3 +75,16 @@ test("the trace page adds up to the bill without an estimate beside it, and the 
     { input: 15_000, output: 400, costUsd: expect.closeTo(WRITER_USD, 10) },
   ]);
 });
+
+test.each(["memory:keep=1,cap=50", "mask:keep=1,every=1+memory:keep=3"])(
+  "an exported episode under %s pays its writer as recorded, and not under full history",
+  async (spec) => {
+    const writer = fakeModel(() => "All is well.", "claude-sonnet-4-6");
+    const { threads } = await runEpisode({ world: echoWorld(6), strategy: parseSpec(spec), agent: echoing(), writer });
+    const [trace] = importFile(file(exportTrace({ ...buildTrace([{}]), format: "turnweigh-run", threads })));
+    // Each of the writer's calls has 1,000 tokens in at $3 a million, and 100 out at $15.
+    const writerUsd = expect.closeTo(0.0045 * threads[1].calls.length, 9);
+    expect(tallyOf(trace, "as-recorded")).toMatchObject({ calls: 6, writerUsd });
+    expect(tallyOf(trace, "full-history")).toMatchObject({ calls: 6, writerCalls: 0 });
+  },
+);
