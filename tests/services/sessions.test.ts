@@ -23,7 +23,7 @@ async function upload(context, bytes, name = "log.jsonl", options = {}) {
 
 async function workspaceWith(files) {
   const context = await newWorkspace();
-  for (const [name, bytes] of files) expect((await upload(context, bytes, name)).status).not.toBe("failed");
+  for (const [name, bytes] of files) expect((await upload(context, bytes, name)).status).toMatch(/imported|updated/);
   return context;
 }
 
@@ -139,9 +139,9 @@ describe("Harbor's result.json", () => {
     }
   });
 
-  test("is refused without its folder, since it could be any trial's", async () => {
+  test("is skipped without its folder, since it could be any trial's", async () => {
     const context = await workspaceWith([["trajectory.json", files["job/lost/agent/trajectory.json"]]]);
-    expect((await upload(context, files["job/won/result.json"], "result.json")).status).toBe("failed");
+    expect((await upload(context, files["job/won/result.json"], "result.json")).status).toBe("skipped");
     expect(await rowsOf(context)).toMatchObject([{ outcome: null }]);
   });
 });
