@@ -6,6 +6,7 @@ import { liveTraces, spans } from "@/db/schema/spans";
 import { sourceFiles, traceLogs, traces } from "@/db/schema/traces";
 import { defineService } from "../service";
 import { deleteTraces } from "../traces/delete";
+import { dropUnusedPieces } from "../traces/pieces";
 import { inTurn, settle, type Turn } from "../traces/settle";
 import { uploadFile } from "../traces/upload";
 import { scheduleRebuild } from "./schedule";
@@ -61,6 +62,7 @@ async function moveLog(turn: Turn, fromId: string, toId: string): Promise<void> 
   await db.update(traceLogs).set({ traceId: toId }).where(eq(traceLogs.traceId, fromId));
   await db.delete(traces).where(eq(traces.id, fromId));
   await settle(turn, [toId]);
+  await dropUnusedPieces(turn);
 }
 
 /** Lets the next span start another rebuild. */
