@@ -32,11 +32,13 @@ async function settledCost(context, id) {
   return (await getTrace(context, { id })).costUsd;
 }
 
-/** A context in which something else happens between a thread's work and the saving of its result. */
+/** A context in which something else happens between a thread's first task and the saving of its result. */
 function interrupted(context, meanwhile) {
+  let interruption: Promise<unknown>;
   const run = async (name, input) => {
     const result = await context.threads.run(name, input);
-    await meanwhile();
+    interruption ??= meanwhile();
+    await interruption;
     return result;
   };
   return { ...context, threads: { run } };
