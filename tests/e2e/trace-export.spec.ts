@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
+import { expect } from "@playwright/test";
 import { FAMILY } from "../session-logs";
-import { expect, expectSound, test, upload } from "./fixtures";
+import { expectSound, test, upload } from "./fixtures";
 
 test("a fork's page says what it copied, and its export is the same trace", async ({ signedIn: page }) => {
   await upload(page, { "parent.jsonl": FAMILY.parent });
