@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { listPricing, priceBook } from "@/lib/billing/price-book";
 import { summarizeTrace } from "@/lib/billing/summary";
+import { linkWriters } from "@/lib/replay/compactors";
 import { compareTrace, toReport } from "@/lib/replay/compare";
 import { STRATEGIES } from "@/lib/strategies/registry";
 import { promptTokens } from "@/lib/trace/usage";
@@ -20,8 +21,10 @@ test.each(CORPUS.map(({ path }) => path))("%s replays under every strategy, and 
       recorded.map(({ usage }) => [promptTokens(usage), usage.cacheRead ?? 0, usage.output]),
     );
     const { costUsd } = summarizeTrace(trace, priceBook(request.pricing));
+    const hosts = new Set(linkWriters(trace.threads).map(({ host }) => `${host.thread} ${host.step}`));
+    const loggedUsd = (row) => row.costUsd + (hosts.has(`${row.thread} ${row.step}`) ? row.writerUsd : 0);
     if (costUsd !== null && recorded.length > 0)
-      expect(recorded.reduce((sum, { row }) => sum + row.costUsd, 0)).toBeCloseTo(costUsd, 6);
+      expect(recorded.reduce((sum, { row }) => sum + loggedUsd(row), 0)).toBeCloseTo(costUsd, 6);
 
     expect(
       rows.filter((row) => !(row.input >= row.cacheRead + row.cacheWrite && row.cacheRead >= 0 && row.cacheWrite >= 0)),
