@@ -45,6 +45,14 @@ export function claudeLog({ title = "Fix the parser", calls = 4, model = "claude
   return Buffer.from(records.map((record) => `${JSON.stringify(record)}\n`).join(""));
 }
 
+/** Each file that the agent reads is named in the result before, so the search can tell what is safe to drop. */
+export function chainedLog(title: string) {
+  const log = claudeLog({ title, calls: 60 }).toString();
+  return Buffer.from(
+    log.replace(/export const value_(\d+)_0 = 0;/g, (_, n) => `// see src/module_${Number(n) + 1}.ts`),
+  );
+}
+
 /** An OpenAI Chat history, which logs no usage. */
 export function chatLog(request: string) {
   const messages = [

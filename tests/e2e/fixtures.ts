@@ -44,6 +44,26 @@ export async function fillSetup(page: Page) {
   await page.getByLabel("Password").fill(OWNER.password);
 }
 
+/** Resolves to a new invitation's link, and leaves its dialog open. */
+export async function invite(owner: Page, role: string) {
+  await owner.goto("/settings/members");
+  await owner.getByRole("button", { name: "Invite" }).click();
+  await owner.getByLabel("Who it is for").fill("Grace");
+  await owner.getByRole("dialog").getByLabel("Role").selectOption(role);
+  await owner.getByRole("button", { name: "Create link" }).click();
+  return owner.getByRole("dialog").locator("code").innerText();
+}
+
+/** Accepts an invitation as Grace Hopper, with a new account. */
+export async function join(page: Page, link: string) {
+  await page.goto(link);
+  await page.getByLabel("Your name").fill("Grace Hopper");
+  await page.getByLabel("Email").fill("grace@example.com");
+  await page.getByLabel("Password").fill("another horse");
+  await page.getByRole("button", { name: "Create account and join" }).click();
+  await expect(page).toHaveURL(/\/traces$/);
+}
+
 /** Uploads files, given by name, and waits until each has its result. */
 export async function upload(page: Page, files: Record<string, Buffer>) {
   const chooser = page.waitForEvent("filechooser");

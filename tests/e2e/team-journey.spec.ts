@@ -1,34 +1,16 @@
 import { expect } from "@playwright/test";
-import { claudeLog } from "../logs";
-import { expectSound, test, upload } from "./fixtures";
+import { chainedLog } from "../logs";
+import { expectSound, invite, join, test, upload } from "./fixtures";
 import { addComment, exportsOf, reviewJanuary, shareFrom } from "./sharing";
-
-/** Each file that the agent reads is named in the result before, so the search can tell what is safe to drop. */
-function chainedLog() {
-  const log = claudeLog({ title: "Merger with Initech", calls: 60 }).toString();
-  return Buffer.from(
-    log.replace(/export const value_(\d+)_0 = 0;/g, (_, n) => `// see src/module_${Number(n) + 1}.ts`),
-  );
-}
 
 test("a team goes from an invitation, through a review and a decision, to a link that is opened and revoked", async ({
   signedIn: owner,
   browser,
 }) => {
-  await owner.goto("/settings/members");
-  await owner.getByRole("button", { name: "Invite" }).click();
-  await owner.getByLabel("Who it is for").fill("Grace");
-  await owner.getByRole("button", { name: "Create link" }).click();
-  const invitation = await owner.getByRole("dialog").locator("code").innerText();
-
   const member = await (await browser.newContext()).newPage();
-  await member.goto(invitation);
-  await member.getByLabel("Your name").fill("Grace Hopper");
-  await member.getByLabel("Email").fill("grace@example.com");
-  await member.getByLabel("Password").fill("another horse");
-  await member.getByRole("button", { name: "Create account and join" }).click();
+  await join(member, await invite(owner, "Member"));
   await expect(member.getByText("Drop your agent's logs here")).toBeVisible();
-  await upload(member, { "long.jsonl": chainedLog() });
+  await upload(member, { "long.jsonl": chainedLog("Merger with Initech") });
 
   await reviewJanuary(owner, "January");
   // 60 × $0.00525 + (0 + … + 59) × $0.0003 = $0.846

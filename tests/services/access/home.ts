@@ -1,0 +1,158 @@
+import { createHash, randomUUID } from "node:crypto";
+import { vi } from "vitest";
+import { members, sessions } from "@/db/schema/auth";
+import { reviews } from "@/db/schema/reviews";
+import { liveTraces } from "@/db/schema/spans";
+import { authApi } from "@/lib/auth/auth";
+import type { Role } from "@/lib/auth/roles";
+import { createApiKey } from "@/lib/services/api-keys/create";
+import { addComment } from "@/lib/services/comments/add";
+import { listComments } from "@/lib/services/comments/list";
+import { getComparison } from "@/lib/services/comparisons/get";
+import { startComparison } from "@/lib/services/comparisons/start";
+import { saveConnection } from "@/lib/services/connections/save";
+import { acceptAsNewAccount } from "@/lib/services/invitations/accept";
+import { createInvitation } from "@/lib/services/invitations/create";
+import { receiveSpans } from "@/lib/services/otlp/receive";
+import { setModelPrice } from "@/lib/services/prices/set-price";
+import { getReview } from "@/lib/services/reviews/get";
+import { startReview } from "@/lib/services/reviews/start";
+import { listEpisodes } from "@/lib/services/runs/episodes";
+import { getRun } from "@/lib/services/runs/get";
+import { startRun } from "@/lib/services/runs/start";
+import { saveTaskFile } from "@/lib/services/runs/task-files";
+import type { Context } from "@/lib/services/service";
+import { createShare } from "@/lib/services/shares/create";
+import { previewShare } from "@/lib/services/shares/preview";
+import { getTrace } from "@/lib/services/traces/get";
+import { saveSelection } from "@/lib/services/traces/select";
+import { uploadFile } from "@/lib/services/traces/upload";
+import { renameWorkspace } from "@/lib/services/workspaces/rename";
+import { OTEL_FIXTURES } from "../../engine/importers/otel-fixtures";
+import { chainedLog, claudeLog } from "../../logs";
+import { uploadLogs } from "../comparing";
+
+/** It is in every text of the home workspace, and in no input. */
+export const MARKER = "quincemarker";
+const PASSWORD = "long enough";
+
+export const JANUARY = { from: "2026-01-01", to: "2026-01-31" };
+export const SPANS = Buffer.from(JSON.stringify(OTEL_FIXTURES["otel-genai"][1]));
+export const TASKS = {
+  environment: "tasks",
+  name: "sums.jsonl",
+  bytes: Buffer.from(
+    JSON.stringify({
+      prompt: "Add.",
+      tools: [{ name: "look", description: "Looks.", responses: [{ input: {}, output: "4" }] }],
+      answer: "4",
+    }),
+  ),
+};
+export const FREE_RUN = {
+  agents: [{ model: "reference" }],
+  plan: { environment: "warehouse", specs: ["full-history", "state"], steps: [5], seeds: 1 },
+};
+
+/** Joins through an invitation, signs in and makes a key. `headers` holds both the cookie and the key. */
+export async function join(inviter: Context, role: Role, name: string) {
+  const { db } = inviter;
+  const { token } = await createInvitation(inviter, { label: name, role, days: 1 });
+  const body = { name, email: `${role}.${randomUUID().slice(0, 8)}@example.com`, password: PASSWORD };
+  const { userId } = await acceptAsNewAccount(db, token, body);
+  const context = { ...inviter, actor: { userId, role } };
+  const signedIn = await authApi().signInEmail({ body, returnHeaders: true });
+  const { id: keyId, key } = await createApiKey(context, { name });
+  const cookie = signedIn.headers.getSetCookie().map((line) => line.split(";")[0]);
+  const idIn = async (table) => (await db.select().from(table)).find((row) => row.userId === userId).id;
+  return {
+    ...{ context, userId, keyId, email: body.email, memberId: await idIn(members), sessionId: await idIn(sessions) },
+    headers: new Headers({ cookie: cookie.join("; "), authorization: `Bearer ${key}` }),
+  };
+}
+
+async function finishedWork(owner: Context) {
+  const log = chainedLog(MARKER);
+  const [trace] = await uploadLogs(owner, log);
+  const { id: review } = await startReview(owner, { title: MARKER, ...JANUARY });
+  const { id: run } = await startRun(owner, { title: MARKER, ...FREE_RUN });
+  const { id: comparison } = await startComparison(owner, { title: MARKER, traceIds: [trace], specs: ["window"] });
+  const patience = { timeout: 100_000, interval: 250 };
+  await vi.waitUntil(async () => (await getRun(owner, { id: run })).report, patience);
+  const search = await vi.waitUntil(
+    async () => (await getReview(owner, { id: review })).links.comparisonIds[0],
+    patience,
+  );
+  for (const id of [comparison, search]) {
+    await vi.waitUntil(async () => (await getComparison(owner, { id })).report, patience);
+  }
+  return {
+    ...{ trace, review, run, comparison, search },
+    version: (await getTrace(owner, { id: trace })).versionId,
+    episode: (await listEpisodes(owner, { id: run, arms: [0], page: 1 })).rows[0].traceId,
+    fileHash: createHash("sha256").update(log).digest("hex"),
+  };
+}
+
+/** No worker gets these jobs, so there is always something to cancel, fail or carry out. */
+async function pendingWork(owner: Context, trace: string) {
+  const held = { ...owner, queue: { ...owner.queue, enqueue: async () => {} } };
+  await receiveSpans(held, { bytes: SPANS, mediaType: "application/json" });
+  await setModelPrice(held, { model: MARKER, input: 1, output: 2 });
+  await setModelPrice(held, { model: "small", input: 1, output: 2 });
+  const [sample] = await uploadFile(held, {
+    name: MARKER,
+    bytes: claudeLog({ title: `${MARKER} 2` }),
+    generated: true,
+  });
+  const compare = async (id) => (await startComparison(held, { title: MARKER, traceIds: [id], specs: ["window"] })).id;
+  const { id: pendingReview } = await startReview(held, { title: MARKER, ...JANUARY });
+  return {
+    liveTrace: (await owner.db.select().from(liveTraces))[0].id,
+    pendingComparison: await compare(trace),
+    sampleComparison: await compare(sample.traces[0].id),
+    pendingReview,
+    revision: (await owner.db.select().from(reviews)).find(({ id }) => id === pendingReview).revision,
+    pendingRun: (await startRun(held, { title: MARKER, ...FREE_RUN })).id,
+  };
+}
+
+/** Gives a workspace one of everything. `home` is what the table's inputs are built from. */
+export async function furnish(founder: Context, providerUrl: string) {
+  await renameWorkspace(founder, { name: MARKER });
+  const people = {
+    owner: await join(founder, "owner", `${MARKER} owner`),
+    member: await join(founder, "member", `${MARKER} member`),
+    viewer: await join(founder, "viewer", `${MARKER} viewer`),
+  };
+  const owner = people.owner.context;
+  const work = await finishedWork(owner);
+  const pending = await pendingWork(owner, work.trace);
+  const subject = { kind: "comparison", id: work.comparison } as const;
+  await addComment(people.member.context, { ...subject, body: MARKER });
+  const { digest } = await previewShare(owner, subject);
+  const share = await createShare(owner, { ...subject, digest, title: MARKER, days: null });
+  const invitation = await createInvitation(owner, { label: MARKER, role: "member", days: 1 });
+  const home = {
+    ...{ ...work, ...pending, digest, providerUrl },
+    workspace: owner.workspaceId,
+    founder: founder.actor.userId,
+    member: people.member.userId,
+    memberKey: people.member.keyId,
+    viewerSession: people.viewer.sessionId,
+    email: people.owner.email,
+    comment: (await listComments(owner, subject)).comments[0].id,
+    selection: (await saveSelection(owner, { selection: { ids: [work.trace] } })).id,
+    taskFile: (await saveTaskFile(owner, { ...TASKS, name: `${MARKER}.jsonl` })).id,
+    connection: (await saveConnection(owner, { provider: "openai-compatible", name: MARKER, baseUrl: providerUrl })).id,
+    share: share.id,
+    invitation: invitation.id,
+    // The three secrets. A caller who should not know one is given a wrong one.
+    shareToken: share.token,
+    invitationToken: invitation.token,
+    password: PASSWORD,
+  };
+  return { people, home };
+}
+
+export type Home = Awaited<ReturnType<typeof furnish>>["home"];

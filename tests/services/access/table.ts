@@ -1,0 +1,243 @@
+import type { Role } from "@/lib/auth/roles";
+import { chatLog } from "../../logs";
+import { FREE_RUN, type Home, JANUARY, SPANS, TASKS } from "./home";
+
+/**
+ * Who may call it: a role, or
+ * - `self`: a viewer, who may change their own account, session and keys;
+ * - `link`: whoever holds the share link;
+ * - `secret`: whoever knows the password or the invitation's token;
+ * - `anyone`.
+ */
+export type Least = Role | "self" | "link" | "secret" | "anyone";
+
+/** `refusal` is for the few that turn the rightful caller away too, and is what they must say. */
+export type Row = [least: Least, input?: (home: Home) => unknown, refusal?: RegExp];
+
+const { signal } = new AbortController();
+const LOG = chatLog("Hello");
+const NEWCOMER = { name: "Eve", email: "eve@example.com", password: "long enough", workspace: "Eve's" };
+const PRICE = { model: "small", input: 3, output: 4 };
+const INVITATION = { label: "Eve", role: "owner", days: 1 };
+const NO_ROUTE: Row = ["viewer", undefined, /no such route/];
+
+const picked = (h: Home) => ({ ids: [h.trace] });
+const subject = (h: Home) => ({ kind: "comparison", id: h.comparison });
+const comparing = (h: Home) => ({ traceIds: [h.trace], specs: ["window"] });
+const sharing = (h: Home) => ({ ...subject(h), digest: h.digest, title: "Figures", days: 1 });
+const deciding = (h: Home) => ({
+  id: h.review,
+  comparisonId: h.search,
+  choice: "try",
+  ownerId: h.member,
+  day: JANUARY.to,
+});
+const connecting = (h: Home) => ({ id: h.connection, provider: "openai-compatible", baseUrl: h.providerUrl });
+const paidRun = (h: Home) => ({
+  agents: [{ connectionId: h.connection, model: "small" }],
+  plan: { ...FREE_RUN.plan, maxUsd: 1 },
+});
+const taskRun = (h: Home) => ({
+  ...paidRun(h),
+  taskFileId: h.taskFile,
+  plan: { ...paidRun(h).plan, environment: "tasks" },
+});
+
+function form(fields: Record<string, string>) {
+  const data = new FormData();
+  for (const [name, value] of Object.entries(fields)) data.set(name, value);
+  return [null, data];
+}
+
+/** The input is the service's own. */
+const service: Record<string, Row> = {
+  changePassword: ["self", (h) => ({ current: h.password, password: "another one", sessionId: h.viewerSession })],
+  createApiKey: ["self", () => ({ name: "CI" })],
+  listApiKeys: ["viewer"],
+  revokeApiKey: ["member", (h) => ({ id: h.memberKey })],
+  createInvitation: ["owner", () => INVITATION],
+  listInvitations: ["owner"],
+  revokeInvitation: ["owner", (h) => ({ id: h.invitation })],
+  listMembers: ["viewer"],
+  removeMember: ["owner", (h) => ({ userId: h.founder })],
+  setRole: ["owner", (h) => ({ userId: h.member, role: "owner" })],
+  createWorkspace: ["owner", () => ({ name: "Second" })],
+  renameWorkspace: ["owner", () => ({ name: "Renamed" })],
+  switchWorkspace: ["self", (h) => ({ id: h.workspace, sessionId: h.viewerSession })],
+
+  deleteSelected: ["member", (h) => ({ selection: picked(h) })],
+  deleteTraces: ["member", picked],
+  exportStoredTrace: ["viewer", (h) => ({ id: h.trace })],
+  findSavings: ["member", (h) => ({ selection: picked(h) })],
+  getTrace: ["viewer", (h) => ({ id: h.trace })],
+  getTraceProfile: ["viewer", (h) => ({ id: h.trace })],
+  giveTraces: ["member", (h) => ({ selection: picked(h), personId: null })],
+  knownFiles: ["member", (h) => ({ sha256s: [h.fileHash] })],
+  listTraces: ["viewer"],
+  loadTraceVersion: ["viewer", (h) => ({ versionId: h.version })],
+  saveSelection: ["member", (h) => ({ selection: picked(h) })],
+  tagTraces: ["member", (h) => ({ selection: picked(h), add: ["team=red"] })],
+  uploadFile: ["member", () => ({ name: "chat.jsonl", bytes: LOG })],
+  viewTraceStep: ["viewer", (h) => ({ id: h.trace })],
+  failRebuild: ["member", (h) => ({ id: h.liveTrace })],
+  rebuildTrace: ["member", (h) => ({ id: h.liveTrace })],
+  receiveSpans: ["member", () => ({ bytes: SPANS, mediaType: "application/json" })],
+  deleteSamples: ["member"],
+  findSamples: ["viewer", (h) => ({ comparisonId: h.sampleComparison })],
+  loadSamples: ["member"],
+
+  cancelComparison: ["member", (h) => ({ id: h.pendingComparison })],
+  chooseTraces: ["viewer", (h) => ({ ...picked(h), comparisonId: h.comparison, selectionId: h.selection })],
+  deleteComparison: ["member", (h) => ({ id: h.comparison })],
+  failComparison: ["member", (h) => ({ id: h.pendingComparison, message: "Failed." })],
+  getBreakdown: ["viewer", (h) => ({ id: h.comparison, strategy: 1, trace: 0 })],
+  getComparison: ["viewer", (h) => ({ id: h.comparison })],
+  listComparisons: ["viewer", () => ({ page: 1 })],
+  listComparisonSteps: ["viewer", (h) => ({ id: h.comparison, limit: 10 })],
+  replayShare: ["member", (h) => ({ id: h.pendingComparison, share: 0, shares: 1, signal })],
+  startComparison: ["member", comparing],
+  viewComparisonStep: ["viewer", (h) => ({ id: h.comparison })],
+
+  cancelRun: ["member", (h) => ({ id: h.pendingRun })],
+  deleteRun: ["member", (h) => ({ id: h.run })],
+  failRun: ["member", (h) => ({ id: h.pendingRun, message: "Failed." })],
+  findRunOfTrace: ["viewer", (h) => ({ traceId: h.episode })],
+  getRun: ["viewer", (h) => ({ id: h.run })],
+  listEpisodes: ["viewer", (h) => ({ id: h.run, arms: [0], page: 1 })],
+  listRuns: ["viewer", () => ({ page: 1 })],
+  listRunSteps: ["viewer", (h) => ({ id: h.run, limit: 10 })],
+  playRun: ["member", (h) => ({ id: h.pendingRun, signal })],
+  quoteRun: ["member", paidRun],
+  saveTaskFile: ["member", () => TASKS],
+  startRun: ["member", taskRun],
+
+  cancelReview: ["member", (h) => ({ id: h.pendingReview })],
+  computeReview: ["member", (h) => ({ id: h.pendingReview, revision: h.revision, signal })],
+  decide: ["member", deciding],
+  deleteReview: ["member", (h) => ({ id: h.review })],
+  failReview: ["member", (h) => ({ id: h.pendingReview, revision: h.revision, message: "Failed." })],
+  getReview: ["viewer", (h) => ({ id: h.review })],
+  getReviewOptions: ["viewer"],
+  listDecisionOwners: ["viewer"],
+  listReviews: ["viewer", () => ({ page: 1 })],
+  refreshReview: ["member", (h) => ({ id: h.review })],
+  startReview: ["member", () => JANUARY],
+  addComment: ["member", (h) => ({ ...subject(h), body: "Hello" })],
+  deleteComment: ["member", (h) => ({ id: h.comment })],
+  listComments: ["viewer", subject],
+
+  createShare: ["member", sharing],
+  listShares: ["viewer"],
+  previewShare: ["member", subject],
+  revokeShare: ["member", (h) => ({ id: h.share })],
+
+  deleteConnection: ["owner", (h) => ({ id: h.connection })],
+  listConnections: ["viewer"],
+  openConnection: ["member", (h) => ({ connectionId: h.connection, model: "small", settings: {} })],
+  saveConnection: ["owner", connecting],
+  testConnection: ["member", (h) => ({ id: h.connection })],
+  failRepricing: ["member", () => ({ message: "Failed." })],
+  listPrices: ["viewer"],
+  removeModelPrice: ["owner", () => ({ model: "small" })],
+  repriceTraces: ["member", () => ({ signal })],
+  setDiscount: ["owner", () => ({ percent: 10 })],
+  setModelPrice: ["owner", () => PRICE],
+};
+
+/** The input is the list of arguments. */
+const action: Record<string, Row> = {
+  joinAsNewAccount: ["secret", (h) => form({ ...NEWCOMER, invitation: h.invitationToken })],
+  joinAsSignedIn: ["secret", (h) => form({ invitation: h.invitationToken })],
+  setUp: ["anyone", () => form(NEWCOMER), /already has an owner/],
+  signIn: ["secret", (h) => form({ email: h.email, password: h.password })],
+  signOut: ["anyone", undefined, /sign-in/],
+  savePassword: ["self", (h) => [h.password, "another one"]],
+  addApiKey: ["self", () => ["CI"]],
+  removeApiKey: ["member", (h) => [h.memberKey]],
+  addWorkspace: ["owner", () => ["Second"]],
+  endMembership: ["owner", (h) => [h.founder]],
+  invite: ["owner", () => [INVITATION]],
+  openWorkspace: ["self", (h) => [h.workspace]],
+  saveRole: ["owner", (h) => [{ userId: h.member, role: "owner" }]],
+  saveWorkspaceName: ["owner", () => ["Renamed"]],
+  withdrawInvitation: ["owner", (h) => [h.invitation]],
+
+  changePerson: ["member", (h) => [{ selection: picked(h), personId: h.member }]],
+  changeTags: ["member", () => [{ selection: { filter: {} }, add: ["team=red"] }]],
+  compareTraces: ["member", (h) => [picked(h)]],
+  removeTrace: ["member", (h) => [h.trace]],
+  removeTraces: ["member", () => [{ filter: {} }]],
+  searchTraces: ["member", (h) => [picked(h)]],
+  removeSamples: ["member"],
+  trySamples: ["member"],
+
+  beginComparison: ["member", (h) => [comparing(h)]],
+  removeComparison: ["member", (h) => [h.comparison]],
+  stopComparison: ["member", (h) => [h.pendingComparison]],
+  askEstimate: ["member", (h) => [taskRun(h)]],
+  beginRun: ["member", (h) => [paidRun(h)]],
+  removeRun: ["member", (h) => [h.run]],
+  stopRun: ["member", (h) => [h.pendingRun]],
+
+  beginReview: ["member", () => [JANUARY]],
+  postComment: ["member", (h) => [{ kind: "review", id: h.review, body: "Hello" }]],
+  recomputeReview: ["member", (h) => [h.review]],
+  removeComment: ["member", (h) => [h.comment]],
+  removeReview: ["member", (h) => [h.review]],
+  saveDecision: ["member", (h) => [deciding(h)]],
+  stopReview: ["member", (h) => [h.pendingReview]],
+  makeShareLink: ["member", (h) => [sharing(h)]],
+  revokeShareLink: ["member", (h) => [h.share]],
+
+  removeConnection: ["owner", (h) => [h.connection]],
+  runTest: ["member", (h) => [h.connection]],
+  saveAndTest: ["owner", (h) => [connecting(h)]],
+  removePrice: ["owner", () => ["small"]],
+  saveDiscount: ["owner", () => [10]],
+  savePrice: ["owner", () => [PRICE]],
+};
+
+/** The input is the path's parameters, with a `query` and a `body` if it needs them. */
+const route: Record<string, Row> = {
+  "GET /api/health": ["anyone"],
+  "GET /api/openapi.json": ["anyone"],
+  "GET /share/[token]/preview.png": ["link", (h) => ({ token: h.shareToken })],
+  "GET /api/exports/[kind]/[id]": ["viewer", (h) => ({ kind: "review", id: h.review, query: "format=json" })],
+  "GET /api/exports/trace/[id]": ["viewer", (h) => ({ id: h.trace })],
+  "GET /api/uploads": ["member", (h) => ({ query: { sha256: h.fileHash } })],
+  "POST /api/uploads": ["member", () => ({ query: "name=chat.jsonl", body: LOG })],
+  "POST /api/task-files": ["member", () => ({ query: "name=sums.jsonl&environment=tasks", body: TASKS.bytes })],
+
+  "GET /api/v1/traces": ["viewer"],
+  "POST /api/v1/traces": ["member", () => ({ body: LOG })],
+  "GET /api/v1/traces/[id]": ["viewer", (h) => ({ id: h.trace })],
+  "DELETE /api/v1/traces/[id]": ["member", (h) => ({ id: h.trace })],
+  "GET /api/v1/traces/[id]/export": ["viewer", (h) => ({ id: h.trace })],
+  "POST /api/v1/otlp/v1/traces": ["member", () => ({ body: SPANS })],
+
+  "GET /api/v1/comparisons": ["viewer"],
+  "POST /api/v1/comparisons": ["member", (h) => ({ body: comparing(h) })],
+  "GET /api/v1/comparisons/[id]": ["viewer", (h) => ({ id: h.comparison })],
+  "DELETE /api/v1/comparisons/[id]": ["member", (h) => ({ id: h.comparison })],
+  "POST /api/v1/comparisons/[id]/cancel": ["member", (h) => ({ id: h.pendingComparison })],
+  "GET /api/v1/comparisons/[id]/export": ["viewer", (h) => ({ id: h.comparison, query: "format=steps" })],
+  "GET /api/v1/comparisons/[id]/steps": ["viewer", (h) => ({ id: h.comparison })],
+
+  "GET /api/v1/connections": ["viewer"],
+  "GET /api/v1/runs": ["viewer"],
+  "POST /api/v1/runs": ["member", (h) => ({ body: paidRun(h) })],
+  "GET /api/v1/runs/[id]": ["viewer", (h) => ({ id: h.run })],
+  "DELETE /api/v1/runs/[id]": ["member", (h) => ({ id: h.run })],
+  "POST /api/v1/runs/[id]/cancel": ["member", (h) => ({ id: h.pendingRun })],
+  "GET /api/v1/runs/[id]/episodes": ["viewer", (h) => ({ id: h.run })],
+  "GET /api/v1/runs/[id]/export": ["viewer", (h) => ({ id: h.run, query: "format=steps" })],
+  "GET /api/v1/runs/[id]/steps": ["viewer", (h) => ({ id: h.run })],
+
+  "GET /api/v1/[[...unknown]]": NO_ROUTE,
+  "POST /api/v1/[[...unknown]]": NO_ROUTE,
+  "PUT /api/v1/[[...unknown]]": NO_ROUTE,
+  "PATCH /api/v1/[[...unknown]]": NO_ROUTE,
+  "DELETE /api/v1/[[...unknown]]": NO_ROUTE,
+};
+
+export const TABLE = { service, action, route };
