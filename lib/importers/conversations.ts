@@ -18,7 +18,7 @@ export interface LoggedCall {
 export function rebuildConversations(calls: Iterable<LoggedCall>): Thread[] {
   const log = new Log();
   for (const call of calls) log.read(call);
-  return log.chats.map((chat) => chat.thread);
+  return log.finish();
 }
 
 /** The threads of calls that are known to be one agent's run. The one with the most calls is the main one. */
@@ -36,7 +36,9 @@ const CANDIDATES = 32;
 const DISTINCT_CHARS = 60;
 
 class Log {
-  readonly chats: Chat[] = [];
+  private readonly chats = new Set<Chat>();
+  /** The call of each chat that has only one. */
+  private readonly lone = new Map<Chat, LoggedCall>();
   /** Chats by the key of their opening and of each reply's last entry. */
   private readonly byKey = new Map<string, Chat[]>();
   private readonly byResponse = new Map<string, { chat: Chat; last: Entry | undefined }>();
@@ -52,7 +54,10 @@ class Log {
     };
     prompt.summary = this.summaryIn(prompt.history);
     const chat = stored?.chat ?? this.continued(prompt) ?? this.summarised(prompt) ?? this.open();
-    chat.read(prompt, { ...facts, id: uniqueId(facts.id) }, reply);
+    const call = { prompt: drafts, reply, facts: { ...facts, id: uniqueId(facts.id) } };
+    chat.read(prompt, call.facts, reply);
+    if (chat.thread.calls.length === 1) this.lone.set(chat, call);
+    else this.lone.delete(chat);
 
     if (facts.id !== null) this.byResponse.set(facts.id, { chat, last: chat.held.at(-1) });
     for (const entry of [chat.held[0], chat.reply.at(-1)])
@@ -60,9 +65,24 @@ class Log {
     this.recent = latest(chat, this.recent);
   }
 
+  /** Only now is it known that a repeated first prompt was a retry, and not another run of the same task. */
+  finish(): Thread[] {
+    const byPrompt = new Map<string, Chat>();
+    for (const [chat, { prompt, facts, reply }] of this.lone) {
+      const key = JSON.stringify(prompt);
+      const first = byPrompt.get(key);
+      if (first) {
+        const entries = toEntries(prompt);
+        first.read({ setup: first.setup, history: entries.filter((entry) => !isSetup(entry)) }, facts, reply);
+        this.chats.delete(chat);
+      } else byPrompt.set(key, chat);
+    }
+    return Array.from(this.chats, (chat) => chat.thread);
+  }
+
   private open(): Chat {
     const chat = new Chat();
-    this.chats.push(chat);
+    this.chats.add(chat);
     return chat;
   }
 

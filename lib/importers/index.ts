@@ -5,8 +5,10 @@ import { atif } from "./formats/atif";
 import { claudeCode } from "./formats/claude-code";
 import { codex } from "./formats/codex";
 import { geminiCli } from "./formats/gemini-cli";
+import { HISTORY_FORMATS } from "./formats/histories";
+import { langfuse } from "./formats/langfuse";
+import { langsmith } from "./formats/langsmith";
 import { miniSweAgent } from "./formats/mini-swe-agent";
-import { openaiChat } from "./formats/openai-chat";
 import { opencode } from "./formats/opencode";
 import { openhands } from "./formats/openhands";
 import { pi } from "./formats/pi";
@@ -33,9 +35,11 @@ export const FORMATS: readonly Format[] = [
   atif,
   tauBench,
   tau2Bench,
+  langfuse,
+  langsmith,
   ...OTEL_FORMATS,
   requestLog,
-  openaiChat,
+  ...HISTORY_FORMATS,
 ];
 
 const TITLE_CHARS = 100;

@@ -16,15 +16,15 @@ const NOT_JSON: [RegExp, string][] = [
 
 const OTHER_JSON: [RegExp, string][] = [
   [/"schema_version":\s*"ATIF/, "an ATIF trajectory"],
-  [/"(resourceSpans|instrumentationLibrarySpans|spanContext|span_id|spanID)":/, "OpenTelemetry spans without a call to a model"],
+  [
+    /"(resourceSpans|instrumentationLibrarySpans|spanContext|span_id|spanID)":/,
+    "OpenTelemetry spans without a call to a model",
+  ],
   [/"projectHash":/, "a Gemini CLI session"],
-  [/"(dotted_order|run_type)":/, "a LangSmith export"],
-  [/"(parentObservationId|observations)":/, "a Langfuse export"],
+  [/"(dotted_order|run_type)":/, "a LangSmith export without its runs' types"],
+  [/"(parentObservationId|observations)":/, "a Langfuse export without its observations"],
   [/"(file-history-snapshot|leafUuid)"/, "a Claude Code log without any messages"],
   [/"request":\s*\{/, "a request log without a model's request and response on one line"],
-  [/"type":\s*"tool_(use|result)"/, "Anthropic messages"],
-  [/"type":\s*"function_call(_output)?"/, "OpenAI Responses items"],
-  [/"function(Call|Response)":/, "Gemini contents"],
 ];
 
 function head(bytes: Uint8Array): string {

@@ -32,7 +32,9 @@ describe.each(CORPUS)("$path", ({ path, format, exact, expected }) => {
     );
   });
 
-  test.runIf(expected.input !== null && expected.calls >= 30)("puts text in the call whose prompt grew by it", () => {
+  // A rollout logs one usage for all of its calls.
+  const hasCallUsage = expected.input !== null && format !== "openai-responses";
+  test.runIf(hasCallUsage && expected.calls >= 30)("puts text in the call whose prompt grew by it", () => {
     let [errorTokens, shiftedErrorTokens] = [0, 0];
     for (const { blocks, calls } of importCorpusFile(path).flatMap((trace) => trace.threads)) {
       const size = (ids) => ids.reduce((sum, id) => sum + blockTokens(blocks[id]), 0);

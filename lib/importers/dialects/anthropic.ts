@@ -26,6 +26,12 @@ function readable(content: unknown): string | undefined {
   return JSON.stringify(content, (key, value) => (key === "encrypted_content" ? undefined : value));
 }
 
+/** Whether a response's usage is in Anthropic's convention. LiteLLM adds Anthropic's names to OpenAI's. */
+export function hasAnthropicUsage(response: Fields): boolean {
+  const usage = fields(response.usage);
+  return "input_tokens" in usage && ("stop_reason" in response || "cache_read_input_tokens" in usage);
+}
+
 /** Anthropic's `input_tokens` is only what the cache neither read nor wrote. */
 export function anthropicUsage(value: unknown): Usage | null {
   const usage = fields(value);

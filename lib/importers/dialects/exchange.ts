@@ -133,20 +133,25 @@ export function isExchange(record: Fields): boolean {
   return "response" in record && apiOf(record) !== undefined;
 }
 
-/** Reads `{url, request, response}`, where the response is a body or a raw stream. Null if no model was asked. */
+const TIME_KEYS = ["started_at", "start_time", "startTime", "timestamp", "time", "created_at"];
+
+function wholeResponse(api: Api, response: unknown): Fields {
+  if (typeof response === "string") return api.joinStream(streamEvents(response));
+  return Array.isArray(response) ? api.joinStream(response.map(fields)) : fields(response);
+}
+
+/** Reads `{url, request, response}`, where the response is a body, a raw stream or its events. Null if no model was asked. */
 export function readExchange(record: Fields): LoggedCall | null {
   const api = apiOf(record);
   if (!api) return null;
   const request = fields(record.request);
-  const { response } = record;
-  const { facts, reply } = api.answer(
-    typeof response === "string" ? api.joinStream(streamEvents(response)) : fields(response),
-  );
+  const { facts, reply } = api.answer(wholeResponse(api, record.response));
+  const sentAt = TIME_KEYS.map((key) => time(record[key])).find((at) => at !== null);
   const askedModel = text(request.model) ?? /\/models\/([^/:]+):/.exec(text(record.url) ?? "")?.[1] ?? null;
   return {
     prompt: api.prompt(request),
     continues: text(request.previous_response_id),
-    facts: { ...facts, model: facts.model ?? askedModel },
+    facts: { ...facts, model: facts.model ?? askedModel, at: sentAt ?? facts.at },
     reply,
   };
 }

@@ -1,7 +1,7 @@
 import { type CallFacts, type Draft, ThreadBuilder } from "@/lib/trace/builder";
 import type { Thread } from "@/lib/trace/types";
 import { align, type Change, compaction, type Hunk, nameChange } from "./changes";
-import { type Entry, isFromModel, isSetup, sharedStart, toEntries } from "./entries";
+import { charsOf, type Entry, isFromModel, isSetup, sharedStart, toEntries } from "./entries";
 
 export interface Prompt {
   setup: Entry[];
@@ -9,6 +9,8 @@ export interface Prompt {
   /** The entry of `history` that is known to sum up what went before. */
   summary?: Entry;
 }
+
+const REWORDING_CHARS = 200;
 
 /** One conversation, which is given each prompt whole and records how it differs from the one before. */
 export class Chat {
@@ -22,7 +24,7 @@ export class Chat {
   read(prompt: Prompt, facts: CallFacts, reply: Draft[]): void {
     const leading = this.changeSetup(prompt.setup);
     const { next, hunks, end } = align(this.held, [...leading, ...prompt.history]);
-    const changes = hunks.map(nameChange);
+    const changes = hunks.map((hunk) => this.name(hunk, facts));
     if (end.remove.length > 0) changes.push(this.nameEnding(end, prompt.summary));
     this.apply(changes);
     this.builder.add(this.place(end.insert.filter(({ ids }) => ids.length === 0)));
@@ -42,6 +44,15 @@ export class Chat {
     if (old.length === 0) return setup;
     this.apply([{ kind: "rewrite", automatic: false, remove: old.slice(kept), insert: setup.slice(kept) }]);
     return [];
+  }
+
+  private name(hunk: Hunk, { model }: CallFacts): Change {
+    const change = nameChange(hunk);
+    if (change.kind === "prune" && this.reply.some(({ block }) => block.kind === "summary")) return compaction(hunk);
+    // Another provider's API wraps the same calls and results differently, which is no attempt to save room.
+    const isHandedOver = model !== this.thread.calls.at(-1)?.model && hunk.remove.length === hunk.insert.length;
+    const isSlight = charsOf(hunk.remove) - charsOf(hunk.insert) < REWORDING_CHARS;
+    return isHandedOver && isSlight ? { ...hunk, kind: "rewrite", automatic: false } : change;
   }
 
   /** Names the loss of the conversation's end. What follows the change is new, and enters as any new block does. */

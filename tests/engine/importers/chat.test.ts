@@ -138,12 +138,4 @@ describe("OpenAI Chat", () => {
       expect(calls[0].at).toBe(Date.UTC(2026, 2, 1, 9));
     },
   );
-
-  test("Anthropic messages are refused, since reading them as chat would lose the tools", () => {
-    const history = [
-      messages[0],
-      { role: "assistant", content: [{ type: "tool_use", id: "a", name: "ls", input: {} }] },
-    ];
-    expect(() => load([history])).toThrow(/looks like Anthropic messages/);
-  });
 });

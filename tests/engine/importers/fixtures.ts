@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { importFile } from "@/lib/importers";
 import { AGENT_FIXTURES } from "./agent-fixtures";
+import { API_FIXTURES } from "./api-fixtures";
 import { OTEL_FIXTURES } from "./otel-fixtures";
 
 export const jsonl = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join("");
@@ -93,6 +94,7 @@ const stored = JSON.parse(readFileSync(new URL("stored/turnweigh-v1.jsonl", impo
 export const FIXTURES = {
   turnweigh: [{ ...stored, name: undefined, format: undefined, warnings: [] }],
   ...AGENT_FIXTURES,
+  ...API_FIXTURES,
   ...OTEL_FIXTURES,
   "request-log": [
     {

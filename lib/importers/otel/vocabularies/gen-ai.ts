@@ -25,7 +25,7 @@ export const genAi: Vocabulary = {
     const facts = factsOf(attributes);
     const blocks = (message: Fields, opening: boolean) =>
       "parts" in message
-        ? parts(message.parts).flatMap((part) => partBlocks(part, message.role, opening, facts))
+        ? parts(message.parts).flatMap((part) => genAiPartBlocks(part, message.role, opening, facts))
         : messageBlocks(message, opening, facts);
     const messages = messagesOf(attributes, "gen_ai.input.messages", "gen_ai.prompt");
     const instructions = structured(attributes["gen_ai.system_instructions"]);
@@ -104,7 +104,7 @@ function toolsOf(attributes: Fields): readonly unknown[] {
   }));
 }
 
-function partBlocks(part: Fields, role: unknown, opening: boolean, facts: CallFacts): Draft[] {
+export function genAiPartBlocks(part: Fields, role: unknown, opening: boolean, facts: CallFacts): Draft[] {
   switch (part.type) {
     case "tool_call":
       return [toolCall(part.name, jsonText(part.arguments), part.id)];
