@@ -57,7 +57,7 @@ export function formatChange(change: number | null, format: (size: number) => st
 }
 
 export function formatBytes(bytes: number): string {
-  const [unit, scale] = bytes >= 1e6 ? ["MB", 1e6] : bytes >= 1e3 ? ["kB", 1e3] : ["B", 1];
+  const [unit, scale] = bytes >= 1e9 ? ["GB", 1e9] : bytes >= 1e6 ? ["MB", 1e6] : bytes >= 1e3 ? ["kB", 1e3] : ["B", 1];
   return `${threeDigits(bytes / scale)} ${unit}`;
 }
 

@@ -2,7 +2,19 @@ import path from "node:path";
 import { z } from "zod";
 import { isAllowEntry, LOOPBACK } from "./models/addresses";
 
-const environment = z.object({
+const positive = z.coerce.number("must be a number").positive("must be above 0");
+const whole = positive.int("must be a whole number");
+
+const importing = z.object({
+  TURNWEIGH_MAX_FILE_MB: positive.max(2_000, "must be at most 2000").default(1_000),
+  TURNWEIGH_MAX_CALLS: whole.default(100_000),
+  TURNWEIGH_MAX_ARCHIVE_ENTRIES: whole.default(10_000),
+  // JSON.parse takes any depth, and JSON.stringify then runs out of stack.
+  TURNWEIGH_MAX_JSON_DEPTH: whole.max(2_000, "must be at most 2000").default(500),
+  TURNWEIGH_MASK_SECRETS: z.stringbool("must be true or false").default(true),
+});
+
+const environment = importing.extend({
   PORT: z.coerce.number("must be a number").int().min(0).max(65_535).default(3000),
   HOST: z.string().default("127.0.0.1"),
   DATABASE_URL: z
@@ -12,7 +24,6 @@ const environment = z.object({
   TURNWEIGH_DATA_DIR: z.string().optional(),
   TURNWEIGH_SECRET: z.string().min(32, "must have at least 32 characters").optional(),
   TURNWEIGH_URL: z.url({ protocol: /^https?$/, error: "must be an http:// or https:// address" }).optional(),
-  TURNWEIGH_MAX_UPLOAD_MB: z.coerce.number("must be a number").positive().max(500).default(250),
   TURNWEIGH_ALLOW_PRIVATE: z
     .string()
     .transform((entries) => entries.split(/[\s,]+/).filter(Boolean))
@@ -22,17 +33,33 @@ const environment = z.object({
 
 export type Settings = ReturnType<typeof parseSettings>;
 
-/** An empty variable counts as unset. A process that does not listen cannot know who reaches the web app. */
-export function parseSettings(
-  env: Record<string, string | undefined>,
-  defaultDataDir: string,
-  { listens = true } = {},
-) {
-  const parsed = environment.safeParse(Object.fromEntries(Object.entries(env).filter(([, value]) => value)));
-  if (!parsed.success) {
-    throw new Error(parsed.error.issues.map((issue) => `${issue.path.join(".")}: ${issue.message}`).join("\n"));
-  }
-  const { data } = parsed;
+type Variables = Record<string, string | undefined>;
+
+/** An empty variable counts as unset. */
+function parse<Schema extends z.ZodType>(schema: Schema, env: Variables): z.output<Schema> {
+  const parsed = schema.safeParse(Object.fromEntries(Object.entries(env).filter(([, value]) => value)));
+  if (parsed.success) return parsed.data;
+  throw new Error(parsed.error.issues.map((issue) => `${issue.path.join(".")}: ${issue.message}`).join("\n"));
+}
+
+export function parseLimits(env: Variables) {
+  const data = parse(importing, env);
+  return {
+    /** The size of a file, or of all an archive's members, after decompression. */
+    fileBytes: Math.round(data.TURNWEIGH_MAX_FILE_MB * 1e6),
+    callsPerTrace: data.TURNWEIGH_MAX_CALLS,
+    archiveEntries: data.TURNWEIGH_MAX_ARCHIVE_ENTRIES,
+    jsonDepth: data.TURNWEIGH_MAX_JSON_DEPTH,
+  };
+}
+
+export function masksSecrets(env: Variables): boolean {
+  return parse(importing, env).TURNWEIGH_MASK_SECRETS;
+}
+
+/** A process that does not listen cannot know who reaches the web app. */
+export function parseSettings(env: Variables, defaultDataDir: string, { listens = true } = {}) {
+  const data = parse(environment, env);
   const publicUrl = data.TURNWEIGH_URL ? new URL(data.TURNWEIGH_URL) : null;
   const exposed = !isLoopback(data.HOST) || (publicUrl !== null && !isLoopback(publicUrl.hostname));
   return {
@@ -42,7 +69,6 @@ export function parseSettings(
     dataDir: path.resolve(data.TURNWEIGH_DATA_DIR ?? defaultDataDir),
     secret: data.TURNWEIGH_SECRET,
     publicUrl,
-    maxUploadBytes: Math.round(data.TURNWEIGH_MAX_UPLOAD_MB * 1e6),
     /** Other machines can reach the server, directly or through a proxy. */
     exposed,
     outbound: { allow: [...data.TURNWEIGH_ALLOW_PRIVATE, ...(listens && !exposed ? LOOPBACK : [])] },

@@ -1,38 +1,62 @@
-import { Trash2, X } from "lucide-react";
-import { removeTraces } from "@/app/(app)/traces/(list)/actions";
+import { GitCompareArrows, Trash2, X } from "lucide-react";
+import { compareTraces, removeTraces } from "@/app/(app)/traces/(list)/actions";
+import { ActionButton } from "@/components/ui/action-button";
 import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { formatCount, formatCountOf } from "@/lib/format";
-import { CompareLink } from "./compare-link";
+import type { TraceList } from "@/lib/services/traces/list";
+import type { TraceSelection } from "@/lib/services/traces/select";
+import { GiveDialog, TagDialog } from "./selection-dialogs";
 
-export function SelectionActions({ ids, onClear }: { ids: string[]; onClear(): void }) {
-  if (ids.length === 0) {
-    return <p className="text-[13px] text-muted max-sm:hidden">Select traces to compare strategies on them.</p>;
-  }
+interface SelectionActionsProps {
+  selection: TraceSelection;
+  count: number;
+  people: TraceList["people"];
+  /** Given while more traces match the filter than are selected. */
+  all: { count: number; select(): void } | null;
+  onClear(): void;
+}
+
+export function SelectionActions({ selection, count, people, all, onClear }: SelectionActionsProps) {
+  const counted = formatCountOf(count, "trace");
 
   async function remove() {
-    const result = await removeTraces(ids);
+    const result = await removeTraces(selection);
     if (result.ok) onClear();
     return result;
   }
 
   return (
-    <div className="flex items-center gap-2 max-sm:fixed max-sm:inset-x-0 max-sm:bottom-0 max-sm:z-30 max-sm:border-t max-sm:bg-surface max-sm:p-3">
-      <Button variant="ghost" size="sm" className="mr-auto" title="Clear the selection" onClick={onClear}>
-        {formatCount(ids.length)} selected <X />
-      </Button>
+    <section
+      aria-label="Selection"
+      className="fixed inset-x-0 bottom-0 z-30 mx-auto flex flex-wrap items-center gap-2 border-line-strong border-t bg-surface p-3 shadow-xl md:bottom-4 md:w-fit md:rounded-xl md:border md:p-2"
+    >
+      <div className="mr-auto flex items-center max-sm:w-full max-sm:justify-between">
+        <Button variant="ghost" size="sm" className="text-ink" title="Clear the selection" onClick={onClear}>
+          {formatCount(count)} selected <X />
+        </Button>
+        {all && (
+          <Button variant="ghost" size="sm" className="text-accent" onClick={all.select}>
+            Select all {formatCount(all.count)}
+          </Button>
+        )}
+      </div>
+      <TagDialog selection={selection} counted={counted} />
+      <GiveDialog selection={selection} counted={counted} people={people} />
       <ConfirmDialog
         trigger={
-          <Button>
+          <Button size="sm">
             <Trash2 /> Delete
           </Button>
         }
-        title={`Delete ${formatCountOf(ids.length, "trace")}?`}
+        title={`Delete ${counted}?`}
         description="The text and the uploaded files are deleted from this server. This cannot be undone."
         confirmLabel="Delete"
         onConfirm={remove}
       />
-      <CompareLink ids={ids} label="Compare" />
-    </div>
+      <ActionButton variant="primary" size="sm" className="max-sm:flex-1" action={() => compareTraces(selection)}>
+        <GitCompareArrows /> Compare
+      </ActionButton>
+    </section>
   );
 }

@@ -5,12 +5,14 @@ import { useRouter } from "next/navigation";
 import { useEffect, useRef } from "react";
 import { ButtonLink } from "@/components/ui/button";
 import { Input, Select } from "@/components/ui/input";
-import type { TraceQuery } from "@/lib/services/traces/list";
+import type { TraceList, TraceQuery } from "@/lib/services/traces/list";
 import { queryHref } from "./query-href";
 
 const TYPING_PAUSE_MS = 250;
 
-export function TraceFilters({ query, formats }: { query: TraceQuery; formats: Record<string, string> }) {
+type TraceFiltersProps = Pick<TraceList, "query" | "people"> & { formats: Record<string, string> };
+
+export function TraceFilters({ query, formats, people }: TraceFiltersProps) {
   const router = useRouter();
   const search = useRef<HTMLInputElement>(null);
   const typing = useRef<number>(undefined);
@@ -54,6 +56,21 @@ export function TraceFilters({ query, formats }: { query: TraceQuery; formats: R
           </option>
         ))}
       </Select>
+      {(people.length > 1 || query.person) && (
+        <Select
+          aria-label="Whose traces"
+          className="w-40"
+          value={query.person}
+          onChange={({ target }) => go({ person: target.value })}
+        >
+          <option value="">Everyone</option>
+          {people.map(({ id, name }) => (
+            <option key={id} value={id}>
+              {name}
+            </option>
+          ))}
+        </Select>
+      )}
       {query.tag && (
         <ButtonLink href={queryHref(query, { tag: "" })} aria-label={`Remove the filter ${query.tag}`}>
           <span className="max-w-48 truncate">{query.tag}</span> <X />

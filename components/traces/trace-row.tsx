@@ -12,12 +12,13 @@ const TAGS_SHOWN = 3;
 interface TraceRowProps {
   trace: TraceList["rows"][number];
   formatLabel: string;
+  person?: string;
   query: TraceQuery;
   selected: boolean;
   onSelect(selected: boolean): void;
 }
 
-export function TraceRow({ trace, formatLabel, query, selected, onSelect }: TraceRowProps) {
+export function TraceRow({ trace, formatLabel, person, query, selected, onSelect }: TraceRowProps) {
   const title = trace.title ?? trace.name;
   const tags = Object.entries(trace.tags).map(([key, value]) => `${key}=${value}`);
   const [model, ...otherModels] = trace.models;
@@ -48,7 +49,7 @@ export function TraceRow({ trace, formatLabel, query, selected, onSelect }: Trac
         </div>
         <div className="flex items-center gap-x-1.5 text-muted text-xs">
           <span className="truncate" title={trace.name}>
-            {[trace.project?.split(/[\\/]/).at(-1), trace.name].filter(Boolean).join(" · ")}
+            {[person, trace.project?.split(/[\\/]/).at(-1), trace.name].filter(Boolean).join(" · ")}
           </span>
           {tags.slice(0, TAGS_SHOWN).map((tag) => (
             <Link key={tag} href={queryHref(query, { tag })} prefetch={false} className="min-w-0 py-0.5 max-md:hidden">

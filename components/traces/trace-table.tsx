@@ -1,7 +1,6 @@
 "use client";
 
 import { SearchX } from "lucide-react";
-import { useState } from "react";
 import { Can } from "@/components/shell/can";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -14,27 +13,36 @@ import { SelectionActions } from "./selection-actions";
 import { SortHeader } from "./sort-header";
 import { TraceFilters } from "./trace-filters";
 import { TraceRow } from "./trace-row";
+import { useSelection } from "./use-selection";
 
-type TraceTableProps = Pick<TraceList, "rows" | "query" | "pages"> & {
+type TraceTableProps = Pick<TraceList, "rows" | "query" | "pages" | "people"> & {
+  /** How many traces match the filter, on all pages. */
+  matching: number;
   /** The label of each format in the workspace, by id. */
   formats: Record<string, string>;
 };
 
-/** The selection outlives paging and filtering, so that one comparison can draw on several pages. */
-export function TraceTable({ rows, query, pages, formats }: TraceTableProps) {
-  const [selected, setSelected] = useState<string[]>([]);
-  const select = (ids: string[], on: boolean) =>
-    setSelected((current) => [...current.filter((id) => !ids.includes(id)), ...(on ? ids : [])]);
+export function TraceTable({ rows, query, pages, people, matching, formats }: TraceTableProps) {
   const shown = rows.map(({ id }) => id);
+  const picked = useSelection(query, shown, matching);
 
   return (
     <div className="flex flex-col gap-3">
       <div className="top-0 z-10 -my-2 flex flex-wrap items-center justify-between gap-2 bg-canvas py-2 sm:sticky">
-        <TraceFilters query={query} formats={formats} />
+        <TraceFilters query={query} formats={formats} people={people} />
         <Can atLeast="member">
-          <SelectionActions ids={selected} onClear={() => setSelected([])} />
+          <p className="text-[13px] text-muted max-lg:hidden">Select traces to compare, tag or delete them.</p>
         </Can>
       </div>
+      {picked.count > 0 && (
+        <SelectionActions
+          selection={picked.selection}
+          count={picked.count}
+          people={people}
+          all={picked.count < matching ? { count: matching, select: picked.selectAll } : null}
+          onClear={picked.clear}
+        />
+      )}
       <Card>
         {rows.length === 0 ? (
           <EmptyState icon={SearchX} title="No traces match" description="Try fewer words, or another format.">
@@ -48,8 +56,8 @@ export function TraceTable({ rows, query, pages, formats }: TraceTableProps) {
                   <Th className="pr-0">
                     <Checkbox
                       aria-label="Select all on this page"
-                      checked={shown.every((id) => selected.includes(id))}
-                      onChange={({ target }) => select(shown, target.checked)}
+                      checked={shown.every(picked.has)}
+                      onChange={({ target }) => picked.set(shown, target.checked)}
                     />
                   </Th>
                 </Can>
@@ -69,9 +77,14 @@ export function TraceTable({ rows, query, pages, formats }: TraceTableProps) {
                   key={trace.id}
                   trace={trace}
                   formatLabel={formats[trace.format] ?? trace.format}
+                  person={
+                    people.length > 1
+                      ? people.find(({ id }) => id === (trace.personId ?? trace.uploadedBy))?.name
+                      : undefined
+                  }
                   query={query}
-                  selected={selected.includes(trace.id)}
-                  onSelect={(on) => select([trace.id], on)}
+                  selected={picked.has(trace.id)}
+                  onSelect={(on) => picked.set([trace.id], on)}
                 />
               ))}
             </tbody>

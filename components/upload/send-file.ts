@@ -2,17 +2,20 @@ import type { FileResult } from "@/lib/services/traces/upload";
 
 type Answer = { files: FileResult[] } | { error: { message: string } } | null;
 
-/** Uploads one file, and resolves to its results even if it fails. `fetch` cannot report an upload's progress. */
+export const CONNECTION_LOST = "The connection was lost.";
+
+/** A signed-out user and an absent server would fail every later file too. */
+const STOPS = [401, 502, 503, 504];
+
+/** Uploads one file, and rejects if trying again later could help. `fetch` cannot report an upload's progress. */
 export function sendFile(
   file: File,
   name: string,
   signal: AbortSignal,
   onProgress: (share: number) => void,
 ): Promise<FileResult[]> {
-  return new Promise((resolve) => {
-    const fail = (error: string) => resolve([{ name, status: "failed", error }]);
-    if (signal.aborted) return fail("Cancelled.");
-
+  return new Promise((resolve, reject) => {
+    signal.throwIfAborted();
     const request = new XMLHttpRequest();
     request.open("POST", `/api/uploads?${new URLSearchParams({ name })}`);
     request.responseType = "json";
@@ -22,12 +25,14 @@ export function sendFile(
       signal.removeEventListener("abort", abort);
       onProgress(1);
     };
-    request.onabort = () => fail("Cancelled.");
-    request.onerror = () => fail("The connection was lost, or the file changed while it was being sent. Try again.");
+    request.onabort = () => reject(signal.reason);
+    request.onerror = () => reject(new Error(CONNECTION_LOST));
     request.onload = () => {
       const answer: Answer = request.response;
-      if (answer && "files" in answer) resolve(answer.files);
-      else fail(answer?.error.message ?? `The server answered with status ${request.status}.`);
+      if (answer && "files" in answer) return resolve(answer.files);
+      const error = answer?.error.message ?? `The server answered with status ${request.status}.`;
+      if (STOPS.includes(request.status)) reject(new Error(error));
+      else resolve([{ name, status: "failed", error }]);
     };
     const abort = () => request.abort();
     signal.addEventListener("abort", abort);

@@ -1,69 +1,70 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import pLimit from "p-limit";
 import { createContext, type ReactNode, use, useRef, useState } from "react";
 import type { FileWithPath } from "react-dropzone";
-import { formatBytes } from "@/lib/format";
-import type { FileResult } from "@/lib/services/traces/upload";
-import { sendFile } from "./send-file";
-
-export interface Upload {
-  id: number;
-  name: string;
-  /** The share that has been sent, or null while it waits its turn. */
-  sent: number | null;
-  results: FileResult[] | null;
-}
+import { isClutter } from "@/lib/importers/clutter";
+import { sendFiles, type Upload } from "./send-files";
 
 interface Uploads {
   uploads: Upload[];
+  sending: boolean;
+  /** Why some files are still unsent. */
+  stopped: string | null;
   add(files: FileWithPath[]): void;
-  cancel(): void;
+  pause(): void;
+  resume(): void;
   dismiss(): void;
 }
 
 const UploadContext = createContext<Uploads | null>(null);
 
-// Two at a time leave the server a thread for pages.
-const limit = pLimit(2);
 let nextId = 0;
 
 /** Lives in the layout, so that uploads carry on while the user looks at other pages. */
 export function UploadProvider({ maxBytes, children }: { maxBytes: number; children: ReactNode }) {
   const router = useRouter();
   const [uploads, setUploads] = useState<Upload[]>([]);
-  const cancellation = useRef(new AbortController());
+  const [drops, setDrops] = useState(0);
+  const [stopped, setStopped] = useState<string | null>(null);
+  const stopper = useRef(new AbortController());
 
   const update = (id: number, change: Partial<Upload>) =>
     setUploads((all) => all.map((upload) => (upload.id === id ? { ...upload, ...change } : upload)));
 
-  async function send(file: File, { id, name }: Upload, signal: AbortSignal) {
-    const error = `The file is over the limit of ${formatBytes(maxBytes)} (TURNWEIGH_MAX_UPLOAD_MB).`;
-    const results: FileResult[] =
-      file.size > maxBytes
-        ? [{ name, status: "failed", error }]
-        : await limit(() => sendFile(file, name, signal, (sent) => update(id, { sent })));
-    update(id, { results });
-    return results;
+  async function send(unsent: Upload[]) {
+    if (stopper.current.signal.aborted) stopper.current = new AbortController();
+    const stop = stopper.current;
+    setDrops((count) => count + 1);
+    await sendFiles(unsent, { maxBytes, stop, update });
+    setDrops((count) => count - 1);
+    if (stop.signal.aborted) setStopped(stop.signal.reason.message);
+    // Without a connection, a refresh would replace the page, and the files that it holds, with the browser's error.
+    else router.refresh();
   }
 
-  async function add(files: FileWithPath[]) {
-    const batch = files.map((file) => {
-      const name = (file.webkitRelativePath || file.path || file.name).replace(/^\.?\//, "");
-      return { file, upload: { id: nextId++, name, sent: null, results: null } };
-    });
-    setUploads((all) => [...(all.every(({ results }) => results) ? [] : all), ...batch.map(({ upload }) => upload)]);
-    const results = await Promise.all(batch.map(({ file, upload }) => send(file, upload, cancellation.current.signal)));
-    if (results.flat().some(({ status }) => status !== "failed")) router.refresh();
+  function add(files: FileWithPath[]) {
+    const added = files
+      .map((file) => ({ file, name: (file.webkitRelativePath || file.path || file.name).replace(/^\.?\//, "") }))
+      .filter(({ name }) => !isClutter(name))
+      .map((named) => ({ ...named, id: nextId++, sent: null, results: null }));
+    setUploads((all) => [...(drops > 0 ? all : []), ...added]);
+    void send(added);
   }
 
-  function cancel() {
-    cancellation.current.abort();
-    cancellation.current = new AbortController();
-  }
-
-  return <UploadContext value={{ uploads, add, cancel, dismiss: () => setUploads([]) }}>{children}</UploadContext>;
+  const value: Uploads = {
+    uploads,
+    sending: drops > 0,
+    stopped: drops === 0 && uploads.some(({ results }) => !results) ? stopped : null,
+    add,
+    pause: () => stopper.current.abort(new Error("Paused.")),
+    resume: () => send(uploads.filter(({ results }) => !results)),
+    dismiss() {
+      if (value.stopped) router.refresh();
+      setUploads([]);
+    },
+  };
+  return <UploadContext value={value}>{children}</UploadContext>;
 }
 
 export function useUploads(): Uploads {

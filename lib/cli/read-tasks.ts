@@ -1,6 +1,7 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { basename, join, relative } from "node:path";
-import { expandFile, isClutter } from "@/lib/importers/archives";
+import { expandFile } from "@/lib/importers/archives";
+import { isClutter } from "@/lib/importers/clutter";
 import type { TaskFile } from "@/lib/runs/environments/types";
 
 export async function readTaskFiles(path: string): Promise<TaskFile[]> {

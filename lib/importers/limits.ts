@@ -1,18 +1,32 @@
+import { formatBytes, formatCount } from "@/lib/format";
+import { parseLimits } from "@/lib/settings";
 import { ImportError } from "./error";
 
-export interface Limits {
-  /** The size of a file, or of all an archive's members, after decompression. */
-  fileBytes: number;
-  archiveEntries: number;
-  callsPerTrace: number;
-}
+export type Limits = ReturnType<typeof parseLimits>;
 
-export const LIMITS: Limits = { fileBytes: 2 ** 30, archiveEntries: 10_000, callsPerTrace: 100_000 };
+/** Threads inherit the environment, so the server, its threads and the commands all hold to the same limits. */
+export const LIMITS = parseLimits(process.env);
+
+const COUNTED = {
+  callsPerTrace: "calls (TURNWEIGH_MAX_CALLS)",
+  archiveEntries: "entries (TURNWEIGH_MAX_ARCHIVE_ENTRIES)",
+  jsonDepth: "levels of nesting (TURNWEIGH_MAX_JSON_DEPTH)",
+};
+
+/** Just under the longest string that V8 can hold, so no setting raises it. */
+export const STRING_BYTES = 500e6;
+
+const overLimit = (what: string, limit: string) =>
+  new ImportError("too-large", `${what} is over the limit of ${limit}.`);
 
 export function tooManyBytes(what: string, limitBytes: number): ImportError {
-  const [unit, bytes] = limitBytes >= 2 ** 30 ? ["GB", 2 ** 30] : ["MB", 2 ** 20];
-  return new ImportError(
-    "too-large",
-    `${what} is over the limit of ${Number((limitBytes / bytes).toFixed(2))} ${unit}.`,
-  );
+  return overLimit(what, `${formatBytes(limitBytes)} (TURNWEIGH_MAX_FILE_MB)`);
+}
+
+export function tooMany(what: string, limit: keyof typeof COUNTED, limits: Limits): ImportError {
+  return overLimit(what, `${formatCount(limits[limit])} ${COUNTED[limit]}`);
+}
+
+export function tooLongForString(what: string): ImportError {
+  return overLimit(what, formatBytes(STRING_BYTES));
 }

@@ -1,5 +1,5 @@
 import { ImportError } from "./error";
-import { tooManyBytes } from "./limits";
+import { LIMITS, STRING_BYTES, tooLongForString, tooMany } from "./limits";
 
 /** A top-level JSON value, and the line on which it starts. */
 export interface JsonRecord {
@@ -7,8 +7,6 @@ export interface JsonRecord {
   value: unknown;
 }
 
-// Just under the longest string that V8 can hold.
-const RECORD_BYTES = 500 * 2 ** 20;
 const EXCERPT_LEAD_CHARS = 10;
 const [NEWLINE, SPACE, QUOTE, BACKSLASH] = [0x0a, 0x20, 0x22, 0x5c];
 const opens = (byte: number | undefined) => byte === 0x7b || byte === 0x5b;
@@ -16,36 +14,30 @@ const closes = (byte: number | undefined) => byte === 0x7d || byte === 0x5d;
 const decoder = new TextDecoder();
 
 /** Reads JSON values one after another, however they are laid out in lines. The file is never one string. */
-export function* readRecords(bytes: Uint8Array, warn: (message: string) => void): Generator<JsonRecord> {
+export function* readRecords(
+  bytes: Uint8Array,
+  warn: (message: string) => void,
+  limits = LIMITS,
+): Generator<JsonRecord> {
   let line = 1;
-  let lineTried = 0;
   let records = 0;
   for (let at = 0, start = skipBlank(bytes, 0); start < bytes.length; start = skipBlank(bytes, at)) {
     line += countNewlines(bytes, at, start);
-    let parsed: Parsed | undefined;
-    if (lineTried < line && opens(bytes[start])) {
-      lineTried = line;
-      at = lineEnd(bytes, start);
-      if (at - start <= RECORD_BYTES) parsed = parse(bytes, start, at);
+    const { end, ending } = scanValue(bytes, start, limits.jsonDepth);
+    at = end;
+    if (ending === "too-deep") throw tooMany(`The JSON value on line ${line}`, "jsonDepth", limits);
+    if (end - start > STRING_BYTES) throw tooLongForString(`The JSON value on line ${line}`);
+    if (ending === "unclosed" && records > 0 && skipBlank(bytes, lineEnd(bytes, start)) === bytes.length) {
+      warn(`Line ${line}, the last, is cut off and was left out. The agent may still have been running.`);
+      return;
     }
-    let lines = 0;
-    if (!parsed || "fault" in parsed) {
-      const scan = scanValue(bytes, start);
-      at = scan.end;
-      if (at - start > RECORD_BYTES) throw tooManyBytes(`The JSON value on line ${line}`, RECORD_BYTES);
-      lines = countNewlines(bytes, start, at);
-      if (scan.ending === "unclosed" && records > 0 && skipBlank(bytes, lineEnd(bytes, start)) === bytes.length) {
-        warn(`Line ${line}, the last, is cut off and was left out. The agent may still have been running.`);
-        return;
-      }
-      parsed = scan.ending === "closed" ? parse(bytes, start, at) : { fault: FAULTS[scan.ending], lines: 0 };
-    }
+    const parsed = ending === "closed" ? parse(bytes, start, end) : { fault: FAULTS[ending], lines: 0 };
     if ("fault" in parsed) {
       throw new ImportError("malformed", `Line ${line + parsed.lines} is not valid JSON: ${parsed.fault}.`);
     }
     records += 1;
     yield { line, value: parsed.value };
-    line += lines;
+    line += countNewlines(bytes, start, end);
   }
 }
 
@@ -74,8 +66,10 @@ function parse(bytes: Uint8Array, start: number, end: number): Parsed {
   }
 }
 
-/** Finds where a value ends by matching brackets. */
-function scanValue(bytes: Uint8Array, start: number): { end: number; ending: "closed" | keyof typeof FAULTS } {
+type Ending = "closed" | "too-deep" | keyof typeof FAULTS;
+
+/** Finds where a value ends by matching brackets, before any of it is parsed. */
+function scanValue(bytes: Uint8Array, start: number, maxDepth: number): { end: number; ending: Ending } {
   if (!opens(bytes[start])) return { end: start, ending: "not-json" };
   let depth = 0;
   let inString = false;
@@ -86,7 +80,7 @@ function scanValue(bytes: Uint8Array, start: number): { end: number; ending: "cl
       // No string spans lines. Going on would read the next record inside out.
       else if (byte === QUOTE || byte === NEWLINE) inString = false;
     } else if (byte === QUOTE) inString = true;
-    else if (opens(byte)) depth++;
+    else if (opens(byte) && ++depth > maxDepth) return { end: start, ending: "too-deep" };
     else if (closes(byte) && --depth === 0) return { end: at + 1, ending: "closed" };
   }
   return { end: start, ending: "unclosed" };
@@ -110,6 +104,7 @@ function lineEnd(bytes: Uint8Array, from: number): number {
 
 function countNewlines(bytes: Uint8Array, from: number, to: number): number {
   let newlines = 0;
-  for (let at = from; at < to; at++) if (bytes[at] === NEWLINE) newlines++;
+  const part = bytes.subarray(from, to);
+  for (let at = part.indexOf(NEWLINE); at !== -1; at = part.indexOf(NEWLINE, at + 1)) newlines++;
   return newlines;
 }

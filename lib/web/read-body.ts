@@ -5,7 +5,7 @@ import { ServiceError } from "@/lib/services/error";
 export async function readBody(request: Request, maxBytes: number): Promise<Uint8Array> {
   const tooLarge = new ServiceError(
     "too-large",
-    `The file is over the limit of ${formatBytes(maxBytes)} (TURNWEIGH_MAX_UPLOAD_MB).`,
+    `The file is over the limit of ${formatBytes(maxBytes)} (TURNWEIGH_MAX_FILE_MB).`,
   );
   const declaredBytes = Number(request.headers.get("content-length"));
   if (declaredBytes > maxBytes) throw tooLarge;

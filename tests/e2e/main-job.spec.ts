@@ -14,7 +14,7 @@ test("a new owner uploads logs, compares strategies, opens a step, and finds it 
     "copy.jsonl": claudeLog({ calls: 60 }),
     "chat.json": chatLog("<img src=x onerror=alert(1)>"),
   });
-  await expect(page.getByText("2 imported, 1 already here, 1 failed")).toBeVisible();
+  await expect(page.getByText("2 imported, 1 already here, 1 skipped")).toBeVisible();
   await expect(page.getByRole("listitem").filter({ hasText: "notes.txt" })).toContainText("supported formats");
 
   // 60 × $0.00525 + (0 + … + 59) × $0.0003 = $0.846, over 1,830,000 input tokens.

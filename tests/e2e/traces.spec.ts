@@ -6,7 +6,7 @@ import { expect } from "@playwright/test";
 import { chatLog, claudeLog } from "../logs";
 import { expectSound, test, upload } from "./fixtures";
 
-test.use({ settings: { TURNWEIGH_MAX_UPLOAD_MB: "1" } });
+test.use({ settings: { TURNWEIGH_MAX_FILE_MB: "1" } });
 
 test("a folder's traces are sorted, searched, selected and deleted", async ({ signedIn: page }, info) => {
   await mkdir(info.outputPath("logs/nested"), { recursive: true });
@@ -28,8 +28,6 @@ test("a folder's traces are sorted, searched, selected and deleted", async ({ si
   await expect(rows).toHaveText([/Dear fix/]);
 
   await page.getByLabel("Select logs/nested/b.jsonl").check();
-  const compare = page.getByRole("link", { name: "Compare", exact: true });
-  await expect(compare).toHaveAttribute("href", /^\/comparisons\/new\?trace=[\da-f-]{36}$/);
   await page.getByRole("button", { name: "Delete" }).click();
   await expectSound(page);
   await page.getByRole("alertdialog").getByRole("button", { name: "Delete" }).click();

@@ -27,6 +27,9 @@ test.each([
   ["DATABASE_URL", "mysql://db"],
   ["TURNWEIGH_URL", "costs.example.com"],
   ["TURNWEIGH_SECRET", "short"],
+  ["TURNWEIGH_MAX_FILE_MB", "0"],
+  ["TURNWEIGH_MAX_CALLS", "1.5"],
+  ["TURNWEIGH_MASK_SECRETS", "flase"],
 ])("a bad %s is named", (name, value) => {
   expect(() => parseSettings({ [name]: value }, "/data")).toThrow(`${name}: must`);
 });

@@ -66,7 +66,7 @@ describe("uploading", () => {
     const context = await newWorkspace();
     const bytes = zipSync({ "a.txt": Buffer.from("Dear diary"), "b.jsonl": claudeLog() });
     expect(await uploadFile(context, { name: "logs.zip", bytes })).toMatchObject([
-      { name: "logs.zip/a.txt", status: "failed", error: expect.stringContaining("supported formats") },
+      { name: "logs.zip/a.txt", status: "skipped", error: expect.stringContaining("supported formats") },
       { name: "logs.zip/b.jsonl", status: "imported" },
     ]);
     expect(await rowsOf(context, sourceFiles)).toHaveLength(1);

@@ -1,6 +1,6 @@
+import { LIMITS } from "@/lib/importers/limits";
 import { saveTaskFile } from "@/lib/services/runs/task-files";
 import { requireRole } from "@/lib/services/service";
-import { currentRuntime } from "@/lib/web/current-runtime";
 import { readBody } from "@/lib/web/read-body";
 import { route } from "@/lib/web/route";
 
@@ -8,6 +8,6 @@ import { route } from "@/lib/web/route";
 export const POST = route(async (context, request) => {
   requireRole(context, "member");
   const query = request.nextUrl.searchParams;
-  const bytes = await readBody(request, currentRuntime().settings.maxUploadBytes);
+  const bytes = await readBody(request, LIMITS.fileBytes);
   return saveTaskFile(context, { name: query.get("name") ?? "", environment: query.get("environment") ?? "", bytes });
 });

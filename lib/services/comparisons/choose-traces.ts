@@ -4,16 +4,21 @@ import { comparisonTraces } from "@/db/schema/comparisons";
 import { traces } from "@/db/schema/traces";
 import { EPISODE_FORMAT } from "@/lib/trace/episode";
 import { defineService } from "../service";
-
-const MAX_OFFERED = 10_000;
+import { MAX_SELECTED, savedSelection } from "../traces/select";
 
 export type ChosenTrace = Awaited<ReturnType<typeof chooseTraces>>[number];
 
 /** The traces for a new comparison, dearest first: those asked for or once compared, else all uploaded ones, else the samples. */
 export const chooseTraces = defineService({
   role: "viewer",
-  input: z.object({ ids: z.array(z.uuid()).max(MAX_OFFERED), comparisonId: z.uuid().optional() }),
-  async run({ db, workspaceId }, { ids, comparisonId }) {
+  input: z.object({
+    ids: z.array(z.uuid()).max(MAX_SELECTED),
+    comparisonId: z.uuid().optional(),
+    selectionId: z.uuid().optional(),
+  }),
+  async run(context, { comparisonId, selectionId, ...input }) {
+    const { db, workspaceId } = context;
+    const ids = selectionId ? await savedSelection(context, selectionId) : input.ids;
     const compared =
       comparisonId &&
       db
@@ -31,7 +36,7 @@ export const chooseTraces = defineService({
       .from(traces)
       .where(and(eq(traces.workspaceId, workspaceId), asked))
       .orderBy(traces.generated, sql`${traces.costUsd} desc nulls last`)
-      .limit(MAX_OFFERED);
+      .limit(MAX_SELECTED);
     return rows.filter((row) => row.generated === rows[0]?.generated);
   },
 });

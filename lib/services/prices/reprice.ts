@@ -3,6 +3,7 @@ import { z } from "zod";
 import { priceSettings } from "@/db/schema/prices";
 import { traces, traceVersions } from "@/db/schema/traces";
 import { defineService } from "../service";
+import { wholeContent } from "../traces/pieces";
 import { isPricedBefore, loadPriceSettings, workspacePricing } from "./pricing";
 
 /** Brings the stored totals up to the newest prices. It never writes over a total from a later revision. */
@@ -24,7 +25,10 @@ export const repriceTraces = defineService({
         .innerJoin(traceVersions, eq(traceVersions.id, traces.versionId))
         .where(isDue);
       if (!trace) continue;
-      const input = { packed: trace.packed, pricing: { ...pricing, undatedAt: trace.createdAt.getTime() } };
+      const input = {
+        packed: await wholeContent(db, trace.packed),
+        pricing: { ...pricing, undatedAt: trace.createdAt.getTime() },
+      };
       const totals = await threads.run("pricePacked", input, { signal });
       await db
         .update(traces)

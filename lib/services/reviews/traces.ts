@@ -6,6 +6,8 @@ import { addDays, type Period } from "@/lib/review/period";
 import type { Filter } from "@/lib/review/report";
 import { EPISODE_FORMAT } from "@/lib/trace/episode";
 import type { Context } from "../service";
+import { personOf } from "../traces/filter";
+import { wholeContent } from "../traces/pieces";
 
 const projectOf = sql<string>`coalesce(${traces.project}, '')`;
 
@@ -17,7 +19,7 @@ export function matches({ workspaceId }: Context, generated: boolean, { agent, p
     agent ? eq(traces.format, agent) : ne(traces.format, EPISODE_FORMAT.id),
     project === undefined ? undefined : eq(projectOf, project),
     model ? sql`jsonb_exists(${traces.models}, ${model})` : undefined,
-    person ? eq(traces.uploadedBy, person) : undefined,
+    person ? eq(personOf, person) : undefined,
     tag ? sql`${tag} in (select key || '=' || value from jsonb_each_text(${traces.tags}))` : undefined,
   );
 }
@@ -31,7 +33,7 @@ export function tracesAround({ db }: Context, matching: SQL | undefined, { from,
       ...{ id, versionId, tags, calls, costUsd, createdAt },
       agent: traces.format,
       project: projectOf,
-      person: sql<string>`coalesce(${traces.uploadedBy}, '')`,
+      person: sql<string>`coalesce(${personOf}, '')`,
     })
     .from(traces)
     .where(and(matching, or(overlaps, isNull(traces.startedAt), isNull(traces.endedAt))))
@@ -49,6 +51,10 @@ export async function* eachPacked<Listed extends { versionId: string; createdAt:
       .select({ packed: traceVersions.content })
       .from(traceVersions)
       .where(eq(traceVersions.id, trace.versionId));
-    if (row) yield [trace, { ...row, pricing: { ...pricing, undatedAt: trace.createdAt.getTime() } }];
+    if (row)
+      yield [
+        trace,
+        { packed: await wholeContent(db, row.packed), pricing: { ...pricing, undatedAt: trace.createdAt.getTime() } },
+      ];
   }
 }

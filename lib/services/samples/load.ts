@@ -37,7 +37,7 @@ export const loadSamples = defineService({
     const traceIds: string[] = [];
     for (const file of await context.threads.run("generateSamples", undefined)) {
       for (const result of await uploadFile(context, { ...file, generated: true })) {
-        if (result.status === "failed") throw new Error(`A sample could not be imported: ${result.error}`);
+        if ("error" in result) throw new Error(`A sample could not be imported: ${result.error}`);
         traceIds.push(...result.traces.map(({ id }) => id));
       }
     }

@@ -1,9 +1,9 @@
-import { and, count, desc, eq, ne, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { count, desc, eq, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { z } from "zod";
-import { storableText } from "@/db/columns";
 import { traces } from "@/db/schema/traces";
-import { EPISODE_FORMAT } from "@/lib/trace/episode";
+import { peopleOf } from "../reviews/people";
 import { defineService } from "../service";
+import { matching, traceFilter } from "./filter";
 
 const PAGE_SIZE = 50;
 
@@ -19,14 +19,8 @@ const SORTS = {
 
 export type TraceSort = keyof typeof SORTS;
 
-const filterText = z.string().transform(storableText).catch("");
-
 /** It comes from a URL, so a value that makes no sense falls back to its default. */
-const traceQuery = z.object({
-  q: filterText,
-  format: filterText,
-  /** As `key=value`. */
-  tag: filterText,
+const traceQuery = traceFilter.extend({
   sort: z.enum(Object.keys(SORTS) as TraceSort[]).catch("added"),
   order: z.enum(["asc", "desc"]).catch("desc"),
   page: z.coerce.number().int().min(1).catch(1),
@@ -43,9 +37,10 @@ const countWhere = (condition: SQL) => sql<number>`(count(*) filter (where ${con
 export const listTraces = defineService({
   role: "viewer",
   input: z.record(z.string(), z.unknown()).pipe(traceQuery),
-  async run({ db, workspaceId }, query) {
+  async run(context, query) {
+    const { db, workspaceId } = context;
     const inWorkspace = eq(traces.workspaceId, workspaceId);
-    const where = and(inWorkspace, ...conditions(query));
+    const where = matching(workspaceId, query);
     const [totals] = await db
       .select({
         matching: count(),
@@ -71,16 +66,7 @@ export const listTraces = defineService({
       .limit(PAGE_SIZE)
       .offset((page - 1) * PAGE_SIZE);
     const formats = await db.selectDistinct({ id: traces.format }).from(traces).where(inWorkspace);
-    return { query: { ...query, page }, pages, rows, totals, formats: formats.map(({ id }) => id) };
+    const people = await peopleOf(context);
+    return { query: { ...query, page }, pages, rows, totals, people, formats: formats.map(({ id }) => id) };
   },
 });
-
-function conditions({ q, format, tag }: TraceQuery): SQL[] {
-  const { title, name, project, branch, taskId, sessionId, models, tags } = traces;
-  const searched = sql`lower(concat_ws(' ', ${title}, ${name}, ${project}, ${branch}, ${taskId}, ${sessionId}, ${models}, ${tags}))`;
-  const all = (q.match(/\S+/g) ?? []).map((word) => sql`strpos(${searched}, lower(${word})) > 0`);
-  // One run has hundreds of episodes, so they are listed only when asked for.
-  all.push(format ? eq(traces.format, format) : ne(traces.format, EPISODE_FORMAT.id));
-  if (tag) all.push(sql`exists (select from jsonb_each_text(${tags}) where key || '=' || value = ${tag})`);
-  return all;
-}

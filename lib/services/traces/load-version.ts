@@ -3,6 +3,7 @@ import { z } from "zod";
 import { traceVersions } from "@/db/schema/traces";
 import { found } from "../error";
 import { defineService } from "../service";
+import { wholeContent } from "./pieces";
 
 /** The packed bytes of one version. Hand them to a task, so that `unpackTrace` runs in a worker thread. */
 export const loadTraceVersion = defineService({
@@ -13,6 +14,6 @@ export const loadTraceVersion = defineService({
       .select({ content: traceVersions.content })
       .from(traceVersions)
       .where(and(eq(traceVersions.workspaceId, workspaceId), eq(traceVersions.id, versionId)));
-    return found(rows, "trace").content;
+    return wholeContent(db, found(rows, "trace").content);
   },
 });

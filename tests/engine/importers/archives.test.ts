@@ -26,17 +26,24 @@ test("archives are known by content, and give their members in order without clu
 });
 
 test("the size limit counts all members after decompression", () => {
-  const megabyte = new Uint8Array(2 ** 20);
-  const limits = { fileBytes: 2 ** 21 };
+  const megabyte = new Uint8Array(1e6);
+  const limits = { fileBytes: 2e6 };
   expect(expand("a", zipSync({ a: megabyte, b: megabyte }), limits)).toHaveLength(2);
   const packed = gzipSync(megabyte);
   for (const bytes of [
-    gzipSync(new Uint8Array(2 ** 21 + 1)),
+    gzipSync(new Uint8Array(2e6 + 1)),
     zipSync({ a: megabyte, b: megabyte, c: log }),
     zipSync({ a: packed, b: packed, c: packed }),
   ]) {
     expect(() => expand("a", bytes, limits)).toThrow("over the limit of 2 MB");
   }
+});
+
+test("a gzip file that states a size over the limit is refused without being inflated", () => {
+  const bomb = gzipSync(new Uint8Array(40e6));
+  // Inflating would stop at this damage, which lies short of the limit, and call the file malformed.
+  bomb.fill(0xff, 20_000, 20_100);
+  expect(() => expand("a", bomb, { fileBytes: 30e6 })).toThrow("over the limit of 30 MB (TURNWEIGH_MAX_FILE_MB)");
 });
 
 test("an archive with too many entries is refused", () => {

@@ -128,5 +128,5 @@ test("too many calls, too many bytes and too deep a nesting are refused", () => 
   expect(() => importFile(log, { ...LIMITS, callsPerTrace: 2 })).toThrow(refusal("too-large", "limit of 2 calls"));
   expect(() => importFile(log, { ...LIMITS, fileBytes: 100 })).toThrow(refusal("too-large", "over the limit"));
   const deep = jsonl(FIXTURES["claude-code"]).replace('{"path":"a"}', "[".repeat(100_000) + "]".repeat(100_000));
-  expect(() => importFile(file(deep))).toThrow(refusal("too-large", "^Line 3: .*nested too deeply"));
+  expect(() => importFile(file(deep))).toThrow(refusal("too-large", "line 3 is over the limit of 500 levels"));
 });

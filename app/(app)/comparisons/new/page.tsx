@@ -21,10 +21,10 @@ const DEFAULT_SPECS = ["full-history", "window", "mask:keep=10,every=25,breakpoi
 export default async function NewComparisonPage({
   searchParams,
 }: {
-  searchParams: Promise<{ trace?: string | string[]; from?: string; spec?: unknown }>;
+  searchParams: Promise<{ trace?: string | string[]; selection?: string; from?: string; spec?: unknown }>;
 }) {
-  const { trace = [], from, spec } = await searchParams;
-  const traces = await load(chooseTraces, { ids: [trace].flat(), comparisonId: from });
+  const { trace = [], selection, from, spec } = await searchParams;
+  const traces = await load(chooseTraces, { ids: [trace].flat(), selectionId: selection, comparisonId: from });
   const earlier = from === undefined ? null : await load(getComparison, { id: from });
   const asked = specText.safeParse(spec).data;
   const earlierSpecs = earlier?.kind === "chosen" || earlier?.search ? earlier.request.specs.slice(1) : undefined;

@@ -16,7 +16,7 @@ import { load } from "@/lib/web/page";
 export const metadata = { title: "Traces" };
 
 export default async function TracesPage({ searchParams }: { searchParams: Promise<Record<string, unknown>> }) {
-  const { rows, query, pages, totals, formats } = await load(listTraces, { ...(await searchParams) });
+  const { rows, query, pages, totals, formats, people } = await load(listTraces, { ...(await searchParams) });
   const showsEpisodes = query.format === EPISODE_FORMAT.id;
   if (!showsEpisodes && formats.every((id) => id === EPISODE_FORMAT.id)) {
     return (
@@ -53,7 +53,14 @@ export default async function TracesPage({ searchParams }: { searchParams: Promi
       <UploadPanel />
       {totals.generated > 0 && !showsEpisodes && <SampleNotice />}
       <TraceTotals totals={totals} />
-      <TraceTable rows={rows} query={query} pages={pages} formats={Object.fromEntries(labels)} />
+      <TraceTable
+        rows={rows}
+        query={query}
+        pages={pages}
+        people={people}
+        matching={totals.matching}
+        formats={Object.fromEntries(labels)}
+      />
     </DropTarget>
   );
 }

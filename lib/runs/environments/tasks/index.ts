@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
-import { isClutter } from "@/lib/importers/archives";
+import { isClutter } from "@/lib/importers/clutter";
 import type { Json } from "@/lib/strategies/types";
 import { bySeed, questWorld } from "../quest";
 import { parseRecords } from "../records";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isClutter } from "@/lib/importers/archives";
+import { isClutter } from "@/lib/importers/clutter";
 import { parseRecords } from "../records";
 import type { Setup, TaskFile } from "../types";
 import type { Challenge } from "./challenge";

@@ -1,0 +1,101 @@
+import { readdir, readFile, stat } from "node:fs/promises";
+import path from "node:path";
+import { request } from "undici";
+import { z } from "zod";
+import { uploadBody } from "@/lib/api/schemas/trace";
+import { formatCountOf } from "@/lib/format";
+import { isClutter } from "@/lib/importers/clutter";
+import { ImportError } from "@/lib/importers/error";
+import { LIMITS, tooManyBytes } from "@/lib/importers/limits";
+import { tallyUploads } from "@/lib/importers/tally";
+import { printJson, printLine } from "../output";
+
+type FileResult = z.output<typeof uploadBody>["files"][number];
+
+const refusalBody = z.object({ error: z.object({ message: z.string() }) });
+
+export async function upload(paths: string[], flags: { url: string; tag?: string[]; json?: boolean }): Promise<void> {
+  const key = process.env.TURNWEIGH_API_KEY?.trim();
+  if (!key) throw new Error("Set TURNWEIGH_API_KEY to a key from Settings, API keys.");
+  const endpoint = URL.parse(`${flags.url.replace(/\/+$/, "")}/api/v1/traces`);
+  if (!endpoint || !/^https?:$/.test(endpoint.protocol)) throw new Error("--url must start with http:// or https://.");
+  for (const tag of flags.tag ?? []) endpoint.searchParams.append("tag", tag);
+
+  const files: FileResult[] = [];
+  try {
+    for await (const { file, name } of listFiles(paths)) {
+      const bytes = await read(file);
+      const results: FileResult[] =
+        "error" in bytes ? [{ name, status: "failed", ...bytes }] : await send(endpoint, key, name, bytes);
+      files.push(...results);
+      if (!flags.json) for (const result of results) printLine(describe(result));
+    }
+  } finally {
+    if (flags.json) printJson({ files });
+    else if (files.length > 0) printLine(`\n${tallyUploads(files)}`);
+  }
+  if (!files.some((file) => "traces" in file)) throw new Error(`No trace could be sent from ${paths.join(", ")}.`);
+}
+
+/** Names keep their folders, by which the server joins a sub-agent's file or a result to its trace. */
+async function* listFiles(paths: string[]): AsyncIterable<{ file: string; name: string }> {
+  for (const root of paths.map((given) => path.resolve(given))) {
+    const base = path.relative(".", root).startsWith("..") ? path.dirname(root) : ".";
+    const isFolder = (await stat(root).catch(() => null))?.isDirectory();
+    const entries = isFolder ? await readdir(root, { recursive: true, withFileTypes: true }) : null;
+    const inside = entries?.filter((entry) => entry.isFile() || entry.isSymbolicLink());
+    for (const file of inside?.map((entry) => path.join(entry.parentPath, entry.name)).sort() ?? [root]) {
+      const name = path.relative(base, file).replaceAll(path.sep, "/");
+      if (!isClutter(name)) yield { file, name };
+    }
+  }
+}
+
+async function read(file: string): Promise<Buffer | { error: string }> {
+  try {
+    if ((await stat(file)).size > LIMITS.fileBytes) throw tooManyBytes("The file", LIMITS.fileBytes);
+    return await readFile(file);
+  } catch (error) {
+    if (error instanceof ImportError) return { error: error.message };
+    const { code } = error as NodeJS.ErrnoException;
+    return { error: code === "ENOENT" ? "No such file or folder." : `It cannot be read (${code}).` };
+  }
+}
+
+/** Throws on what would befall every other file too, such as a wrong key. `request` follows no redirect. */
+async function send(endpoint: URL, key: string, name: string, bytes: Buffer): Promise<FileResult[]> {
+  const url = new URL(endpoint);
+  url.searchParams.set("name", name);
+  const { statusCode, body } = await request(url, {
+    method: "POST",
+    headers: { authorization: `Bearer ${key}` },
+    body: bytes,
+    // The answer comes once the file is imported, which for the largest takes minutes.
+    headersTimeout: 60 * 60_000,
+  }).catch((cause) => {
+    throw new Error(`Could not send ${name} to ${url.origin}: ${cause.message || cause.code}`, { cause });
+  });
+  const answer = await body.json().catch(() => null);
+  if (statusCode >= 300 && statusCode < 400) {
+    throw new Error(
+      `${url.origin} answered with a redirect, and the key is sent nowhere else. Give the final address.`,
+    );
+  }
+  const uploaded = uploadBody.safeParse(answer);
+  if (uploaded.success) return uploaded.data.files;
+  const error =
+    refusalBody.safeParse(answer).data?.error.message ?? `${url.origin} answered with status ${statusCode}.`;
+  if (statusCode === 413 || statusCode === 500) return [{ name, status: "failed", error }];
+  throw new Error(error);
+}
+
+function describe(result: FileResult): string {
+  const detail =
+    "error" in result
+      ? result.error
+      : formatCountOf(
+          result.traces.reduce((sum, { calls }) => sum + calls, 0),
+          "call",
+        );
+  return `${result.status.padEnd(9)}  ${result.name}: ${detail}`;
+}

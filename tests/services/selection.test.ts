@@ -1,0 +1,72 @@
+import { randomUUID } from "node:crypto";
+import { expect, test } from "vitest";
+import { members } from "@/db/schema/auth";
+import { chooseTraces } from "@/lib/services/comparisons/choose-traces";
+import { matches, tracesAround } from "@/lib/services/reviews/traces";
+import { deleteSelected } from "@/lib/services/traces/delete-selected";
+import { giveTraces } from "@/lib/services/traces/give";
+import { listTraces } from "@/lib/services/traces/list";
+import { saveSelection } from "@/lib/services/traces/select";
+import { tagTraces } from "@/lib/services/traces/tag";
+import { uploadFile } from "@/lib/services/traces/upload";
+import { claudeLog } from "../logs";
+import { setUpWorkspaces } from "./harness";
+
+const newWorkspace = setUpWorkspaces();
+
+async function withTraces(...titles) {
+  const context = await newWorkspace();
+  const ids = [];
+  for (const title of titles) {
+    const [file] = await uploadFile(context, { name: "log.jsonl", bytes: claudeLog({ title, calls: 1 }) });
+    ids.push(file.traces[0].id);
+  }
+  return { context, ids };
+}
+
+const listed = async (context, field, query = {}) =>
+  (await listTraces(context, { ...query, sort: "title", order: "asc" })).rows.map((row) => row[field]);
+
+test("a tag replaces its key's value, and is removed by its key or by its key and value", async () => {
+  const { context, ids } = await withTraces("A apple", "B apple", "C pear");
+  const all = { filter: {} };
+  await tagTraces(context, { selection: all, add: ["team=core", "url = a=b"] });
+  await tagTraces(context, { selection: { filter: { q: "apple" } }, add: ["team=search"] });
+  await tagTraces(context, { selection: all, remove: "team=core" });
+  await tagTraces(context, { selection: { ids: [ids[0]] }, remove: "url" });
+  expect(await listed(context, "tags")).toEqual([{ team: "search" }, { team: "search", url: "a=b" }, { url: "a=b" }]);
+  await expect(tagTraces(context, { selection: all, add: ["team"] })).rejects.toThrow("key=value");
+});
+
+test("a trace that is given to a member is theirs in the list and in a review, until it is given back", async () => {
+  const { context, ids } = await withTraces("A", "B");
+  const person = (await newWorkspace()).actor.userId;
+  const give = (personId) => giveTraces(context, { selection: { ids: [ids[1]] }, personId });
+  await expect(give(person)).rejects.toThrow("member does not exist");
+
+  const membership = { id: randomUUID(), organizationId: context.workspaceId, userId: person, role: "viewer" };
+  await context.db.insert(members).values(membership);
+  await give(person);
+  expect(await listed(context, "title", { person })).toEqual(["B"]);
+  expect(await listed(context, "title", { person: context.actor.userId })).toEqual(["A"]);
+  const period = { from: "2026-01-15", to: "2026-01-15" };
+  expect(await tracesAround(context, matches(context, false, { person }), period)).toMatchObject([
+    { id: ids[1], person },
+  ]);
+
+  await give(null);
+  expect(await listed(context, "title", { person })).toEqual([]);
+});
+
+test("a selection reaches only what matches it in the caller's workspace", async () => {
+  const mine = await withTraces("A apple", "B pear");
+  const theirs = await withTraces("C apple");
+  const { id: selectionId } = await saveSelection(mine.context, { selection: { ids: [mine.ids[1], ...theirs.ids] } });
+  expect(await chooseTraces(mine.context, { ids: [], selectionId })).toMatchObject([{ title: "B pear" }]);
+  await expect(chooseTraces(theirs.context, { ids: [], selectionId })).rejects.toThrow("does not exist");
+
+  await expect(deleteSelected(mine.context, { selection: { ids: [] } })).rejects.toMatchObject({ code: "invalid" });
+  await deleteSelected(mine.context, { selection: { filter: { q: "apple" } } });
+  expect(await listed(mine.context, "title")).toEqual(["B pear"]);
+  expect(await listed(theirs.context, "title")).toEqual(["C apple"]);
+});
