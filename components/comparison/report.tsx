@@ -188,9 +188,11 @@ export function Report({ generated, report, series, verdict, search, worst, live
           search={
             links &&
             !search && (
-              <ButtonLink size="sm" href={links.again} className="print:hidden">
-                Search its settings
-              </ButtonLink>
+              <Can atLeast="member">
+                <ButtonLink size="sm" href={links.again} className="print:hidden">
+                  Search its settings
+                </ButtonLink>
+              </Can>
             )
           }
         />

@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import path from "node:path";
 
-const BIN = path.resolve(import.meta.dirname, "../../bin/turnweigh.js");
+export const BIN = path.resolve(import.meta.dirname, "../../bin/turnweigh.js");
 
 /** The real `turnweigh serve`, run from outside the checkout. It takes a free port and keeps it across restarts. */
 export class Server {
