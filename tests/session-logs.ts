@@ -6,7 +6,7 @@ interface Options {
 }
 
 /** Claude Code records of calls given as `[id, input tokens]`. Each outputs 10 tokens, and none uses the cache. */
-export function sessionRecords(calls: [string, number][], options: Options = {}) {
+function sessionRecords(calls: [string, number][], options: Options = {}) {
   const { session = "s1", agent, model = "claude-sonnet-4-5", request = "Mend the till" } = options;
   const messages = calls.flatMap(([id, input], n) => [
     { role: "user", content: n === 0 ? request : "Go on" },

@@ -1,6 +1,6 @@
 import { formatDate } from "@/lib/format";
 
-export const DAY_MS = 86_400_000;
+const DAY_MS = 86_400_000;
 
 /** Whole days in UTC, as YYYY-MM-DD. Both ends are included. */
 export interface Period {

@@ -37,7 +37,7 @@ const groupSearch = z.discriminatedUnion("status", [
   z.object({ status: z.literal("done"), verdict: judgement, builtIn: z.boolean() }),
 ]);
 
-export const reviewReport = z.object({
+const reviewReport = z.object({
   version: z.literal(1),
   period,
   filters: z.array(z.object({ dimension: z.enum(["project", "agent", "model", "person", "tag"]), label: z.string() })),

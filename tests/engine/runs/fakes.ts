@@ -42,7 +42,7 @@ export function echoWorld(steps = 3) {
 export const say = (n, patch) =>
   `Thinking about ${n}.\n${JSON.stringify({ state_patch: patch, action: { tool: "say", input: { n } } })}`;
 
-export const USAGE = { uncached: 1000, cacheRead: 0, cacheWrite: 0, cacheWriteLong: 0, output: 100, reasoning: null };
+const USAGE = { uncached: 1000, cacheRead: 0, cacheWrite: 0, cacheWriteLong: 0, output: 100, reasoning: null };
 
 /** Answers with what `answer(request, callNumber)` gives, text or parts. On Haiku 4.5 each call costs $0.0015. */
 export function fakeModel(answer, model = "claude-haiku-4-5") {
