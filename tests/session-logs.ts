@@ -30,8 +30,7 @@ function sessionRecords(calls: [string, number][], options: Options = {}) {
   }));
 }
 
-export const toLog = (records: object[]) =>
-  Buffer.from(records.map((record) => `${JSON.stringify(record)}\n`).join(""));
+const toLog = (records: object[]) => Buffer.from(records.map((record) => `${JSON.stringify(record)}\n`).join(""));
 
 export const sessionLog = (calls: [string, number][], options?: Options) => toLog(sessionRecords(calls, options));
 
