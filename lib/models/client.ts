@@ -37,6 +37,7 @@ async function callOnce(
   const body = fields(result.response?.body);
   return {
     ...binding.reasoning(replyParts(result), body),
+    ...(result.finishReason.unified === "length" && { cutOff: true }),
     usage: replyUsage(binding, result),
     model: result.response?.modelId || text(body.modelVersion) || binding.model.modelId,
     at,

@@ -30,6 +30,8 @@ export interface ModelReply {
   parts: ReplyPart[];
   /** Whether its reasoning parts are signed, encrypted or only a summary. */
   reasoningSealed: boolean;
+  /** It ended because it reached the limit on output. */
+  cutOff?: true;
   /** Null if the server reported none. */
   usage: Usage | null;
   /** The model that answered, as the provider names it. */

@@ -31,12 +31,3 @@ export function systemPrompt(world: World, format: ReplyFormat): string {
   ].join("\n");
   return [world.instructions, toolList(world), state, `${reply}\n{"state_patch": {<changes>}, ${ACTION}}`].join("\n\n");
 }
-
-/** The system prompt of a request to a writer. The text to work on follows in a user message. */
-export function writerPrompt(task: "summary" | "reasoning", budgetTokens: number): string {
-  const job =
-    task === "summary"
-      ? "Summarise this part of an agent's history. The agent will see your summary in its place, and nothing else of it. Keep every identifier, number and result that it may need, and leave out what has since been undone."
-      : "Rewrite this reasoning of an agent as a short record of its decisions, numbers, doubts and next action. Add nothing.";
-  return `${job} Write at most ${budgetTokens} tokens, and nothing but the text itself.`;
-}

@@ -6,15 +6,18 @@ import { FREE_BREAKPOINTS, Meter, type Request, toUsage } from "@/lib/replay/met
 import { compact, freshMemory, receive } from "@/lib/strategies/compact";
 import { idsOf } from "@/lib/strategies/history";
 import type { Strategy } from "@/lib/strategies/spec";
-import type { Json, WriteRequest, Written } from "@/lib/strategies/types";
+import type { Json, Rejection, Written } from "@/lib/strategies/types";
 import { Prompt } from "@/lib/trace/prompt";
 import { type PromptBlock, totalTokens } from "@/lib/trace/prompt-block";
+import { textTokens } from "@/lib/trace/tokens";
 import type { Thread } from "@/lib/trace/types";
+import { judgeReply } from "@/lib/writing/judge";
+import { type TextRequest, writerRequest } from "@/lib/writing/request";
 import { billedName, type RunBilling, termsFor } from "./billing";
 import { Conversation } from "./conversation";
 import type { World } from "./environments/types";
 import { toMessages } from "./messages";
-import { type ReplyFormat, writerPrompt } from "./protocol";
+import type { ReplyFormat } from "./protocol";
 import { Recorder } from "./recorder";
 import { textOf } from "./reply";
 import { charge, type RunStep } from "./step-log";
@@ -29,6 +32,11 @@ export interface SessionOptions {
   writerBilling: RunBilling;
   maxOutputTokens: number;
   signal?: AbortSignal;
+}
+
+function asWritten(state: Json): Written {
+  const text = JSON.stringify(state);
+  return { text, tokens: textTokens(text) };
 }
 
 /** Hosts a strategy for a live agent: keeps its prompt, has its text written, makes the calls and books them. */
@@ -70,11 +78,7 @@ export class Session {
     let next = compacting.next();
     while (!next.done) {
       const request = next.value;
-      const { text, tokens } =
-        request.task === "state"
-          ? this.conversation.block("state", JSON.stringify(state), log.step)
-          : await this.write(request, log);
-      next = compacting.next({ text, tokens });
+      next = compacting.next(request.task === "state" ? asWritten(state) : await this.write(request, log));
     }
     if (!strategy.traits.restates) submit(this.prompt, next.value, modelRules(agent.model).reasoning);
     this.request = { breakpoints: next.value.breakpoints, cachesEnd: !strategy.traits.restates, editedFrom: Infinity };
@@ -119,22 +123,14 @@ export class Session {
     return read;
   }
 
-  private async write(
-    { task, sources, budgetTokens }: Exclude<WriteRequest, { task: "state" }>,
-    log: RunStep,
-  ): Promise<Written> {
-    const { writer, writerBilling, signal } = this.options;
-    const source = sources
-      .map(({ text }) => text)
-      .filter(Boolean)
-      .join("\n");
-    const sent = [
-      this.conversation.block("system", writerPrompt(task, budgetTokens), 0),
-      this.conversation.block("user", source, 0),
-    ];
-    const { messages } = toMessages(sent, this.conversation, { breakpoints: [], restated: true });
-    const reply = await writer.call({ messages, cacheAfter: [], maxOutputTokens: budgetTokens, signal });
+  private async write(request: TextRequest, log: RunStep): Promise<Written | Rejection> {
+    const { writer, writerBilling, maxOutputTokens, signal } = this.options;
+    const call = writerRequest(request, maxOutputTokens);
+    const reply = await writer.call({ ...call, signal });
 
+    const sent = call.messages.map(({ role, content }) =>
+      this.conversation.block(role === "assistant" ? "text" : role, content, 0),
+    );
     const written = this.conversation.block("text", textOf(reply).trim(), 1);
     const terms = termsFor(writerBilling, writer.model, reply);
     const usage =
@@ -142,6 +138,6 @@ export class Session {
     charge(log, { by: "writer", usage, estimated: !reply.usage, card: terms.card, timeMs: reply.latencyMs });
     const model = billedName(writerBilling.prices, writer.model, reply);
     this.writing.record(sent, sent, [written], { ...reply, model });
-    return written;
+    return judgeReply(request, reply);
   }
 }

@@ -1,7 +1,7 @@
 import type { Prompt, PromptSplice } from "@/lib/trace/prompt";
 import type { PromptBlock } from "@/lib/trace/prompt-block";
 import type { Strategy } from "./spec";
-import type { Edit, Json, StepView, WriteRequest, Written } from "./types";
+import type { Edit, Json, Rejection, StepView, WriteRequest, Written } from "./types";
 
 /** What a host keeps between steps, beside the prompt. It is plain JSON. */
 export interface StrategyMemory {
@@ -22,7 +22,7 @@ export interface Changes {
 }
 
 /** Pauses at each request for text, so that a host can answer at once or after a call to a model. */
-export type Compacting<Result> = Generator<WriteRequest, Result, Written>;
+export type Compacting<Result> = Generator<WriteRequest, Result, Written | Rejection>;
 
 export function freshMemory(): StrategyMemory {
   return { states: [], lastWrittenId: 0 };
@@ -44,6 +44,7 @@ function* toSplice(edit: Edit, memory: StrategyMemory, step: number): Compacting
   if (edit.op === "cut") return { remove: edit.ids, insert: [] };
   if (edit.op === "replace") return { remove: [edit.block.id], insert: [edit.block] };
   const written = yield edit.request;
+  if ("rejected" in written) return { remove: [], insert: [] };
   memory.lastWrittenId--;
   const block: PromptBlock = { ...written, id: memory.lastWrittenId, kind: edit.request.task, step, form: "written" };
   return { remove: edit.replaces, insert: [block], before: edit.before };
@@ -86,7 +87,10 @@ export function* compact(
   return changes;
 }
 
-export function writeWith<Result>(compacting: Compacting<Result>, write: (request: WriteRequest) => Written): Result {
+export function writeWith<Result>(
+  compacting: Compacting<Result>,
+  write: (request: WriteRequest) => Written | Rejection,
+): Result {
   let next = compacting.next();
   while (!next.done) next = compacting.next(write(next.value));
   return next.value;

@@ -52,8 +52,11 @@ export function offlineWriter(scale: number): (request: WriteRequest) => Written
     return notes;
   };
 
-  return ({ task, sources, budgetTokens }) => {
+  return (request) => {
+    const { task, sources, budgetTokens } = request;
     const tokens = Math.min(budgetTokens, totalTokens(sources));
+    if (task === "reasoning" && request.style === "paraphrase")
+      return { text: sources.map(({ text }) => text).join("\n"), tokens, standIn: true };
     const notes: Note[] = [];
     let room = tokens / scale - NOTE_FRAME_TOKENS;
     for (const block of sources.toReversed()) {

@@ -4,6 +4,7 @@ import { dropReasoning } from "./drop-reasoning";
 import { fullHistory } from "./full-history";
 import { mask } from "./mask";
 import { memory } from "./memory";
+import { paraphraseReasoning } from "./paraphrase-reasoning";
 import { rewriteReasoning } from "./rewrite-reasoning";
 import { jsonState } from "./state";
 import { stateful } from "./stateful";
@@ -24,6 +25,7 @@ export const STRATEGIES: readonly StrategyFamily[] = [
   jsonState,
   stateful,
   rewriteReasoning,
+  paraphraseReasoning,
   trimReasoning,
   dropReasoning,
   cacheLifetime,

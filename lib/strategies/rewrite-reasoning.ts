@@ -1,7 +1,36 @@
 import { z } from "zod";
-import { editableReasoning } from "./history";
+import { isReply, type PromptBlock } from "@/lib/trace/prompt-block";
+import { blocksFrom, editableReasoning } from "./history";
 import { count, share, tokensText } from "./options";
-import { defineStrategy } from "./types";
+import { defineStrategy, type Edit, type RewriteStyle, type StepView } from "./types";
+
+/** The step's result is in the prompt by now, but no request holds it: a compressor could have run while the tool did. */
+export function rewrites(
+  view: StepView,
+  style: RewriteStyle,
+  minTokens: number,
+  budgetOf: (tokens: number) => number,
+): Edit[] {
+  const blocks = blocksFrom(view.prompt, view.step);
+  const callsAfter = (reasoning: PromptBlock) => {
+    const rest = blocks.slice(blocks.indexOf(reasoning) + 1);
+    const end = rest.findIndex((block) => !isReply(block));
+    return rest.slice(0, end < 0 ? undefined : end).filter(({ kind }) => kind === "tool-call");
+  };
+  return editableReasoning(view)
+    .filter((block) => block.tokens >= Math.max(1, minTokens))
+    .map((block) => ({
+      op: "write",
+      request: {
+        task: "reasoning",
+        style,
+        sources: [block],
+        calls: callsAfter(block),
+        budgetTokens: budgetOf(block.tokens),
+      },
+      replaces: [block.id],
+    }));
+}
 
 export const rewriteReasoning = defineStrategy({
   name: "rewrite-reasoning",
@@ -17,12 +46,6 @@ export const rewriteReasoning = defineStrategy({
   traits: () => ({ editsReasoning: true }),
   step: (_, view, { ratio, cap, min }) => ({
     state: null,
-    edits: editableReasoning(view)
-      .filter((block) => block.tokens >= Math.max(1, min))
-      .map((block) => ({
-        op: "write",
-        request: { task: "reasoning", sources: [block], budgetTokens: Math.min(cap, Math.ceil(block.tokens * ratio)) },
-        replaces: [block.id],
-      })),
+    edits: rewrites(view, "record", min, (tokens) => Math.min(cap, Math.ceil(tokens * ratio))),
   }),
 });

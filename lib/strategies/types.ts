@@ -14,6 +14,8 @@ export interface StepView {
   idleSeconds: number | null;
 }
 
+export type RewriteStyle = "record" | "paraphrase";
+
 /** Text that a model has to write. The host decides who writes it, and bills it. */
 export type WriteRequest = { sources: readonly PromptBlock[]; budgetTokens: number } & (
   | {
@@ -22,7 +24,12 @@ export type WriteRequest = { sources: readonly PromptBlock[]; budgetTokens: numb
       reads: "prompt" | "sources";
       passes: number;
     }
-  | { task: "reasoning" }
+  | {
+      task: "reasoning";
+      style: RewriteStyle;
+      /** The tool calls that followed it in the same reply: its next action. */
+      calls: readonly PromptBlock[];
+    }
   | { task: "state"; patchTokens: number }
 );
 
@@ -30,6 +37,27 @@ export interface Written {
   text: string;
   tokens: number;
   standIn?: true;
+}
+
+export const REJECTION_REASONS = [
+  "empty",
+  "cut-off",
+  "lost-action",
+  "lost-number",
+  "lost-identifier",
+  "invented",
+  "too-long",
+  "too-short",
+  "copied",
+] as const;
+
+export type RejectionReason = (typeof REJECTION_REASONS)[number];
+
+/** A host's answer in place of a text that cannot be used. What the text would have replaced stays as it is. */
+export interface Rejection {
+  rejected: RejectionReason;
+  /** A sentence, which may quote terms of the user's text. */
+  detail: string;
 }
 
 export type Edit =

@@ -1,7 +1,7 @@
 import type { LanguageModel } from "ai";
-import { writerPrompt } from "../protocol";
+import { SYSTEM_PROMPTS, summaryPrompt } from "@/lib/writing/prompts";
 import { decide } from "./agent";
-import { writeRecord, writeSummary } from "./writer";
+import { writeParaphrase, writeRecord, writeSummary } from "./writer";
 
 type LanguageModelV3 = Extract<LanguageModel, { specificationVersion: "v3" }>;
 type Call = Parameters<LanguageModelV3["doGenerate"]>[0];
@@ -31,8 +31,9 @@ function answer({ prompt, tools }: Call): Part[] {
   const [system = "", ...messages] = prompt.map(textOf);
   const say = (text: string): Part => ({ type: "text", text });
   const budgetTokens = Number(/(\d+) tokens/.exec(system)?.[1]);
-  if (system === writerPrompt("summary", budgetTokens)) return [say(writeSummary(messages.join("\n"), budgetTokens))];
-  if (system === writerPrompt("reasoning", budgetTokens)) return [say(writeRecord(messages.join("\n"), budgetTokens))];
+  if (system === summaryPrompt(budgetTokens)) return [say(writeSummary(messages.join("\n"), budgetTokens))];
+  if (system === SYSTEM_PROMPTS.record) return [say(writeRecord(messages.at(-1) ?? ""))];
+  if (system === SYSTEM_PROMPTS.paraphrase) return [say(writeParaphrase(messages.at(-1) ?? ""))];
 
   const { thought, action, patch, eventNumber } = decide(messages);
   if (tools?.length) {

@@ -22,8 +22,17 @@ export function writeSummary(history: string, budgetTokens: number): string {
   return heading + newest.reverse().join("") + event;
 }
 
-/** The agent's thoughts give the fact first and the conclusion after a comma. The record is the fact. */
-export function writeRecord(reasoning: string, budgetTokens: number): string {
-  const [fact = ""] = reasoning.trim().split(",");
-  return fitting(fact.split(/(?= )/), budgetTokens).join("");
+/** The agent's thoughts are one line, which gives the fact first and the conclusion after a comma. */
+function clausesOf(brief: string): string[] {
+  return (brief.split("\n")[1] ?? "").replace(/\.$/, "").split(", ");
+}
+
+/** The bare terms, and the next action. */
+export function writeRecord(brief: string): string {
+  const terms = /^Keep exactly: (.*)/m.exec(brief)?.[1] ?? "";
+  return terms.replaceAll(",", "");
+}
+
+export function writeParaphrase(brief: string): string {
+  return `${clausesOf(brief).reverse().join(": ")}.`;
 }

@@ -2,10 +2,11 @@ import { describe, expect, test } from "vitest";
 import { clientFor } from "@/lib/models/client";
 import type { Action } from "@/lib/runs/environments/types";
 import { runEpisode } from "@/lib/runs/episode";
-import { HEADINGS, systemPrompt, writerPrompt } from "@/lib/runs/protocol";
+import { HEADINGS, systemPrompt } from "@/lib/runs/protocol";
 import { referenceModel } from "@/lib/runs/reference";
 import { parseSpec } from "@/lib/strategies/spec";
 import { textTokens } from "@/lib/trace/tokens";
+import { summaryPrompt } from "@/lib/writing/prompts";
 import { openWorld } from "./play";
 
 const agent = clientFor(referenceModel());
@@ -122,15 +123,9 @@ describe("the reference agent", () => {
 
   test.each([15, 40, 150])("its summary stays within %i tokens by losing the oldest facts", async (budget) => {
     const facts = Array.from({ length: 40 }, (_, index) => `item_${1000 + index} on shelf_${100 + index}`);
-    const { text } = await ask(writerPrompt("summary", budget), facts.join("\n"));
+    const { text } = await ask(summaryPrompt(budget), facts.join("\n"));
     expect(textTokens(text)).toBeLessThanOrEqual(budget);
     expect(text).toContain("item_1039 on shelf_139");
     expect(text).not.toContain("item_1000");
-  });
-
-  test("its record of some reasoning keeps the fact, within the budget", async () => {
-    const thought = "item_0173 is now on shelf_042, and needs nothing from me.";
-    expect((await ask(writerPrompt("reasoning", 50), thought)).text).toBe("item_0173 is now on shelf_042");
-    expect(textTokens((await ask(writerPrompt("reasoning", 5), thought)).text)).toBeLessThanOrEqual(5);
   });
 });
