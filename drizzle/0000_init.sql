@@ -433,6 +433,15 @@ CREATE TABLE "trial_results" (
 	CONSTRAINT "trial_results_workspace_id_key_pk" PRIMARY KEY("workspace_id","key")
 );
 --> statement-breakpoint
+CREATE TABLE "written_texts" (
+	"workspace_id" text NOT NULL,
+	"trace_id" uuid NOT NULL,
+	"key" text NOT NULL,
+	"json" text NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "written_texts_trace_id_key_pk" PRIMARY KEY("trace_id","key")
+);
+--> statement-breakpoint
 ALTER TABLE "accounts" ADD CONSTRAINT "accounts_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "members" ADD CONSTRAINT "members_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "members" ADD CONSTRAINT "members_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -492,6 +501,8 @@ ALTER TABLE "traces" ADD CONSTRAINT "traces_workspace_id_workspaces_id_fk" FOREI
 ALTER TABLE "traces" ADD CONSTRAINT "traces_uploaded_by_users_id_fk" FOREIGN KEY ("uploaded_by") REFERENCES "public"."users"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "traces" ADD CONSTRAINT "traces_person_id_users_id_fk" FOREIGN KEY ("person_id") REFERENCES "public"."users"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "trial_results" ADD CONSTRAINT "trial_results_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "written_texts" ADD CONSTRAINT "written_texts_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "written_texts" ADD CONSTRAINT "written_texts_trace_id_traces_id_fk" FOREIGN KEY ("trace_id") REFERENCES "public"."traces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "accounts_user_id_index" ON "accounts" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "sessions_user_id_index" ON "sessions" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "comments_review_id_index" ON "comments" USING btree ("review_id");--> statement-breakpoint
@@ -515,4 +526,5 @@ CREATE INDEX "trace_logs_trace_id_index" ON "trace_logs" USING btree ("trace_id"
 CREATE INDEX "trace_logs_file_id_index" ON "trace_logs" USING btree ("file_id");--> statement-breakpoint
 CREATE INDEX "trace_versions_trace_id_index" ON "trace_versions" USING btree ("trace_id");--> statement-breakpoint
 CREATE INDEX "trace_versions_workspace_id_replaced_at_index" ON "trace_versions" USING btree ("workspace_id","replaced_at");--> statement-breakpoint
-CREATE INDEX "traces_workspace_id_created_at_index" ON "traces" USING btree ("workspace_id","created_at");
+CREATE INDEX "traces_workspace_id_created_at_index" ON "traces" USING btree ("workspace_id","created_at");--> statement-breakpoint
+CREATE INDEX "written_texts_workspace_id_key_index" ON "written_texts" USING btree ("workspace_id","key");

@@ -1,12 +1,17 @@
+import type { MessagePort } from "node:worker_threads";
+import { wrap } from "comlink";
 import { storableJson } from "@/db/columns";
-import { type ComparisonRequest, compareTrace, type TraceComparison, toReport } from "@/lib/replay/compare";
+import { type ComparisonRequest, compareWritten, type TraceComparison, toReport } from "@/lib/replay/compare";
 import type { StepRow } from "@/lib/replay/replay-trace";
+import { type StepRequest, viewWrittenStep } from "@/lib/replay/step-view";
 import { tallyCostUsd } from "@/lib/replay/tally";
+import type { WriterHost } from "@/lib/replay/writer";
 import { finalists, toSearch } from "@/lib/search/search";
 import { parseSpec } from "@/lib/strategies/spec";
 import { unpackTrace } from "@/lib/trace/pack";
 import { advise } from "@/lib/verdict/advice";
 import { DEFAULT_FLOOR, FLOORS } from "@/lib/verdict/floors";
+import { endpointOf } from "./play-run";
 
 // Results pass through the calling thread as JSON text, which it hands to Postgres and back without reading.
 
@@ -14,25 +19,38 @@ const ROWS_PER_BATCH = 2000;
 
 const parseResults = (texts: string[]) => texts.map((text): TraceComparison => JSON.parse(text));
 
-export function replayStoredTrace({
+const hostAt = (port: MessagePort): WriterHost => wrap<WriterHost>(endpointOf(port));
+
+export async function replayStoredTrace({
   content,
   request,
   keepSteps,
+  port,
 }: {
   content: Uint8Array;
   request: ComparisonRequest;
   keepSteps: boolean;
+  port: MessagePort;
 }) {
   const rows: (StepRow & { strategy: number })[] = [];
-  const result = compareTrace(
+  const result = await compareWritten(
     unpackTrace(content),
     request,
+    hostAt(port),
     keepSteps ? (strategy, row) => rows.push({ ...row, strategy }) : undefined,
   );
   const stepBatches = Array.from({ length: Math.ceil(rows.length / ROWS_PER_BATCH) }, (_, batch) =>
     JSON.stringify(rows.slice(batch * ROWS_PER_BATCH, (batch + 1) * ROWS_PER_BATCH)),
   );
   return { result: storableJson(result), stepBatches };
+}
+
+export function viewComparedStep({
+  packed,
+  port,
+  ...request
+}: StepRequest & { packed: Uint8Array; port: MessagePort }) {
+  return viewWrittenStep(unpackTrace(packed), request, hostAt(port));
 }
 
 export function concludeSearch({ specs, results, count }: { specs: string[]; results: string[]; count: number }) {

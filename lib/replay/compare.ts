@@ -8,9 +8,12 @@ import type { AgentFacts } from "@/lib/verdict/agents";
 import { type Assumption, assumptionsOf } from "./assumptions";
 import { type Calibration, type CalibrationCounts, sumCalibration, toCalibration } from "./calibration";
 import { type ContextLimit, contextLimit } from "./limit";
-import { type Outcome, type PreparedTrace, prepareTrace, replayTrace, type StepRow } from "./replay-trace";
+import type { ReplayOptions } from "./loop";
+import { type Outcome, type PreparedTrace, prepareTrace, replaying, replayTrace, type StepRow } from "./replay-trace";
 import { type StrategyResult, toResult } from "./results";
 import { isWhatIf, type Scenario, termsUnder } from "./scenario";
+import { allEnded, awaiting } from "./waiting";
+import { replayWriter, type WriterHost } from "./writer";
 
 export interface ComparisonRequest {
   /** The baseline comes first. */
@@ -64,19 +67,14 @@ function modelsUsed({ threads }: PreparedTrace, scenario: Scenario, prices: Pric
   return distinct(changes.map(({ model, card, longLifetime }) => ({ model, card, longCacheLifetime: longLifetime })));
 }
 
-export function compareTrace(
+function factsAbout(
   trace: Trace,
-  { specs, scenario, pricing }: ComparisonRequest,
-  onStep?: (strategy: number, row: StepRow) => void,
-): TraceComparison {
-  const prices = priceBook(pricing);
-  const prepared = prepareTrace(trace, prices);
+  prepared: PreparedTrace,
+  { scenario, prices }: ReplayOptions,
+): Omit<TraceComparison, "outcomes"> {
   const models = modelsUsed(prepared, scenario, prices);
   const limit = prepared.threads[0] && contextLimit(prepared.threads[0], scenario.limitTokens);
   return {
-    outcomes: specs.map((spec, index) =>
-      replayTrace(prepared, parseSpec(spec), { scenario, prices }, onStep && ((row) => onStep(index, row))),
-    ),
     calibration: prepared.calibration,
     models,
     limit: limit && Number.isFinite(limit.tokens) ? { tokens: limit.tokens, source: limit.source } : null,
@@ -87,6 +85,40 @@ export function compareTrace(
       longCacheLifetime: models[0]?.longCacheLifetime ?? false,
     },
   };
+}
+
+type OnStep = (strategy: number, row: StepRow) => void;
+
+/** With the offline writer. */
+export function compareTrace(
+  trace: Trace,
+  { specs, scenario, pricing }: ComparisonRequest,
+  onStep?: OnStep,
+): TraceComparison {
+  const options = { scenario, prices: priceBook(pricing) };
+  const prepared = prepareTrace(trace, options.prices);
+  const outcomes = specs.map((spec, index) =>
+    replayTrace(prepared, parseSpec(spec), options, onStep && ((row) => onStep(index, row))),
+  );
+  return { outcomes, ...factsAbout(trace, prepared, options) };
+}
+
+/** With the text that the request has really written. While one strategy waits for it, the others go on. */
+export async function compareWritten(
+  trace: Trace,
+  { specs, scenario, pricing }: ComparisonRequest,
+  host: WriterHost,
+  onStep?: OnStep,
+): Promise<TraceComparison> {
+  const options = { scenario, prices: priceBook(pricing) };
+  const prepared = prepareTrace(trace, options.prices);
+  const writer = replayWriter(host);
+  const outcomes = await allEnded(
+    specs.map((spec, index) =>
+      awaiting(replaying(prepared, parseSpec(spec), options, writer, onStep && ((row) => onStep(index, row)))),
+    ),
+  );
+  return { outcomes, ...factsAbout(trace, prepared, options) };
 }
 
 /** One strategy's outcome in each trace. */

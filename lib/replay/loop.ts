@@ -1,7 +1,7 @@
 import type { PriceBook } from "@/lib/billing/price-book";
-import { applyEdits, compact, freshMemory, receive, writeWith } from "@/lib/strategies/compact";
+import { applyEdits, type Compacting, compact, freshMemory, receive, writeWith } from "@/lib/strategies/compact";
 import type { Strategy } from "@/lib/strategies/spec";
-import type { WriteRequest } from "@/lib/strategies/types";
+import type { WriteRequest, Written } from "@/lib/strategies/types";
 import { Prompt, type PromptObserver } from "@/lib/trace/prompt";
 import { isRequest } from "@/lib/trace/prompt-block";
 import { applyEvent, type SizedCall, type SizedEvent, stripReasoning } from "@/lib/trace/sized";
@@ -14,6 +14,8 @@ import { Meter, type Terms } from "./meter";
 import type { PreparedThread } from "./prepare";
 import { checkNeeds, type NeedCheck, REFETCH_CALL_TOKENS, refetch } from "./retention";
 import { type Scenario, termsUnder, withCache } from "./scenario";
+import type { Waiting } from "./waiting";
+import type { Authored, ReplayWriter } from "./writer";
 import { patchTokens, WRITER_INSTRUCTION_TOKENS, writerCalls } from "./writer-bill";
 
 /** By step: the logged calls that wrote the text of one of its events. */
@@ -38,6 +40,8 @@ export interface ReplayedStep {
   /** The writers' calls that the replay worked out, at the step's own rates. */
   writerUsage: Usage[];
   loggedWriters: WriterCall[];
+  /** The texts that were really written for it. */
+  authored: Authored[];
   refetchUsage: Usage | null;
   needs: NeedCheck;
   acceptance: Acceptance;
@@ -52,12 +56,43 @@ function stripsReasoning(call: SizedCall, recorded: Terms, terms: Terms): boolea
   return carried === "never" || (carried === "turn" && call.added.some(isRequest));
 }
 
-/** Repeats a thread's recorded actions with the prompts that a strategy would have sent. */
+/** Answers each request with the writer's text, which is also added to `authored`, or else with the stand-in's. */
+function* waitingFor<Result>(
+  compacting: Compacting<Result>,
+  ask: (request: WriteRequest) => Promise<Authored> | null,
+  standIn: (request: WriteRequest) => Written,
+  authored: Authored[],
+): Waiting<Result> {
+  let next = compacting.next();
+  while (!next.done) {
+    const pending = ask(next.value);
+    if (pending) yield pending.then((text) => void authored.push(text));
+    next = compacting.next(pending ? (authored.at(-1) as Authored).written : standIn(next.value));
+  }
+  return next.value;
+}
+
+/**
+ * Repeats a thread's recorded actions with the prompts that a strategy would have sent. With a writer it also yields
+ * promises, each of which must have resolved before it is asked for more.
+ */
+export function replayThread(
+  thread: PreparedThread,
+  strategy: Strategy,
+  options: ReplayOptions,
+): Generator<ReplayedStep>;
+export function replayThread(
+  thread: PreparedThread,
+  strategy: Strategy,
+  options: ReplayOptions,
+  writer: ReplayWriter | undefined,
+): Generator<ReplayedStep | Promise<void>>;
 export function* replayThread(
   thread: PreparedThread,
   strategy: Strategy,
   options: ReplayOptions,
-): Generator<ReplayedStep> {
+  writer?: ReplayWriter,
+): Generator<ReplayedStep | Promise<void>> {
   const { traits } = strategy;
   const holdings = new Holdings(thread.facts);
   const prompt = new Prompt(options.observer ? [holdings, options.observer] : [holdings]);
@@ -65,6 +100,7 @@ export function* replayThread(
   const memory = freshMemory();
   const limit = contextLimit(thread, options.scenario.limitTokens);
   const windowTokens = thread.windowTokens && Math.max(thread.windowTokens, thread.peakPrompt);
+  const ask = writer && ((request: WriteRequest) => writer(request, { prompt, scale: thread.scale }));
   let nextId = thread.nextId;
 
   for (const [step, recorded] of thread.terms.entries()) {
@@ -72,6 +108,7 @@ export function* replayThread(
     const terms = withCache(termsUnder(recorded, options.scenario, options.prices), traits.cacheLifetime);
     const writerUsage: Usage[] = [];
     const loggedWriters: WriterCall[] = [];
+    const authored: Authored[] = [];
     let outputTokens = call.outputTokens;
     let usedStandIn = false;
     const write = (request: WriteRequest) => {
@@ -100,15 +137,19 @@ export function* replayThread(
 
     const previousAt = thread.calls[step - 1]?.at;
     const idleSeconds = call.at !== null && previousAt != null ? (call.at - previousAt) / 1000 : null;
-    const changes = writeWith(compact(strategy, memory, { step, prompt, windowTokens, idleSeconds }), write);
+    const compacting = compact(strategy, memory, { step, prompt, windowTokens, idleSeconds });
+    const changes = ask ? yield* waitingFor(compacting, ask, write, authored) : writeWith(compacting, write);
 
     let atLimit: ReplayedStep["atLimit"] = null;
     if (!traits.keepsRecorded && !traits.mayOverflow) {
       const repeatsRecorded = wouldCompact(call.events, prompt.tokens, limit);
       if (repeatsRecorded || prompt.tokens > limit.tokens) atLimit = "summarised";
       if (repeatsRecorded) repeat(call.events.filter((event) => event.automatic));
-      else if (atLimit)
-        writeWith(applyEdits([forcedSummary(prompt, step, limit)], memory, prompt, step, changes), write);
+      else if (atLimit) {
+        const forcing = applyEdits([forcedSummary(prompt, step, limit)], memory, prompt, step, changes);
+        if (ask) yield* waitingFor(forcing, ask, write, authored);
+        else writeWith(forcing, write);
+      }
     }
     if (prompt.tokens > limit.tokens) atLimit = "overflowed";
     const acceptance = traits.restates ? "accepted" : submit(prompt, changes, terms.rules.reasoning);
@@ -120,7 +161,7 @@ export function* replayThread(
     if (refetchUsage) prompt.append(refetch(needs.missed, thread.facts, step, () => nextId++));
     // After a refetch the step's luck is spent, and the second request finds the cache that the first one left.
     const usage = meter.send(refetchUsage ? withoutReadLuck(terms) : terms, request, outputTokens);
-    const bill = { usage, writerUsage, loggedWriters, refetchUsage };
+    const bill = { usage, writerUsage, loggedWriters, authored, refetchUsage };
     yield { step, call, terms, prompt, ...bill, needs, acceptance, usedStandIn, atLimit };
   }
 }

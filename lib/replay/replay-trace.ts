@@ -9,6 +9,8 @@ import { loggedWriters } from "./logged-writers";
 import { type ReplayedStep, type ReplayOptions, replayThread } from "./loop";
 import { type PreparedThread, prepareThread } from "./prepare";
 import { addStep, sumTallies, type Tally, tallyCostUsd, writerCostUsd } from "./tally";
+import { atOnce, type Waiting } from "./waiting";
+import type { ReplayWriter } from "./writer";
 
 /** One of the agent's calls under a strategy. */
 export interface StepRow {
@@ -70,32 +72,48 @@ export function strategyFor(thread: PreparedThread, strategy: Strategy): Strateg
   return thread.role === "compactor" ? parseSpec(BASELINE_SPEC) : strategy;
 }
 
-function tallyTrace(
+function* tallyTrace(
   trace: PreparedTrace,
   strategy: Strategy,
   options: ReplayOptions,
+  writer: ReplayWriter | undefined,
   onStep?: (row: StepRow) => void,
-): Tally {
+): Waiting<Tally> {
   const tally = sumTallies([]);
   for (const [index, thread] of trace.threads.entries()) {
     const writers = loggedWriters(trace.links, index, (other) => trace.threads[other] as PreparedThread, options);
     const billedAsWriters = new Set(trace.links.flatMap(({ writer }) => (writer.thread === index ? writer.step : [])));
-    for (const step of replayThread(thread, strategyFor(thread, strategy), { ...options, loggedWriters: writers })) {
-      if (step.call.copied || billedAsWriters.has(step.step)) continue;
-      addStep(tally, step);
-      onStep?.(toRow(index, step));
+    const steps = replayThread(thread, strategyFor(thread, strategy), { ...options, loggedWriters: writers }, writer);
+    for (const step of steps) {
+      if (step instanceof Promise) yield step;
+      else if (!step.call.copied && !billedAsWriters.has(step.step)) {
+        addStep(tally, step);
+        onStep?.(toRow(index, step));
+      }
     }
   }
   return tally;
 }
 
+export function* replaying(
+  trace: PreparedTrace,
+  strategy: Strategy,
+  options: ReplayOptions,
+  writer: ReplayWriter | undefined,
+  onStep?: (row: StepRow) => void,
+): Waiting<Outcome> {
+  const tally = yield* tallyTrace(trace, strategy, options, writer, onStep);
+  const withRefetch =
+    tally.missed > 0 ? yield* tallyTrace(trace, strategy, { ...options, refetches: true }, writer) : tally;
+  return { tally, costWithRefetchUsd: tallyCostUsd(withRefetch) };
+}
+
+/** With the offline writer. */
 export function replayTrace(
   trace: PreparedTrace,
   strategy: Strategy,
   options: ReplayOptions,
   onStep?: (row: StepRow) => void,
 ): Outcome {
-  const tally = tallyTrace(trace, strategy, options, onStep);
-  const withRefetch = tally.missed > 0 ? tallyTrace(trace, strategy, { ...options, refetches: true }) : tally;
-  return { tally, costWithRefetchUsd: tallyCostUsd(withRefetch) };
+  return atOnce(replaying(trace, strategy, options, undefined, onStep));
 }

@@ -67,8 +67,12 @@ function addTokens(tally: Tally, usage: Usage): void {
   tally.output += usage.output;
 }
 
-export function writersOf({ terms: { card }, writerUsage, loggedWriters }: ReplayedStep): WriterCall[] {
-  return [...loggedWriters, ...writerUsage.map((usage) => ({ usage, card }))];
+export function writersOf({ terms: { card }, writerUsage, loggedWriters, authored }: ReplayedStep): WriterCall[] {
+  return [
+    ...loggedWriters,
+    ...authored.flatMap(({ calls }) => calls),
+    ...writerUsage.map((usage) => ({ usage, card })),
+  ];
 }
 
 export function writerCostUsd(step: ReplayedStep): number | null {

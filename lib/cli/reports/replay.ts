@@ -1,9 +1,10 @@
 import { listPricing } from "@/lib/billing/price-book";
 import { formatCount, formatUsd } from "@/lib/format";
-import { compareTrace, toReport, withBaselineFirst } from "@/lib/replay/compare";
+import { compareWritten, toReport, withBaselineFirst } from "@/lib/replay/compare";
 import type { StepRow } from "@/lib/replay/replay-trace";
 import { withinBudget } from "@/lib/strategies/equal-budget";
 import { parseSpec } from "@/lib/strategies/spec";
+import { memoryStore } from "@/lib/writing/store";
 import type { ScenarioFlags } from "../options";
 import { printJson, printLine, printTable, warn } from "../output";
 import { readTraces } from "../read-traces";
@@ -39,11 +40,12 @@ export async function replay(paths: string[], flags: Flags): Promise<void> {
 
   const steps = request.specs.map((): Step[] => []);
   const compared = [];
+  const host = memoryStore();
   for await (const trace of readTraces(paths)) {
     for (const warning of trace.warnings) warn(`${trace.name}: ${warning}`);
     const position: number = compared.length;
     const onStep = (strategy: number, row: StepRow) => steps[strategy]?.push({ trace: position, ...row });
-    compared.push(compareTrace(trace, request, flags.perStep ? onStep : undefined));
+    compared.push(await compareWritten(trace, request, host, flags.perStep ? onStep : undefined));
   }
   const report = toReport(request, compared);
   warnOfGaps(report);

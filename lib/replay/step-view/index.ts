@@ -15,6 +15,8 @@ import { type EventKind, eventOf } from "../profile/thread";
 import { strategyFor } from "../replay-trace";
 import { isWhatIf } from "../scenario";
 import { writersOf } from "../tally";
+import { atOnce, awaiting, type Waiting } from "../waiting";
+import { type ReplayWriter, replayWriter, type WriterHost } from "../writer";
 import { align, type Fate } from "./align";
 import { type Focus, type Outline, outline } from "./outline";
 import { type StateChange, stateChange } from "./state";
@@ -65,11 +67,12 @@ export interface StepView extends Outline, Pick<SizedCall, "model" | "at"> {
   facts: { needed: number; missed: number; lost: LostFact[]; nextLossStep: number | null };
 }
 
-function replayTo(thread: PreparedThread, spec: string, step: number, options: ReplayOptions) {
+function* replayTo(thread: PreparedThread, spec: string, step: number, options: ReplayOptions, writer?: ReplayWriter) {
   const strategy = parseSpec(spec);
-  const steps = replayThread(thread, strategyFor(thread, strategy), options);
-  let replayed: ReplayedStep = steps.next().value;
-  while (replayed.step < step) replayed = steps.next().value;
+  const steps = replayThread(thread, strategyFor(thread, strategy), options, writer);
+  let replayed: ReplayedStep | Promise<void> = steps.next().value;
+  for (; replayed instanceof Promise || replayed.step < step; replayed = steps.next().value)
+    if (replayed instanceof Promise) yield replayed;
   const { call, terms, prompt } = replayed;
 
   const isRecord = spec === BASELINE_SPEC && !isWhatIf(options.scenario);
@@ -79,6 +82,8 @@ function replayTo(thread: PreparedThread, spec: string, step: number, options: R
   const hitEnd = readTokens > 0 ? (prompt.blocks[prompt.positionAtToken(readTokens - 1)]?.id ?? null) : null;
   return { ...replayed, strategy, evidence, usage, hitEnd, blocks: [...prompt.blocks], later: steps };
 }
+
+type Reached = ReturnType<typeof replayTo> extends Generator<unknown, infer Result> ? Result : never;
 
 /** Samples the prompt at even distances, so that the map's size does not grow with it. */
 function mapOf(blocks: PromptBlock[], toneOf: (block: PromptBlock) => Part | Fate): Side["map"] {
@@ -96,7 +101,7 @@ function mapOf(blocks: PromptBlock[], toneOf: (block: PromptBlock) => Part | Fat
   return map;
 }
 
-function toSide(replayed: ReturnType<typeof replayTo>, toneOf: (block: PromptBlock) => Part | Fate): Side {
+function toSide(replayed: Reached, toneOf: (block: PromptBlock) => Part | Fate): Side {
   const { strategy, evidence, usage, acceptance, atLimit } = replayed;
   const { card } = replayed.terms;
   const costsUsd = card && bucketCosts(card, usage);
@@ -120,15 +125,17 @@ function toSide(replayed: ReturnType<typeof replayTo>, toneOf: (block: PromptBlo
   };
 }
 
-function factsOf(thread: PreparedThread, { needs, later }: ReturnType<typeof replayTo>, looksAhead: boolean) {
+function* factsOf(thread: PreparedThread, { needs, later }: Reached, looksAhead: boolean): Waiting<StepView["facts"]> {
   const lost = needs.missed.slice(0, FACTS_SHOWN).map((need) => ({
     text: (thread.facts.facts[need.fact] ?? "").slice(0, FACT_CHARS).toWellFormed(),
     assumed: needs.assumed.includes(need),
     lastSeenIn: { ...previewOf(need.lastSeenIn), step: need.lastSeenIn.step },
   }));
   const facts = { needed: needs.needed, missed: needs.missed.length, lost };
-  for (const next of looksAhead ? later : [])
-    if (next.needs.missed.length > 0) return { ...facts, nextLossStep: next.step };
+  for (const next of looksAhead ? later : []) {
+    if (next instanceof Promise) yield next;
+    else if (next.needs.missed.length > 0) return { ...facts, nextLossStep: next.step };
+  }
   return { ...facts, nextLossStep: null };
 }
 
@@ -137,8 +144,7 @@ function largestPrompt({ calls }: Thread): number {
   return sizes.lastIndexOf(sizes.reduce((a, b) => Math.max(a, b)));
 }
 
-/** The prompt of one call, alone or beside a strategy's. A thread or step out of range gives the nearest there is. */
-export function viewStep(trace: Trace, request: StepRequest): StepView {
+function* viewing(trace: Trace, request: StepRequest, writer?: ReplayWriter): Waiting<StepView> {
   const index = Math.min(request.thread ?? 0, trace.threads.length - 1);
   const source = trace.threads[index] as Thread;
   const step = Math.min(request.step ?? largestPrompt(source), source.calls.length - 1);
@@ -147,8 +153,8 @@ export function viewStep(trace: Trace, request: StepRequest): StepView {
   const options = { ...terms, loggedWriters: loggedWriters(linkWriters(trace.threads), index, prepare, terms) };
   const thread = prepare(index);
 
-  const baseline = replayTo(thread, BASELINE_SPEC, step, options);
-  const other = request.spec === undefined ? null : replayTo(thread, request.spec, step, options);
+  const baseline = yield* replayTo(thread, BASELINE_SPEC, step, options);
+  const other = request.spec === undefined ? null : yield* replayTo(thread, request.spec, step, options, writer);
   const replays = other ? [baseline, other] : [baseline];
   const pairs = align(baseline.blocks, (other ?? baseline).blocks);
   const fates = new Map(pairs.map(({ id, fate }) => [id, fate]));
@@ -177,6 +183,16 @@ export function viewStep(trace: Trace, request: StepRequest): StepView {
       baseline.blocks,
       (source.calls[step]?.wrote ?? []).map((id) => source.blocks[id]),
     ),
-    facts: factsOf(thread, other ?? baseline, other !== null),
+    facts: yield* factsOf(thread, other ?? baseline, other !== null),
   };
+}
+
+/** The prompt of one call, alone or beside a strategy's. A thread or step out of range gives the nearest there is. */
+export function viewStep(trace: Trace, request: StepRequest): StepView {
+  return atOnce(viewing(trace, request));
+}
+
+/** The same, with the text that a comparison had written. */
+export function viewWrittenStep(trace: Trace, request: StepRequest, host: WriterHost): Promise<StepView> {
+  return awaiting(viewing(trace, request, replayWriter(host)));
 }

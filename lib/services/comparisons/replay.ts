@@ -3,7 +3,9 @@ import { z } from "zod";
 import { comparisonSteps, comparisons, comparisonTraces } from "@/db/schema/comparisons";
 import { type Context, defineService } from "../service";
 import { loadTraceVersion } from "../traces/load-version";
+import { textStore } from "../written/store";
 import { concludePass } from "./conclude";
+import { hosting } from "./host";
 import { currentPass, isRunning, type Pass } from "./rows";
 
 const CANCEL_CHECK_MS = 500;
@@ -55,13 +57,17 @@ async function replayOne(
 ) {
   const { db, threads, workspaceId } = context;
   const isEntry = and(eq(comparisonTraces.comparisonId, id), eq(comparisonTraces.position, position));
-  const [entry] = await db.select({ versionId: comparisonTraces.versionId }).from(comparisonTraces).where(isEntry);
-  if (!entry?.versionId) throw new Error("One of its traces was deleted before it had been replayed.");
+  const { traceId, versionId } = comparisonTraces;
+  const [entry] = await db.select({ traceId, versionId }).from(comparisonTraces).where(isEntry);
+  if (!entry?.traceId || !entry.versionId)
+    throw new Error("One of its traces was deleted before it had been replayed.");
   const content = await loadTraceVersion(context, { versionId: entry.versionId });
-  const { result, stepBatches } = await threads.run(
-    "replayStoredTrace",
-    { content, request, keepSteps: column === "result" },
-    { signal },
+  const { result, stepBatches } = await hosting(textStore(context, entry.traceId), (port) =>
+    threads.run(
+      "replayStoredTrace",
+      { content, request, keepSteps: column === "result", port },
+      { signal, transferList: [port] },
+    ),
   );
 
   await db.transaction(async (tx) => {

@@ -7,6 +7,8 @@ import { defineService } from "../service";
 import { loadTraceVersion } from "../traces/load-version";
 import { urlInteger } from "../traces/profile";
 import { stepQuery } from "../traces/view-step";
+import { readOnlyStore } from "../written/store";
+import { hosting } from "./host";
 
 /** How many traces on either side of the chosen one are offered to switch to. */
 const NEIGHBOURS = 100;
@@ -26,6 +28,7 @@ export const viewComparisonStep = defineService({
     const members = await db
       .select({
         position: comparisonTraces.position,
+        traceId: comparisonTraces.traceId,
         versionId: comparisonTraces.versionId,
         name: traces.name,
         title: traces.title,
@@ -50,7 +53,16 @@ export const viewComparisonStep = defineService({
       strategy,
       strategies: specs.map(parseSpec).map(({ label, detail }) => ({ label, detail })),
       open: focus.open,
-      view: packed ? await context.threads.run("viewPackedStep", { ...focus, packed, spec, scenario, pricing }) : null,
+      view:
+        packed && trace.traceId
+          ? await hosting(readOnlyStore(context, trace.traceId), (port) =>
+              context.threads.run(
+                "viewComparedStep",
+                { ...focus, packed, spec, scenario, pricing, port },
+                { transferList: [port] },
+              ),
+            )
+          : null,
     };
   },
 });
