@@ -3,8 +3,22 @@ import type { NextConfig } from "next";
 const config: NextConfig = {
   agentRules: false,
   poweredByHeader: false,
-  // Only threads run the shell, and it names optional packages that a bundler cannot find.
-  serverExternalPackages: ["just-bash"],
+  // The server has loaded these from node_modules before Next starts, so bundling them would only slow the build.
+  serverExternalPackages: [
+    "@ai-sdk/anthropic",
+    "@ai-sdk/google",
+    "@ai-sdk/openai",
+    "@ai-sdk/openai-compatible",
+    "@pydantic/genai-prices",
+    "ai",
+    "ajv",
+    "gpt-tokenizer",
+    "just-bash",
+    "pg-boss",
+    "protobufjs",
+    "undici",
+  ],
+  experimental: { turbopackSourceMaps: false, turbopackMinify: { server: false, client: true } },
   headers: async () => [
     {
       source: "/share/:path*",
