@@ -4,10 +4,10 @@ import type { Context } from "@/lib/services/service";
 import { currentRuntime } from "./current-runtime";
 import { respond } from "./respond";
 
-type Params = Record<string, string>;
-
 /** A route handler for a program, which acts as the member whose API key it sends. Cookies count for nothing. */
-export function apiRoute(handle: (context: Context, request: Request, params: Params) => Promise<Response | object>) {
+export function apiRoute<Params = Record<string, string>>(
+  handle: (context: Context, request: Request, params: Params) => Promise<Response | object>,
+) {
   return async (request: Request, { params }: { params: Promise<Params> }): Promise<Response> => {
     const key = request.headers.get("authorization")?.match(/^Bearer +(\S+)$/i)?.[1];
     const response = await respond(async () => {
