@@ -433,6 +433,29 @@ CREATE TABLE "trial_results" (
 	CONSTRAINT "trial_results_workspace_id_key_pk" PRIMARY KEY("workspace_id","key")
 );
 --> statement-breakpoint
+CREATE TABLE "allowances" (
+	"id" uuid PRIMARY KEY NOT NULL,
+	"workspace_id" text NOT NULL,
+	"comparison_id" uuid,
+	"max_usd" double precision,
+	"max_tokens" double precision,
+	"spent_usd" double precision DEFAULT 0 NOT NULL,
+	"spent_tokens" double precision DEFAULT 0 NOT NULL,
+	"calls" integer DEFAULT 0 NOT NULL,
+	"lost_calls" integer DEFAULT 0 NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "call_holds" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"workspace_id" text NOT NULL,
+	"key" text NOT NULL,
+	"allowance_id" uuid NOT NULL,
+	"usd" double precision NOT NULL,
+	"tokens" double precision NOT NULL,
+	"alive_until" timestamp with time zone NOT NULL,
+	CONSTRAINT "call_holds_workspace_id_key_unique" UNIQUE("workspace_id","key")
+);
+--> statement-breakpoint
 CREATE TABLE "written_texts" (
 	"workspace_id" text NOT NULL,
 	"trace_id" uuid NOT NULL,
@@ -501,6 +524,10 @@ ALTER TABLE "traces" ADD CONSTRAINT "traces_workspace_id_workspaces_id_fk" FOREI
 ALTER TABLE "traces" ADD CONSTRAINT "traces_uploaded_by_users_id_fk" FOREIGN KEY ("uploaded_by") REFERENCES "public"."users"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "traces" ADD CONSTRAINT "traces_person_id_users_id_fk" FOREIGN KEY ("person_id") REFERENCES "public"."users"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "trial_results" ADD CONSTRAINT "trial_results_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "allowances" ADD CONSTRAINT "allowances_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "allowances" ADD CONSTRAINT "allowances_comparison_id_comparisons_id_fk" FOREIGN KEY ("comparison_id") REFERENCES "public"."comparisons"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "call_holds" ADD CONSTRAINT "call_holds_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "call_holds" ADD CONSTRAINT "call_holds_allowance_id_allowances_id_fk" FOREIGN KEY ("allowance_id") REFERENCES "public"."allowances"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "written_texts" ADD CONSTRAINT "written_texts_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "written_texts" ADD CONSTRAINT "written_texts_trace_id_traces_id_fk" FOREIGN KEY ("trace_id") REFERENCES "public"."traces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "accounts_user_id_index" ON "accounts" USING btree ("user_id");--> statement-breakpoint
@@ -527,4 +554,6 @@ CREATE INDEX "trace_logs_file_id_index" ON "trace_logs" USING btree ("file_id");
 CREATE INDEX "trace_versions_trace_id_index" ON "trace_versions" USING btree ("trace_id");--> statement-breakpoint
 CREATE INDEX "trace_versions_workspace_id_replaced_at_index" ON "trace_versions" USING btree ("workspace_id","replaced_at");--> statement-breakpoint
 CREATE INDEX "traces_workspace_id_created_at_index" ON "traces" USING btree ("workspace_id","created_at");--> statement-breakpoint
+CREATE INDEX "allowances_comparison_id_index" ON "allowances" USING btree ("comparison_id");--> statement-breakpoint
+CREATE INDEX "call_holds_allowance_id_index" ON "call_holds" USING btree ("allowance_id");--> statement-breakpoint
 CREATE INDEX "written_texts_workspace_id_key_index" ON "written_texts" USING btree ("workspace_id","key");

@@ -1,6 +1,7 @@
-import { index, pgTable, primaryKey, text, uuid } from "drizzle-orm/pg-core";
-import { createdAt } from "../columns";
+import { doublePrecision, index, integer, pgTable, primaryKey, text, unique, uuid } from "drizzle-orm/pg-core";
+import { createdAt, instant } from "../columns";
 import { workspaceId } from "./auth";
+import { comparisons } from "./comparisons";
 import { traces } from "./traces";
 
 /** What a model wrote from a trace's text, by a hash of the request. A row never changes, and goes with its trace. */
@@ -17,4 +18,39 @@ export const writtenTexts = pgTable(
     createdAt: createdAt(),
   },
   (table) => [primaryKey({ columns: [table.traceId, table.key] }), index().on(table.workspaceId, table.key)],
+);
+
+/** A cap on calls to a model, and what has been spent under it. Its id is that of whatever it pays for. */
+export const allowances = pgTable(
+  "allowances",
+  {
+    id: uuid().primaryKey(),
+    workspaceId: workspaceId(),
+    comparisonId: uuid().references(() => comparisons.id, { onDelete: "cascade" }),
+    maxUsd: doublePrecision(),
+    maxTokens: doublePrecision(),
+    spentUsd: doublePrecision().notNull().default(0),
+    spentTokens: doublePrecision().notNull().default(0),
+    calls: integer().notNull().default(0),
+    /** Calls whose reply never came. They are counted as spent, at their worst. */
+    lostCalls: integer().notNull().default(0),
+  },
+  (table) => [index().on(table.comparisonId)],
+);
+
+/** A call under way, at its worst cost. While its process lives, no other makes the same call. */
+export const callHolds = pgTable(
+  "call_holds",
+  {
+    id: uuid().primaryKey().defaultRandom(),
+    workspaceId: workspaceId(),
+    key: text().notNull(),
+    allowanceId: uuid()
+      .notNull()
+      .references(() => allowances.id, { onDelete: "cascade" }),
+    usd: doublePrecision().notNull(),
+    tokens: doublePrecision().notNull(),
+    aliveUntil: instant().notNull(),
+  },
+  (table) => [unique().on(table.workspaceId, table.key), index().on(table.allowanceId)],
 );

@@ -2,6 +2,7 @@ import type { MessagePort } from "node:worker_threads";
 import { wrap } from "comlink";
 import { storableJson } from "@/db/columns";
 import { type ComparisonRequest, compareWritten, type TraceComparison, toReport } from "@/lib/replay/compare";
+import { expectedCalls } from "@/lib/replay/estimate-writing";
 import type { StepRow } from "@/lib/replay/replay-trace";
 import { type StepRequest, viewWrittenStep } from "@/lib/replay/step-view";
 import { tallyCostUsd } from "@/lib/replay/tally";
@@ -9,8 +10,10 @@ import type { WriterHost } from "@/lib/replay/writer";
 import { finalists, toSearch } from "@/lib/search/search";
 import { parseSpec } from "@/lib/strategies/spec";
 import { unpackTrace } from "@/lib/trace/pack";
+import type { Thread } from "@/lib/trace/types";
 import { advise } from "@/lib/verdict/advice";
 import { DEFAULT_FLOOR, FLOORS } from "@/lib/verdict/floors";
+import { draftRequest } from "@/lib/writing/draft-schema";
 import { endpointOf } from "./play-run";
 
 // Results pass through the calling thread as JSON text, which it hands to Postgres and back without reading.
@@ -19,7 +22,11 @@ const ROWS_PER_BATCH = 2000;
 
 const parseResults = (texts: string[]) => texts.map((text): TraceComparison => JSON.parse(text));
 
-const hostAt = (port: MessagePort): WriterHost => wrap<WriterHost>(endpointOf(port));
+/** Only a host that `pays` is asked to call a model. */
+export function hostAt(port: MessagePort, pays = false): WriterHost {
+  const host = wrap<Required<WriterHost>>(endpointOf(port));
+  return { read: host.read, keep: host.keep, ask: pays ? host.ask : undefined };
+}
 
 export async function replayStoredTrace({
   content,
@@ -36,13 +43,29 @@ export async function replayStoredTrace({
   const result = await compareWritten(
     unpackTrace(content),
     request,
-    hostAt(port),
+    hostAt(port, true),
     keepSteps ? (strategy, row) => rows.push({ ...row, strategy }) : undefined,
   );
   const stepBatches = Array.from({ length: Math.ceil(rows.length / ROWS_PER_BATCH) }, (_, batch) =>
     JSON.stringify(rows.slice(batch * ROWS_PER_BATCH, (batch + 1) * ROWS_PER_BATCH)),
   );
   return { result: storableJson(result), stepBatches };
+}
+
+export function estimateStoredTrace({
+  content,
+  request,
+  port,
+}: {
+  content: Uint8Array;
+  request: Parameters<typeof expectedCalls>[1];
+  port: MessagePort;
+}) {
+  return expectedCalls(unpackTrace(content), request, hostAt(port));
+}
+
+export function draftRequestOf(content: Uint8Array) {
+  return draftRequest(unpackTrace(content).threads[0] as Thread);
 }
 
 export function viewComparedStep({

@@ -5,7 +5,14 @@ import { importUpload, joinPacked } from "./import-upload";
 import { checkPlan, checkTaskFile, estimatePlan } from "./plan-run";
 import { playEpisodes } from "./play-run";
 import { exportPacked, pricePacked, profilePacked, viewPackedStep } from "./read-trace";
-import { concludeComparison, concludeSearch, replayStoredTrace, viewComparedStep } from "./replay-tasks";
+import {
+  concludeComparison,
+  concludeSearch,
+  draftRequestOf,
+  estimateStoredTrace,
+  replayStoredTrace,
+  viewComparedStep,
+} from "./replay-tasks";
 import { spendOfPacked, tallyPacked } from "./review-tasks";
 
 /** What `threads.run` can run. A task takes one argument, and both it and the result are copied between threads. */
@@ -20,6 +27,8 @@ export const TASKS = {
   generateSamples,
   replayStoredTrace,
   viewComparedStep,
+  estimateStoredTrace,
+  draftRequestOf,
   concludeSearch,
   concludeComparison,
   checkTaskFile,

@@ -1,5 +1,6 @@
 import { CATALOGUE } from "@/lib/billing/catalogue";
 import { type CacheRule, modelRules, type ReasoningRule, RULES_DATE } from "@/lib/billing/model-rules";
+import { priceBook } from "@/lib/billing/price-book";
 import { formatCount, formatCountOf, formatDate, formatPercent, formatTokens } from "@/lib/format";
 import { sum } from "@/lib/stats/basics";
 import { parseSpec } from "@/lib/strategies/spec";
@@ -82,12 +83,23 @@ function whatIfText({ model, cache }: ComparisonRequest["scenario"]): string | f
   );
 }
 
+/** It goes into shared links as it is, so it names neither the model nor the schema's fields. */
+function writerText({ writer, pricing }: ComparisonRequest): string {
+  if (!writer)
+    return `No model was called. Excerpts of the past stand in for written text, billed at the stated budget on the agent's own model, with ${WRITER_INSTRUCTION_TOKENS} tokens of instructions a call. A state's patches are billed as the agent's output. Facts that only a stand-in holds are "assumed", and count as lost.`;
+  const rates = priceBook(pricing).ratesAt(writer.model, Date.now())
+    ? "at its own prices"
+    : "at the agent's prices, since it has none";
+  return `A model wrote each summary, record and state patch from earlier steps only, and its text counts towards retention. Its calls are billed on the tokens that they took, ${rates}, whether the text was accepted, rejected or already kept. It reads a summary's sources without the agent's cache. Another writing would give other figures.`;
+}
+
 /** What the figures rest on, in words. A saved comparison keeps them as they were when it ran. */
 export function assumptionsOf(
-  { scenario, pricing }: ComparisonRequest,
+  request: ComparisonRequest,
   traces: readonly TraceComparison[],
   { strategies, models, calibration }: { strategies: StrategyResult[]; models: ModelUse[]; calibration: Calibration },
 ): Assumption[] {
+  const { scenario, pricing } = request;
   const baseline = traces.flatMap(({ outcomes }) => outcomes[0]?.tally ?? []);
   const estimated = sum(baseline.map((tally) => tally.estimatedCalls));
   const compactions = sum(baseline.map((tally) => tally.writerCalls - tally.loggedWriterCalls));
@@ -113,11 +125,7 @@ export function assumptionsOf(
           .filter(Boolean)
           .join(" "),
     ],
-    [
-      "Writer",
-      strategies.some(({ usesStandIn }) => usesStandIn) &&
-        `No model was called. Excerpts of the past stand in for written text, billed at the stated budget on the agent's own model, with ${WRITER_INSTRUCTION_TOKENS} tokens of instructions a call. A state's patches are billed as the agent's output. Facts that only a stand-in holds are "assumed", and count as lost.`,
-    ],
+    ["Writer", strategies.some(({ usesStandIn, writing }) => usesStandIn || writing) && writerText(request)],
     [
       "JSON state",
       strategies.some(({ spec }) => parseSpec(spec).stages.some(({ name }) => name === "state")) &&

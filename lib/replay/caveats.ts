@@ -1,11 +1,22 @@
-import { formatCountOf } from "@/lib/format";
+import { formatCount, formatCountOf } from "@/lib/format";
 import type { StrategyResult } from "./results";
+import { rejectedTexts, type WritingTally } from "./writing-tally";
 
 export interface Caveat {
   label: string;
   explanation: string;
   /** It rules the strategy out. */
   blocking: boolean;
+}
+
+function writingCaveat(writing: WritingTally): Caveat {
+  const [rejected, texts] = [rejectedTexts(writing), formatCountOf(writing.texts, "text")];
+  if (rejected === writing.texts) {
+    const explanation = `A model wrote ${texts} and none passed its check. The row shows the cost of a writer that failed, and says nothing of the strategy.`;
+    return { label: "Every text rejected", explanation, blocking: true };
+  }
+  const explanation = `A model wrote ${texts}, of which ${formatCount(rejected)} failed a check and went unused. Sizes, the writer's cost and retention come from what it wrote.`;
+  return { label: "Model-written", explanation, blocking: false };
 }
 
 /** What a reader must know before trusting a strategy's figures. */
@@ -40,6 +51,7 @@ export function caveatsOf(result: StrategyResult): Caveat[] {
         "This model binds its reasoning to the history before it. After an edit the provider refuses the request, unless the client tells it to drop that reasoning. The figures assume that it does.",
       blocking: false,
     },
+    result.writing !== undefined && writingCaveat(result.writing),
     result.usesStandIn && {
       label: "Stand-in text",
       explanation:

@@ -9,6 +9,7 @@ import { type Assumption, assumptionsOf } from "./assumptions";
 import { type Calibration, type CalibrationCounts, sumCalibration, toCalibration } from "./calibration";
 import { type ContextLimit, contextLimit } from "./limit";
 import type { ReplayOptions } from "./loop";
+import type { WriterPlan } from "./model-writer";
 import { type Outcome, type PreparedTrace, prepareTrace, replaying, replayTrace, type StepRow } from "./replay-trace";
 import { type StrategyResult, toResult } from "./results";
 import { isWhatIf, type Scenario, termsUnder } from "./scenario";
@@ -20,6 +21,8 @@ export interface ComparisonRequest {
   specs: string[];
   scenario: Scenario;
   pricing: Pricing;
+  /** Without one, stand-ins take the place of written text. */
+  writer?: WriterPlan;
 }
 
 export interface ModelUse {
@@ -106,13 +109,14 @@ export function compareTrace(
 /** With the text that the request has really written. While one strategy waits for it, the others go on. */
 export async function compareWritten(
   trace: Trace,
-  { specs, scenario, pricing }: ComparisonRequest,
+  request: ComparisonRequest,
   host: WriterHost,
   onStep?: OnStep,
 ): Promise<TraceComparison> {
+  const { specs, scenario, pricing } = request;
   const options = { scenario, prices: priceBook(pricing) };
   const prepared = prepareTrace(trace, options.prices);
-  const writer = replayWriter(host);
+  const writer = replayWriter(host, request);
   const outcomes = await allEnded(
     specs.map((spec, index) =>
       awaiting(replaying(prepared, parseSpec(spec), options, writer, onStep && ((row) => onStep(index, row)))),

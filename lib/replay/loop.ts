@@ -100,12 +100,15 @@ export function* replayThread(
   const memory = freshMemory();
   const limit = contextLimit(thread, options.scenario.limitTokens);
   const windowTokens = thread.windowTokens && Math.max(thread.windowTokens, thread.peakPrompt);
-  const ask = writer && ((request: WriteRequest) => writer(request, { prompt, scale: thread.scale }));
   let nextId = thread.nextId;
 
   for (const [step, recorded] of thread.terms.entries()) {
     const call = thread.calls[step] as SizedCall;
     const terms = withCache(termsUnder(recorded, options.scenario, options.prices), traits.cacheLifetime);
+    const ask =
+      writer &&
+      ((request: WriteRequest) =>
+        writer(request, { prompt, scale: thread.scale, card: terms.card, standIn: thread.write }));
     const writerUsage: Usage[] = [];
     const loggedWriters: WriterCall[] = [];
     const authored: Authored[] = [];

@@ -11,6 +11,7 @@ import { type PreparedThread, prepareThread } from "./prepare";
 import { addStep, sumTallies, type Tally, tallyCostUsd, writerCostUsd } from "./tally";
 import { atOnce, type Waiting } from "./waiting";
 import type { ReplayWriter } from "./writer";
+import { sumWriting, tallyOfText, type WritingTally } from "./writing-tally";
 
 /** One of the agent's calls under a strategy. */
 export interface StepRow {
@@ -33,6 +34,7 @@ export interface Outcome {
   tally: Tally;
   /** The cost if every step that misses a fact first pays for a call that fetches it again. */
   costWithRefetchUsd: number | null;
+  writing?: WritingTally;
 }
 
 export interface PreparedTrace {
@@ -77,7 +79,7 @@ function* tallyTrace(
   strategy: Strategy,
   options: ReplayOptions,
   writer: ReplayWriter | undefined,
-  onStep?: (row: StepRow) => void,
+  onStep?: (thread: number, step: ReplayedStep) => void,
 ): Waiting<Tally> {
   const tally = sumTallies([]);
   for (const [index, thread] of trace.threads.entries()) {
@@ -88,7 +90,7 @@ function* tallyTrace(
       if (step instanceof Promise) yield step;
       else if (!step.call.copied && !billedAsWriters.has(step.step)) {
         addStep(tally, step);
-        onStep?.(toRow(index, step));
+        onStep?.(index, step);
       }
     }
   }
@@ -102,10 +104,14 @@ export function* replaying(
   writer: ReplayWriter | undefined,
   onStep?: (row: StepRow) => void,
 ): Waiting<Outcome> {
-  const tally = yield* tallyTrace(trace, strategy, options, writer, onStep);
+  const texts: WritingTally[] = [];
+  const tally = yield* tallyTrace(trace, strategy, options, writer, (thread, step) => {
+    for (const text of step.authored) texts.push(...tallyOfText(text));
+    onStep?.(toRow(thread, step));
+  });
   const withRefetch =
     tally.missed > 0 ? yield* tallyTrace(trace, strategy, { ...options, refetches: true }, writer) : tally;
-  return { tally, costWithRefetchUsd: tallyCostUsd(withRefetch) };
+  return { tally, costWithRefetchUsd: tallyCostUsd(withRefetch), writing: sumWriting(texts) };
 }
 
 /** With the offline writer. */

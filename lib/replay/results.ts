@@ -4,6 +4,7 @@ import { type ReasoningWhatIf, reasoningWhatIfs } from "@/lib/verdict/reasoning-
 import type { Acceptance } from "./acceptance";
 import type { Outcome } from "./replay-trace";
 import { sumTallies, type Tally, tallyCostUsd } from "./tally";
+import { sumWriting, type WritingTally } from "./writing-tally";
 
 export interface Range {
   low: number;
@@ -43,6 +44,8 @@ export interface StrategyResult extends Pick<Strategy, "spec" | "label" | "detai
   stepsWithMisses: number;
   writerCalls: number;
   usesStandIn: boolean;
+  /** Only where a model wrote its text. */
+  writing?: WritingTally;
   forcedSummaries: number;
   overflowCalls: number;
   feasible: boolean;
@@ -124,6 +127,7 @@ export function toResult(
     stepsWithMisses: tally.missSteps,
     writerCalls: tally.writerCalls,
     usesStandIn: tally.standInSteps > 0,
+    writing: sumWriting(outcomes.flatMap(({ writing }) => writing ?? [])),
     forcedSummaries: tally.forcedSummaries,
     overflowCalls: tally.overflowCalls,
     feasible: tally.overflowCalls === 0,

@@ -1,12 +1,19 @@
-import type { WriteRequest, Written } from "@/lib/strategies/types";
+import { priceBook } from "@/lib/billing/price-book";
+import type { RateCard } from "@/lib/billing/rates";
+import type { Rejection, WriteRequest, Written } from "@/lib/strategies/types";
 import type { ReadonlyPrompt } from "@/lib/trace/prompt";
 import type { TextStore } from "@/lib/writing/store";
+import { type Ask, isForModel, type ModelWriteRequest, recalling } from "@/lib/writing/write";
 import type { WriterCall } from "./compactors";
+import type { ComparisonRequest } from "./compare";
+import { authorWith } from "./model-writer";
 
 /** Text that was really written, with the calls that were paid for it. */
 export interface Authored {
-  written: Written;
+  written: Written | Rejection;
   calls: WriterCall[];
+  /** Where the comparison's writer was asked: what for, its last reply, and how long it took. */
+  byModel?: { request: ModelWriteRequest; reply: string; timeMs: number };
 }
 
 /** Where a request arises. The prompt holds no later step. */
@@ -14,15 +21,29 @@ export interface WritingPlace {
   prompt: ReadonlyPrompt;
   /** Provider tokens for each o200k token. */
   scale: number;
+  /** The agent's rates at this step. */
+  card: RateCard | null;
+  standIn(request: WriteRequest): Written;
 }
 
 /** Null leaves a request to the offline stand-in, without a wait. */
 export type ReplayWriter = (request: WriteRequest, place: WritingPlace) => Promise<Authored> | null;
 
 /** What a replay is given by the job, the step view or the command that runs it. */
-export type WriterHost = TextStore;
+export interface WriterHost extends TextStore {
+  /** Calls the comparison's writer. Without it, only the replies that are already kept are used. */
+  ask?: Ask;
+}
 
 /** Who answers each kind of request. Text that is slow or dear to make goes through `remembered(host, …)`. */
-export function replayWriter(_host: WriterHost): ReplayWriter {
-  return () => null;
+export function replayWriter(
+  host: WriterHost,
+  comparison?: Pick<ComparisonRequest, "writer" | "pricing">,
+): ReplayWriter {
+  const plan = comparison?.writer;
+  const prices = priceBook(comparison?.pricing);
+  return (request, place) => {
+    if (plan && isForModel(request)) return authorWith(plan, host.ask ?? recalling(host, plan), prices, request, place);
+    return null;
+  };
 }

@@ -20,7 +20,7 @@ const BYTES_PER_TOKEN = 2;
 /** More than any provider adds to a request for its own framing. */
 const FRAMING_TOKENS = 1000;
 
-function worstCase({ messages, tools, maxOutputTokens }: ModelRequest, model: string, prices: PriceBook): Spend {
+export function worstCase({ messages, tools, maxOutputTokens }: ModelRequest, model: string, prices: PriceBook): Spend {
   const input = Math.ceil(Buffer.byteLength(JSON.stringify([messages, tools])) / BYTES_PER_TOKEN) + FRAMING_TOKENS;
   const card = prices.ratesAt(model, Date.now());
   const rates = card && ratesFor(card, input);
@@ -28,6 +28,14 @@ function worstCase({ messages, tools, maxOutputTokens }: ModelRequest, model: st
     ? (input * Math.max(rates.input, rates.cacheWrite) + maxOutputTokens * rates.output) / PER_MILLION
     : 0;
   return { usd, tokens: input + maxOutputTokens };
+}
+
+/** What a call cost. One without usage counts at its worst. */
+export function spendOf(request: ModelRequest, model: string, reply: ModelReply, prices: PriceBook): Spend {
+  const { usage } = reply;
+  if (!usage) return worstCase(request, model, prices);
+  const card = cardFor(prices, model, reply);
+  return { usd: card ? usageCostUsd(card, usage) : 0, tokens: promptTokens(usage) + usage.output };
 }
 
 /** Holds spending under a cap: a call is made only if the cap would still hold were it, and all under way, at their worst. */
@@ -42,7 +50,7 @@ export class Ledger {
     readonly spent: Spend = { usd: 0, tokens: 0 },
   ) {}
 
-  /** Makes the call if the cap allows it, and gives what it cost. One without usage counts at its worst. */
+  /** Makes the call if the cap allows it, and gives what it cost. */
   async call(client: ModelClient, request: ModelRequest): Promise<{ reply: ModelReply; spend: Spend }> {
     const worst = worstCase(request, client.model, this.prices);
     while (!this.allows([worst, ...this.underWay.values()])) {
@@ -53,11 +61,7 @@ export class Ledger {
     const made = client
       .call(request)
       .then((reply) => {
-        const card = cardFor(this.prices, client.model, reply);
-        const { usage } = reply;
-        const spend = usage
-          ? { usd: card ? usageCostUsd(card, usage) : 0, tokens: promptTokens(usage) + usage.output }
-          : worst;
+        const spend = spendOf(request, client.model, reply, this.prices);
         this.spent.usd += spend.usd;
         this.spent.tokens += spend.tokens;
         return { reply, spend };

@@ -11,7 +11,7 @@ export interface Answer {
 }
 
 /** The top-level objects in a text, by matching braces outside strings. Prose and code fences around them do no harm. */
-function objectsIn(text: string): { start: number; value: JsonObject }[] {
+export function objectsIn(text: string): { start: number; value: JsonObject }[] {
   const found: { start: number; value: JsonObject }[] = [];
   const open: number[] = [];
   for (const { 0: token, index } of text.matchAll(/"(?:[^"\\\n]|\\.)*"|[{}]/g)) {

@@ -49,6 +49,7 @@ export const REJECTION_REASONS = [
   "too-long",
   "too-short",
   "copied",
+  "invalid-patch",
 ] as const;
 
 export type RejectionReason = (typeof REJECTION_REASONS)[number];

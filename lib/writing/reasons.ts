@@ -9,5 +9,6 @@ export const REJECTION_LABELS: Record<RejectionReason, string> = {
   invented: "Invented a number or an identifier",
   "too-long": "Too long",
   "too-short": "Too short",
+  "invalid-patch": "Invalid patch",
   copied: "Copied the original",
 };

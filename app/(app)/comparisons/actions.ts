@@ -4,9 +4,11 @@ import { revalidatePath } from "next/cache";
 import { redirect } from "next/navigation";
 import { cancelComparison } from "@/lib/services/comparisons/cancel";
 import { deleteComparison } from "@/lib/services/comparisons/delete";
+import { quoteComparison } from "@/lib/services/comparisons/estimate";
 import { startComparison } from "@/lib/services/comparisons/start";
 import { deleteSamples } from "@/lib/services/samples/delete";
 import { loadSamples } from "@/lib/services/samples/load";
+import { draftStateSchema } from "@/lib/services/written/draft-schema";
 import { type ActionResult, act } from "@/lib/web/action";
 
 function opened(result: ActionResult<{ id: string }>): ActionResult {
@@ -16,6 +18,14 @@ function opened(result: ActionResult<{ id: string }>): ActionResult {
 
 export async function beginComparison(input: Parameters<typeof startComparison>[1]) {
   return opened(await act(startComparison, input));
+}
+
+export async function askWriterEstimate(input: Parameters<typeof quoteComparison>[1]) {
+  return act(quoteComparison, input);
+}
+
+export async function askSchemaDraft(input: Parameters<typeof draftStateSchema>[1]) {
+  return act(draftStateSchema, input);
 }
 
 export async function stopComparison(id: string) {

@@ -3,14 +3,17 @@ import { exportComparison } from "@/lib/export/comparison";
 import { download, EXPORT_TYPES, exportQuery } from "@/lib/export/download";
 import { cancelComparison } from "@/lib/services/comparisons/cancel";
 import { deleteComparison } from "@/lib/services/comparisons/delete";
+import { quoteComparison } from "@/lib/services/comparisons/estimate";
 import { getComparison } from "@/lib/services/comparisons/get";
 import { listComparisons } from "@/lib/services/comparisons/list";
-import { comparisonRequest, startComparison } from "@/lib/services/comparisons/start";
+import { comparisonRequest } from "@/lib/services/comparisons/request";
+import { startComparison } from "@/lib/services/comparisons/start";
 import { listComparisonSteps } from "@/lib/services/comparisons/steps";
 import type { Context } from "@/lib/services/service";
 import { operation, toPage } from "../operation";
 import { cursorQuery, pageOf, pageQuery, sliceOf } from "../schemas/common";
 import { comparisonBody, comparisonStep, comparisonSummary, toComparisonBody } from "../schemas/comparison";
+import { callQuote } from "../schemas/written";
 
 async function show(context: Context, id: string, floorPercent?: number) {
   return toComparisonBody(await getComparison(context, { id, floorPercent }));
@@ -33,6 +36,14 @@ export const comparisons = {
     status: 201,
     response: comparisonBody,
     run: async (context, { body }) => show(context, (await startComparison(context, body)).id),
+  }),
+  estimate: operation({
+    method: "post",
+    path: "/comparisons/estimate",
+    summary: "Estimate what a comparison's writer would cost. It calls no model",
+    body: z.strictObject(comparisonRequest.shape),
+    response: callQuote,
+    run: (context, { body }) => quoteComparison(context, body),
   }),
   get: operation({
     method: "get",

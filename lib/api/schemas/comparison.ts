@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Comparison } from "@/lib/services/comparisons/get";
 import { inWords } from "@/lib/verdict/sentence";
 import { assumptions, count, instant, range, rateCard, setting, share, usage, usd } from "./common";
+import { writer, writing } from "./written";
 
 const acceptance = z.enum(["accepted", "drops-reasoning", "rejected"]);
 
@@ -27,6 +28,7 @@ const strategyResult = z.object({
   stepsWithMisses: count,
   writerCalls: count,
   usesStandIn: z.boolean(),
+  writing: writing.optional().describe("Only where a model wrote its text."),
   forcedSummaries: count,
   overflowCalls: count,
   feasible: z.boolean(),
@@ -116,6 +118,7 @@ export const comparisonSummary = z.object({
 export const comparisonBody = comparisonSummary.extend({
   error: z.string().nullable(),
   tracesDone: count,
+  writer: writer.nullable().describe("Null where stand-ins took the place of written text."),
   finishedAt: instant.nullable(),
   verdict: verdict.nullable().describe("Null until it is done."),
   report: comparisonReport.nullable().describe("Null until it is done."),

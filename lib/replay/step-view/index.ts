@@ -20,6 +20,7 @@ import { type ReplayWriter, replayWriter, type WriterHost } from "../writer";
 import { align, type Fate } from "./align";
 import { type Focus, type Outline, outline } from "./outline";
 import { type StateChange, stateChange } from "./state";
+import { type Writing, writingsOf } from "./writings";
 
 const MAP_CELLS = 300;
 const FACTS_SHOWN = 50;
@@ -64,6 +65,8 @@ export interface StepView extends Outline, Pick<SizedCall, "model" | "at"> {
   sides: Side[];
   reply: (BlockPreview & { text?: string })[];
   stateChange: StateChange | null;
+  /** What a model wrote for this call, or else for the last one before it that had any. */
+  writings: Writing[];
   facts: { needed: number; missed: number; lost: LostFact[]; nextLossStep: number | null };
 }
 
@@ -71,8 +74,14 @@ function* replayTo(thread: PreparedThread, spec: string, step: number, options: 
   const strategy = parseSpec(spec);
   const steps = replayThread(thread, strategyFor(thread, strategy), options, writer);
   let replayed: ReplayedStep | Promise<void> = steps.next().value;
-  for (; replayed instanceof Promise || replayed.step < step; replayed = steps.next().value)
+  let lastWritten: ReplayedStep | undefined;
+  for (; ; replayed = steps.next().value) {
     if (replayed instanceof Promise) yield replayed;
+    else {
+      if (replayed.authored.some(({ byModel }) => byModel)) lastWritten = replayed;
+      if (replayed.step >= step) break;
+    }
+  }
   const { call, terms, prompt } = replayed;
 
   const isRecord = spec === BASELINE_SPEC && !isWhatIf(options.scenario);
@@ -80,7 +89,7 @@ function* replayTo(thread: PreparedThread, spec: string, step: number, options: 
   const usage = (isRecord && call.usage) || replayed.usage;
   const readTokens = Math.min(prompt.tokens, Math.floor((usage.cacheRead ?? 0) / terms.tokenFactor));
   const hitEnd = readTokens > 0 ? (prompt.blocks[prompt.positionAtToken(readTokens - 1)]?.id ?? null) : null;
-  return { ...replayed, strategy, evidence, usage, hitEnd, blocks: [...prompt.blocks], later: steps };
+  return { ...replayed, strategy, evidence, usage, hitEnd, lastWritten, blocks: [...prompt.blocks], later: steps };
 }
 
 type Reached = ReturnType<typeof replayTo> extends Generator<unknown, infer Result> ? Result : never;
@@ -183,6 +192,7 @@ function* viewing(trace: Trace, request: StepRequest, writer?: ReplayWriter): Wa
       baseline.blocks,
       (source.calls[step]?.wrote ?? []).map((id) => source.blocks[id]),
     ),
+    writings: other?.lastWritten ? writingsOf(other.lastWritten) : [],
     facts: yield* factsOf(thread, other ?? baseline, other !== null),
   };
 }
@@ -194,5 +204,5 @@ export function viewStep(trace: Trace, request: StepRequest): StepView {
 
 /** The same, with the text that a comparison had written. */
 export function viewWrittenStep(trace: Trace, request: StepRequest, host: WriterHost): Promise<StepView> {
-  return awaiting(viewing(trace, request, replayWriter(host)));
+  return awaiting(viewing(trace, request, replayWriter(host, request)));
 }

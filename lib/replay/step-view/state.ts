@@ -7,7 +7,7 @@ export interface StateChange {
 }
 
 /** Masking a secret can leave text that is no longer JSON. It is then shown as it is. */
-function indented(text: string, pick: (value: unknown) => unknown = (value) => value): string | null {
+export function indented(text: string, pick: (value: unknown) => unknown = (value) => value): string | null {
   try {
     return JSON.stringify(pick(JSON.parse(text)), null, 2) ?? null;
   } catch {

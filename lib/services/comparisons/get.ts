@@ -4,6 +4,7 @@ import { comparisons, comparisonTraces } from "@/db/schema/comparisons";
 import { DEFAULT_FLOOR, MIN_FLOOR_PERCENT } from "@/lib/verdict/floors";
 import { found } from "../error";
 import { defineService } from "../service";
+import { loadAllowance } from "../written/allowance";
 import { adviceAt, isComparison } from "./rows";
 import { comparisonTitle } from "./title";
 
@@ -28,7 +29,9 @@ export const getComparison = defineService({
       .select({ ...getTableColumns(comparisons), title: comparisonTitle, advice: adviceAt(floorPercent) })
       .from(comparisons)
       .where(isComparison(context, id));
-    const comparison = found(rows, "comparison");
+    const row = found(rows, "comparison");
+    const { writer } = row.request;
+    const comparison = { ...row, writer: writer ? { ...writer, ...(await loadAllowance(context, id)) } : null };
     if (comparison.status === "done") return { ...comparison, tracesDone: comparison.traceCount };
     const column =
       comparison.kind === "search" && !comparison.search ? comparisonTraces.searched : comparisonTraces.result;

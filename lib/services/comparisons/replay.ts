@@ -3,10 +3,10 @@ import { z } from "zod";
 import { comparisonSteps, comparisons, comparisonTraces } from "@/db/schema/comparisons";
 import { type Context, defineService } from "../service";
 import { loadTraceVersion } from "../traces/load-version";
-import { textStore } from "../written/store";
 import { concludePass } from "./conclude";
 import { hosting } from "./host";
 import { currentPass, isRunning, type Pass } from "./rows";
+import { withWriter } from "./writing";
 
 const CANCEL_CHECK_MS = 500;
 
@@ -38,7 +38,7 @@ export const replayShare = defineService({
     );
     const stop = AbortSignal.any([signal, cancel.signal]);
     try {
-      for (const entry of pending) await replayOne(context, id, entry.position, pass, stop);
+      for (const entry of pending) await replayOne(context, id, entry.position, pass, { stop, hangUp: signal });
       await concludePass(context, id, pass);
     } catch (error) {
       if (!(await hasEnded())) throw error;
@@ -53,7 +53,7 @@ async function replayOne(
   id: string,
   position: number,
   { column, request }: Pass,
-  signal: AbortSignal,
+  signals: { stop: AbortSignal; hangUp: AbortSignal },
 ) {
   const { db, threads, workspaceId } = context;
   const isEntry = and(eq(comparisonTraces.comparisonId, id), eq(comparisonTraces.position, position));
@@ -62,11 +62,13 @@ async function replayOne(
   if (!entry?.traceId || !entry.versionId)
     throw new Error("One of its traces was deleted before it had been replayed.");
   const content = await loadTraceVersion(context, { versionId: entry.versionId });
-  const { result, stepBatches } = await hosting(textStore(context, entry.traceId), (port) =>
-    threads.run(
-      "replayStoredTrace",
-      { content, request, keepSteps: column === "result", port },
-      { signal, transferList: [port] },
+  const { result, stepBatches } = await withWriter(context, { id, traceId: entry.traceId, request }, signals, (host) =>
+    hosting(host, (port) =>
+      threads.run(
+        "replayStoredTrace",
+        { content, request, keepSteps: column === "result", port },
+        { signal: signals.stop, transferList: [port] },
+      ),
     ),
   );
 

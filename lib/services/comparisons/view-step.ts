@@ -23,7 +23,7 @@ export const viewComparisonStep = defineService({
       .select({ request: comparisons.request })
       .from(comparisons)
       .where(and(eq(comparisons.workspaceId, workspaceId), eq(comparisons.id, id)));
-    const { specs, scenario, pricing } = found(rows, "comparison").request;
+    const { specs, ...terms } = found(rows, "comparison").request;
 
     const members = await db
       .select({
@@ -53,12 +53,13 @@ export const viewComparisonStep = defineService({
       strategy,
       strategies: specs.map(parseSpec).map(({ label, detail }) => ({ label, detail })),
       open: focus.open,
+      writer: terms.writer?.model,
       view:
         packed && trace.traceId
           ? await hosting(readOnlyStore(context, trace.traceId), (port) =>
               context.threads.run(
                 "viewComparedStep",
-                { ...focus, packed, spec, scenario, pricing, port },
+                { ...focus, ...terms, packed, spec, port },
                 { transferList: [port] },
               ),
             )

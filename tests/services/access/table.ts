@@ -24,6 +24,9 @@ const NO_ROUTE: Row = ["viewer", undefined, /no such route/];
 const picked = (h: Home) => ({ ids: [h.trace] });
 const subject = (h: Home) => ({ kind: "comparison", id: h.comparison });
 const comparing = (h: Home) => ({ traceIds: [h.trace], specs: ["window"] });
+const smallModel = (h: Home) => ({ connectionId: h.connection, model: "small" });
+const writing = (h: Home) => ({ ...comparing(h), writer: smallModel(h) });
+const drafting = (h: Home) => ({ traceId: h.trace, writer: smallModel(h) });
 const sharing = (h: Home) => ({ ...subject(h), digest: h.digest, title: "Figures", days: 1 });
 const deciding = (h: Home) => ({
   id: h.review,
@@ -95,6 +98,8 @@ const service: Record<string, Row> = {
   listComparisons: ["viewer", () => ({ page: 1 })],
   listComparisonSteps: ["viewer", (h) => ({ id: h.comparison, limit: 10 })],
   replayShare: ["member", (h) => ({ id: h.pendingComparison, share: 0, shares: 1, signal })],
+  quoteComparison: ["member", writing],
+  draftStateSchema: ["member", drafting, /held no field/],
   startComparison: ["member", comparing],
   viewComparisonStep: ["viewer", (h) => ({ id: h.comparison })],
 
@@ -171,6 +176,8 @@ const action: Record<string, Row> = {
   removeSamples: ["member"],
   trySamples: ["member"],
 
+  askWriterEstimate: ["member", (h) => [writing(h)]],
+  askSchemaDraft: ["member", (h) => [drafting(h)], /held no field/],
   beginComparison: ["member", (h) => [comparing(h)]],
   removeComparison: ["member", (h) => [h.comparison]],
   stopComparison: ["member", (h) => [h.pendingComparison]],
@@ -217,6 +224,7 @@ const route: Record<string, Row> = {
 
   "GET /api/v1/comparisons": ["viewer"],
   "POST /api/v1/comparisons": ["member", (h) => ({ body: comparing(h) })],
+  "POST /api/v1/comparisons/estimate": ["member", (h) => ({ body: writing(h) })],
   "GET /api/v1/comparisons/[id]": ["viewer", (h) => ({ id: h.comparison })],
   "DELETE /api/v1/comparisons/[id]": ["member", (h) => ({ id: h.comparison })],
   "POST /api/v1/comparisons/[id]/cancel": ["member", (h) => ({ id: h.pendingComparison })],

@@ -1,0 +1,3 @@
+import { comparisons } from "@/lib/api/operations/comparisons";
+
+export const POST = comparisons.estimate.handler;

@@ -1,0 +1,59 @@
+import { priceBook } from "@/lib/billing/price-book";
+import { parseSpec } from "@/lib/strategies/spec";
+import { totalTokens } from "@/lib/trace/prompt-block";
+import type { Trace } from "@/lib/trace/types";
+import { PATCH_TRIES } from "@/lib/writing/state";
+import { type Ask, isForModel, type ModelWriteRequest, recalling, replyKey } from "@/lib/writing/write";
+import type { ComparisonRequest } from "./compare";
+import { replayThread } from "./loop";
+import { authorWith, requestTokens, type WriterPlan } from "./model-writer";
+import { prepareTrace, strategyFor } from "./replay-trace";
+import { type ReplayWriter, replayWriter, type WriterHost } from "./writer";
+
+/** A call that a comparison would need, with the least and the most times that it would be paid for. */
+export interface ExpectedCall {
+  key: string;
+  kept: boolean;
+  input: number;
+  output: number;
+  least: number;
+  most: number;
+}
+
+function expectedOutput(request: ModelWriteRequest): number {
+  return request.task === "state" ? request.patchTokens : Math.min(request.budgetTokens, totalTokens(request.sources));
+}
+
+/** Replays a trace on the text that is already kept, and on stand-ins for the rest, noting each call. It makes none. */
+export async function expectedCalls(
+  trace: Trace,
+  { specs, scenario, pricing, writer: plan }: ComparisonRequest & { writer: WriterPlan },
+  host: WriterHost,
+): Promise<ExpectedCall[]> {
+  const prices = priceBook(pricing);
+  const { threads } = prepareTrace(trace, prices);
+  const calls = new Map<string, ExpectedCall>();
+  const [recall, others] = [recalling(host, plan), replayWriter(host)];
+
+  // The dear end of a saving's range is a second replay, which is needed only if the text loses a fact.
+  for (const refetches of [false, true]) {
+    const writer: ReplayWriter = (request, place) => {
+      if (!isForModel(request)) return others(request, place);
+      const ask: Ask = async (call) => {
+        const [key, reply] = [replyKey(plan, call), await recall(call)];
+        const size = { input: requestTokens(call), output: expectedOutput(request) };
+        const times = { least: Number(!refetches), most: request.task === "state" ? PATCH_TRIES : 1 };
+        if (!calls.has(key)) calls.set(key, { key, kept: reply !== null, ...size, ...times });
+        return reply;
+      };
+      return authorWith(plan, ask, prices, request, place);
+    };
+    for (const strategy of specs.slice(1).map(parseSpec)) {
+      for (const thread of threads) {
+        const steps = replayThread(thread, strategyFor(thread, strategy), { scenario, prices, refetches }, writer);
+        for (const step of steps) if (step instanceof Promise) await step;
+      }
+    }
+  }
+  return [...calls.values()];
+}
