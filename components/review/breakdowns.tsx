@@ -62,7 +62,7 @@ export function Breakdowns(props: ReportProps) {
         description={`${total}A trace belongs to its uploader, unless it was given to someone else. A tool is charged for carrying its calls and results.`}
         className="*:first:break-after-avoid"
       >
-        <div className="-mb-3 gap-3 *:mb-3 lg:columns-2">
+        <div className="-mb-3 gap-3 *:mb-3 lg:columns-2 print:columns-2">
           {(["project", "agent", "model", "person", "tag", "tool"] as const).map((key) => (
             <SpendTable key={key} heading={DIMENSION_NAMES[key]} rows={breakdowns[key]} {...props} />
           ))}
