@@ -21,13 +21,17 @@ function hasNoPeakHours(model: string, at: number): boolean {
   return weekend || at < Date.parse("2026-08-17");
 }
 
+/** OpenRouter answers as `claude-4.6-sonnet-20260217`, for what Anthropic calls `claude-sonnet-4-6`. */
+const ROUTED_CLAUDE = /^claude-(\d)\.(\d)-([a-z]+)-\d{8}$/;
+
 function lookUp(model: string, at: number): PriceCalculation | null {
   const timestamp = new Date(hasNoPeakHours(model, at) ? at - (at % DAY_MS) + 12 * HOUR_MS : at);
   const find = (id: string, providerId?: string) => calcPrice({ input_tokens: 0 }, id, { timestamp, providerId });
   if (/^([a-z-]+\.)?anthropic\./.test(model)) return find(model, "aws");
   const [route = "", ...rest] = model.split("/");
   if (rest.length === 0) return find(model);
-  return find(rest.join("/"), route) ?? find(rest.at(-1) ?? model);
+  const name = rest.at(-1) ?? model;
+  return find(rest.join("/"), route) ?? find(name) ?? find(name.replace(ROUTED_CLAUDE, "claude-$3-$1-$2"));
 }
 
 function ratesAbove(price: ModelPrice, tokens: number): Rates | null {

@@ -37,6 +37,7 @@ test.each([
 
 test("a router's or a cloud's name for a model finds its price", () => {
   expect(cost("anthropic/claude-sonnet-4.5", { uncached: 100_000 })).toBeCloseTo(0.3, 9);
+  expect(cost("anthropic/claude-4.6-sonnet-20260217", { uncached: 100_000 })).toBeCloseTo(0.3, 9);
   expect(cost("us.anthropic.claude-sonnet-4-5-20250929-v1:0", { uncached: 100_000 })).toBeCloseTo(0.33, 9);
 });
 
