@@ -10,10 +10,10 @@ const LINE_BREAK = String.raw`(?:\s|\\{1,8}[nr])`;
 
 const KEYS = [
   String.raw`sk-(?:ant|proj|or|svcacct|admin|lf)-[\w-]{20,512}`,
-  "sk-[A-Za-z0-9]{32,512}",
+  "(?:sk|xai)-[A-Za-z0-9]{32,512}",
   "[sr]k_(?:live|test)_[A-Za-z0-9]{16,256}",
   "(?:gh[pousr]|hf|npm|gsk|whsec)_[A-Za-z0-9]{30,256}",
-  String.raw`(?:github_pat_|glpat-|xai-|pypi-AgE|lsv2_)[\w-]{20,512}`,
+  String.raw`(?:github_pat_|glpat-|pypi-AgE|lsv2_)[\w-]{20,512}`,
   String.raw`xox[abeprs]-\d[\w-]{10,256}`,
   "(?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Za-z0-9])",
   String.raw`AIza[\w-]{35}`,

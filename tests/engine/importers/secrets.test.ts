@@ -36,6 +36,7 @@ test.each([
   `task-${body(40)}`,
   '{"input_tokens": 1234567890123456789, "token": 12345678901234567e5}',
   "http://localhost:3000/a@b",
+  "logs/xai-responses-sequential-tools.jsonl",
   "commit 3f786850e387550fdab836ed7e6dc881de23001b",
 ])("%s is left alone", (text) => {
   expect(maskSecrets(text)).toEqual({ text, count: 0 });
