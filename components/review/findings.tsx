@@ -17,7 +17,10 @@ export function Findings({ report: { findings, spendUsd }, names, links }: Repor
       <Card>
         <ol aria-label="Findings">
           {findings.map(({ kind, usd, count, traces, places }, rank) => (
-            <li key={kind} className="grid break-inside-avoid gap-x-10 gap-y-3 border-b p-4 md:grid-cols-2 print:grid-cols-1 print:py-3">
+            <li
+              key={kind}
+              className="grid break-inside-avoid gap-x-10 gap-y-3 border-b p-4 md:grid-cols-2 print:grid-cols-1 print:py-3"
+            >
               <div className="grid content-start gap-1.5">
                 <div className="flex items-baseline gap-3">
                   <h3 className="mr-auto font-medium">

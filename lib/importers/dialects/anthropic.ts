@@ -35,13 +35,15 @@ export function hasAnthropicUsage(response: Fields): boolean {
 /** Anthropic's `input_tokens` is only what the cache neither read nor wrote. */
 export function anthropicUsage(value: unknown): Usage | null {
   const usage = fields(value);
+  const uncached = count(usage, "input_tokens");
+  if (uncached === null) return null;
   const lifetimes = fields(usage.cache_creation);
   const long = count(lifetimes, "ephemeral_1h_input_tokens") ?? 0;
   const short = count(lifetimes, "ephemeral_5m_input_tokens");
   const written = count(usage, "cache_creation_input_tokens") ?? (short === null && !long ? null : (short ?? 0) + long);
   const cacheWriteLong = Math.min(long, written ?? 0);
   return unlessZero({
-    uncached: count(usage, "input_tokens") ?? 0,
+    uncached,
     cacheRead: count(usage, "cache_read_input_tokens"),
     cacheWrite: written === null ? null : written - cacheWriteLong,
     cacheWriteLong,

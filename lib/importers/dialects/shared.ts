@@ -72,7 +72,8 @@ export function inclusiveUsage(
   keys: { prompt: string; output: string },
   shares: Pick<Usage, "cacheRead" | "cacheWrite" | "reasoning">,
 ): Usage | null {
-  const prompt = count(source, keys.prompt) ?? 0;
+  const prompt = count(source, keys.prompt);
+  if (prompt === null) return null;
   const cached = (shares.cacheRead ?? 0) + (shares.cacheWrite ?? 0);
   if (cached > prompt)
     throw new FieldError(`${keys.prompt} is ${prompt}, fewer than the ${cached} cached tokens in it`);

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 import { importFile } from "@/lib/importers";
+import { anthropicUsage } from "@/lib/importers/dialects/anthropic";
+import { inclusiveUsage } from "@/lib/importers/dialects/shared";
 import { API_FIXTURES, generation, run } from "./api-fixtures";
 import { callsOf, promptTexts, totalsOf } from "./contract";
 import { file, jsonl, load } from "./fixtures";
@@ -63,4 +65,10 @@ test("a LangSmith run's start and end are one call, at a time in UTC", () => {
   const { outputs, ...start } = run("1", 1, [{ type: "human", content: "hi" }], reply);
   const calls = callsOf([load([start, { id: "1", dotted_order: "1", inputs: {}, outputs }])]);
   expect(calls).toMatchObject([{ at: Date.UTC(2026, 2, 1, 9, 0, 1), usage: { uncached: 8 }, added: [0] }]);
+});
+
+test("usage without an input count is unknown, not an input of 0", () => {
+  expect(anthropicUsage({ input_tokens: null, output_tokens: 5 })).toBeNull();
+  const keys = { prompt: "prompt_tokens", output: "completion_tokens" };
+  expect(inclusiveUsage({ prompt_tokens: null, completion_tokens: 5 }, keys, {})).toBeNull();
 });
