@@ -12,7 +12,8 @@ const STAMP = "dist/sources.sha256";
 const readJson = (file) => JSON.parse(readFileSync(file, "utf8"));
 
 function run(command) {
-  const env = { ...process.env, NEXT_TELEMETRY_DISABLED: "1" };
+  // onnxruntime-node's install script only fetches GPU libraries, and npm 10 does not read `allowScripts`.
+  const env = { ...process.env, NEXT_TELEMETRY_DISABLED: "1", ONNXRUNTIME_NODE_INSTALL: "skip" };
   const { status } = spawnSync(command, { shell: true, stdio: "inherit", env });
   if (status !== 0) process.exit(status ?? 1);
 }
@@ -41,7 +42,7 @@ function hashSources() {
 async function buildCli() {
   const { bundle } = await import("./bundle.js");
   rmSync("dist", { recursive: true, force: true });
-  await bundle(["lib/cli/main.ts", "lib/jobs/thread.ts"], "dist");
+  await bundle(["lib/cli/main.ts", "lib/jobs/thread.ts", "lib/pruning/scoring-process.ts"], "dist");
 }
 
 async function buildApp(force) {

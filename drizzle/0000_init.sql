@@ -101,6 +101,7 @@ CREATE TABLE "comparison_traces" (
 	"version_id" uuid,
 	"result" jsonb,
 	"searched" jsonb,
+	"pruning" jsonb,
 	CONSTRAINT "comparison_traces_comparison_id_position_pk" PRIMARY KEY("comparison_id","position")
 );
 --> statement-breakpoint

@@ -8,6 +8,7 @@ import { openQueue, type Queue } from "./jobs/queue";
 import { JOBS } from "./jobs/registry";
 import { openThreads, type Threads } from "./jobs/threads";
 import { createOutbound, type Outbound } from "./models/outbound";
+import { type LocalScorer, openScorer } from "./pruning/scorer";
 import type { Settings } from "./settings";
 
 /** What a process has exactly one of. */
@@ -17,6 +18,7 @@ export interface Runtime {
   queue: Queue;
   threads: Threads;
   outbound: Outbound;
+  scorer: LocalScorer;
   secret: string;
   /** What the first visitor must enter, if other machines can reach the server. */
   setupToken: string | null;
@@ -28,7 +30,7 @@ export type Defer = (close: () => Promise<unknown>) => void;
 /** Opens and migrates the database, and starts taking jobs. */
 export async function openRuntime(
   settings: Settings,
-  files: { migrations: string; thread: string },
+  files: { migrations: string; thread: string; scoring: string },
   defer: Defer,
 ): Promise<Runtime> {
   if (!settings.databaseUrl || !settings.secret) await mkdir(settings.dataDir, { recursive: true, mode: 0o700 });
@@ -46,12 +48,14 @@ export async function openRuntime(
 
   const secret = settings.secret ?? (await storedSecret(settings.dataDir));
   const outbound = createOutbound(settings.outbound);
+  const scorer = openScorer(files.scoring, settings.llmlingua);
+  defer(scorer.close);
   const queue = await openQueue(connection, JOBS);
   defer(queue.close);
-  await queue.work({ threads: jobThreads, outbound, secret }, jobSlots);
+  await queue.work({ threads: jobThreads, outbound, scorer, secret }, jobSlots);
 
   const setupToken = settings.exposed ? deriveSetupToken(secret) : null;
-  return { settings, db: connection.db, queue, threads, outbound, secret, setupToken };
+  return { settings, db: connection.db, queue, threads, outbound, scorer, secret, setupToken };
 }
 
 export async function connect(

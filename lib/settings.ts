@@ -1,6 +1,7 @@
 import path from "node:path";
 import { z } from "zod";
 import { isAllowEntry, LOOPBACK } from "./models/addresses";
+import { type ModelSource, RELEASE } from "./pruning/release";
 
 const positive = z.coerce.number("must be a number").positive("must be above 0");
 const whole = positive.int("must be a whole number");
@@ -12,6 +13,14 @@ const importing = z.object({
   // JSON.parse takes any depth, and JSON.stringify then runs out of stack.
   TURNWEIGH_MAX_JSON_DEPTH: whole.max(2_000, "must be at most 2000").default(500),
   TURNWEIGH_MASK_SECRETS: z.stringbool("must be true or false").default(true),
+});
+
+const pruning = z.object({
+  TURNWEIGH_DATA_DIR: z.string().optional(),
+  TURNWEIGH_LLMLINGUA_DIR: z.string().optional(),
+  HF_ENDPOINT: z
+    .url({ protocol: /^https?$/, error: "must be an http:// or https:// address" })
+    .default("https://huggingface.co"),
 });
 
 const environment = importing.extend({
@@ -57,6 +66,13 @@ export function masksSecrets(env: Variables): boolean {
   return parse(importing, env).TURNWEIGH_MASK_SECRETS;
 }
 
+export function parseModelSource(env: Variables, defaultDataDir: string): ModelSource {
+  const data = parse(pruning, env);
+  if (data.TURNWEIGH_LLMLINGUA_DIR) return { folder: path.resolve(data.TURNWEIGH_LLMLINGUA_DIR) };
+  const cache = path.resolve(data.TURNWEIGH_DATA_DIR ?? defaultDataDir, "models");
+  return { hub: data.HF_ENDPOINT.replace(/\/+$/, ""), cache, release: RELEASE };
+}
+
 /** A process that does not listen cannot know who reaches the web app. */
 export function parseSettings(env: Variables, defaultDataDir: string, { listens = true } = {}) {
   const data = parse(environment, env);
@@ -71,6 +87,7 @@ export function parseSettings(env: Variables, defaultDataDir: string, { listens 
     publicUrl,
     /** Other machines can reach the server, directly or through a proxy. */
     exposed,
+    llmlingua: parseModelSource(env, defaultDataDir),
     outbound: { allow: [...data.TURNWEIGH_ALLOW_PRIVATE, ...(listens && !exposed ? LOOPBACK : [])] },
   };
 }

@@ -10,6 +10,7 @@ import {
   text,
   uuid,
 } from "drizzle-orm/pg-core";
+import type { PruningProgress } from "@/lib/pruning/types";
 import type { ComparisonReport, ComparisonRequest, TraceComparison } from "@/lib/replay/compare";
 import type { SeriesPoint } from "@/lib/replay/series";
 import type { Search } from "@/lib/search/search";
@@ -61,6 +62,8 @@ export const comparisonTraces = pgTable(
     result: safeJson<TraceComparison>(),
     /** In a search: its totals under every setting tried. */
     searched: safeJson<TraceComparison>(),
+    /** How far LLMLingua's model has come, while the trace is being replayed. */
+    pruning: safeJson<PruningProgress>(),
   },
   (table) => [
     primaryKey({ columns: [table.comparisonId, table.position] }),

@@ -1,15 +1,14 @@
-import path from "node:path";
 import { log } from "@/lib/log";
 import { type Defer, openRuntime, type Runtime } from "@/lib/runtime";
 import { parseSettings } from "@/lib/settings";
-import { FILES, ROOT } from "./paths";
+import { DATA_DIR, FILES } from "./paths";
 
 /** Opens the runtime, calls `start`, and waits for a signal. Whatever was opened is closed, also if starting fails. */
 export async function runUntilStopped(
   start: (runtime: Runtime, defer: Defer) => Promise<void>,
   role?: { listens: boolean },
 ): Promise<void> {
-  const settings = parseSettings(process.env, path.join(ROOT, ".data"), role);
+  const settings = parseSettings(process.env, DATA_DIR, role);
   // The listeners stay, because under npm one Ctrl-C arrives twice.
   const stopped = new Promise((resolve) => {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, resolve);

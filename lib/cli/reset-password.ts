@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
-import path from "node:path";
 import type { Command } from "commander";
 import type { Defer } from "@/lib/runtime";
-import { FILES, ROOT } from "./paths";
+import { DATA_DIR, FILES } from "./paths";
 
 export function registerResetPassword(program: Command): void {
   program
@@ -16,7 +15,7 @@ async function reset(email: string): Promise<void> {
   const { parseSettings } = await import("@/lib/settings");
   const { connect } = await import("@/lib/runtime");
   const { resetPassword } = await import("@/lib/services/accounts/reset-password");
-  const settings = parseSettings(process.env, path.join(ROOT, ".data"));
+  const settings = parseSettings(process.env, DATA_DIR);
   if (!settings.databaseUrl && !existsSync(settings.dataDir)) {
     throw new Error(`${settings.dataDir} does not exist. Set TURNWEIGH_DATA_DIR or DATABASE_URL as for the server.`);
   }

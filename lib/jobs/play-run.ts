@@ -4,6 +4,7 @@ import { type Endpoint, type Remote, wrap } from "comlink";
 import { priceBook } from "@/lib/billing/price-book";
 import { clientFor } from "@/lib/models/client";
 import { type ModelClient, ModelError, type ModelReply, type ModelRequest } from "@/lib/models/types";
+import type { Scorer } from "@/lib/pruning/types";
 import { type EpisodeResult, executeRun, type Journal } from "@/lib/runs/execute";
 import type { Spend } from "@/lib/runs/ledger";
 import type { EpisodeKey } from "@/lib/runs/plan";
@@ -18,7 +19,7 @@ export interface PlayedEpisode {
 }
 
 /** What the job does for its thread, which has no database, no keys and no network. */
-export interface JobSide extends Journal {
+export interface JobSide extends Journal, Scorer {
   /** `player` counts the agents, then the writer. */
   call(player: number, request: ModelRequest): Promise<ModelReply | { error: string; scope: ModelError["scope"] }>;
   /** Ends the calls that are under way. */
@@ -64,6 +65,7 @@ export async function playEpisodes(input: Planned & { port: MessagePort; spent: 
     setup: await setUpRun(input),
     agents: plan.models.map(client),
     writer: plan.writer === null ? null : client(plan.writer, plan.models.length),
+    scorer: job,
     prices,
     signal: cancel.signal,
     resume: { journal: job, spent, ended },

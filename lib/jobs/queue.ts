@@ -13,7 +13,7 @@ export interface Queue {
   /** The job exists only if `tx` commits. */
   enqueue<Data>(tx: Db, caller: Caller, job: Job<Data>, data: Data, waitSeconds?: number): Promise<void>;
   /** Makes this process take jobs. */
-  work(shared: Pick<Context, "threads" | "outbound" | "secret">, concurrency: number): Promise<void>;
+  work(shared: Pick<Context, "threads" | "outbound" | "scorer" | "secret">, concurrency: number): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -1,6 +1,8 @@
 import type { MessagePort } from "node:worker_threads";
-import { wrap } from "comlink";
+import { type ProxyMarked, wrap } from "comlink";
 import { storableJson } from "@/db/columns";
+import { prunableChars } from "@/lib/pruning/prune";
+import type { WatchedScorer } from "@/lib/pruning/types";
 import { type ComparisonRequest, compareWritten, type TraceComparison, toReport } from "@/lib/replay/compare";
 import { expectedCalls } from "@/lib/replay/estimate-writing";
 import type { StepRow } from "@/lib/replay/replay-trace";
@@ -8,7 +10,7 @@ import { type StepRequest, viewWrittenStep } from "@/lib/replay/step-view";
 import { tallyCostUsd } from "@/lib/replay/tally";
 import type { WriterHost } from "@/lib/replay/writer";
 import { finalists, toSearch } from "@/lib/search/search";
-import { parseSpec } from "@/lib/strategies/spec";
+import { parseSpec, prunesAny } from "@/lib/strategies/spec";
 import { unpackTrace } from "@/lib/trace/pack";
 import type { Thread } from "@/lib/trace/types";
 import { advise } from "@/lib/verdict/advice";
@@ -23,9 +25,9 @@ const ROWS_PER_BATCH = 2000;
 const parseResults = (texts: string[]) => texts.map((text): TraceComparison => JSON.parse(text));
 
 /** Only a host that `pays` is asked to call a model. */
-export function hostAt(port: MessagePort, pays = false): WriterHost {
-  const host = wrap<Required<WriterHost>>(endpointOf(port));
-  return { read: host.read, keep: host.keep, ask: pays ? host.ask : undefined };
+export function hostAt(port: MessagePort, pays = false): WriterHost & { scorer: WatchedScorer } {
+  const host = wrap<Required<WriterHost> & { scorer: WatchedScorer & ProxyMarked }>(endpointOf(port));
+  return { read: host.read, keep: host.keep, ask: pays ? host.ask : undefined, scorer: host.scorer };
 }
 
 export async function replayStoredTrace({
@@ -40,10 +42,12 @@ export async function replayStoredTrace({
   port: MessagePort;
 }) {
   const rows: (StepRow & { strategy: number })[] = [];
+  const [trace, host] = [unpackTrace(content), hostAt(port, true)];
+  if (prunesAny(request.specs)) await host.scorer.willScore(prunableChars(trace));
   const result = await compareWritten(
-    unpackTrace(content),
+    trace,
     request,
-    hostAt(port, true),
+    host,
     keepSteps ? (strategy, row) => rows.push({ ...row, strategy }) : undefined,
   );
   const stepBatches = Array.from({ length: Math.ceil(rows.length / ROWS_PER_BATCH) }, (_, batch) =>

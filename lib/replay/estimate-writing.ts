@@ -1,4 +1,5 @@
 import { priceBook } from "@/lib/billing/price-book";
+import { sizeOnly } from "@/lib/pruning/prune";
 import { parseSpec } from "@/lib/strategies/spec";
 import { totalTokens } from "@/lib/trace/prompt-block";
 import type { Trace } from "@/lib/trace/types";
@@ -38,6 +39,7 @@ export async function expectedCalls(
   // The dear end of a saving's range is a second replay, which is needed only if the text loses a fact.
   for (const refetches of [false, true]) {
     const writer: ReplayWriter = (request, place) => {
+      if (request.task === "prune") return sizeOnly(request).then((written) => ({ written, calls: [] }));
       if (!isForModel(request)) return others(request, place);
       const ask: Ask = async (call) => {
         const [key, reply] = [replyKey(plan, call), await recall(call)];

@@ -1,5 +1,7 @@
 import { priceBook } from "@/lib/billing/price-book";
 import type { RateCard } from "@/lib/billing/rates";
+import { pruning } from "@/lib/pruning/prune";
+import type { Scorer } from "@/lib/pruning/types";
 import type { Rejection, WriteRequest, Written } from "@/lib/strategies/types";
 import type { ReadonlyPrompt } from "@/lib/trace/prompt";
 import type { TextStore } from "@/lib/writing/store";
@@ -33,6 +35,7 @@ export type ReplayWriter = (request: WriteRequest, place: WritingPlace) => Promi
 export interface WriterHost extends TextStore {
   /** Calls the comparison's writer. Without it, only the replies that are already kept are used. */
   ask?: Ask;
+  scorer?: Scorer;
 }
 
 /** Who answers each kind of request. Text that is slow or dear to make goes through `remembered(host, …)`. */
@@ -42,7 +45,9 @@ export function replayWriter(
 ): ReplayWriter {
   const plan = comparison?.writer;
   const prices = priceBook(comparison?.pricing);
+  const prune = host.scorer && pruning(host.scorer, host);
   return (request, place) => {
+    if (prune && request.task === "prune") return prune(request).then((written) => ({ written, calls: [] }));
     if (plan && isForModel(request)) return authorWith(plan, host.ask ?? recalling(host, plan), prices, request, place);
     return null;
   };

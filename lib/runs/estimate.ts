@@ -1,5 +1,6 @@
 import type { PriceBook } from "@/lib/billing/price-book";
 import type { ModelClient } from "@/lib/models/types";
+import { sizeOnly } from "@/lib/pruning/prune";
 import { sum } from "@/lib/stats/basics";
 import { parseSpec } from "@/lib/strategies/spec";
 import { textTokens } from "@/lib/trace/tokens";
@@ -66,6 +67,7 @@ export async function estimateRun(plan: RunPlan, setup: Setup, prices: PriceBook
       strategy: parseSpec(arm.effectiveSpec),
       agent: standIn(model, reply),
       writer: standIn(plan.writer ?? model),
+      prune: sizeOnly,
       billing: { prices },
     });
     const rates = prices.ratesAt(model, null)?.base;

@@ -1,9 +1,13 @@
+import { once } from "node:events";
 import pLimit from "p-limit";
 import type { PriceBook } from "@/lib/billing/price-book";
 import type { ModelClient, ModelReply } from "@/lib/models/types";
-import { parseSpec } from "@/lib/strategies/spec";
+import { pruning } from "@/lib/pruning/prune";
+import type { Scorer } from "@/lib/pruning/types";
+import { parseSpec, prunesAny } from "@/lib/strategies/spec";
 import { EPISODE_FORMAT } from "@/lib/trace/episode";
 import { TRACE_VERSION, type Trace } from "@/lib/trace/types";
+import { memoryStore } from "@/lib/writing/store";
 import type { RunBilling } from "./billing";
 import type { Setup, World } from "./environments/types";
 import { type Episode, runEpisode } from "./episode";
@@ -25,6 +29,8 @@ export interface RunHost {
   /** One for each of the plan's models. */
   agents: ModelClient[];
   writer: ModelClient | null;
+  /** For strategies that prune. */
+  scorer?: Scorer;
   prices: PriceBook;
   signal?: AbortSignal;
   /** For a run that can be resumed: its journal, what it has spent, and the episodes that need not be played again. */
@@ -114,6 +120,8 @@ export async function executeRun(plan: RunPlan, host: RunHost): Promise<RunEnd> 
       ...{
         agent: metered(agent),
         writer: metered(writer),
+        // Each episode reads its own texts, so that its time is what an agent would wait.
+        prune: host.scorer && pruning(host.scorer, memoryStore()),
         billing: billingOf(agent),
         writerBilling: billingOf(writer),
       },
@@ -128,6 +136,9 @@ export async function executeRun(plan: RunPlan, host: RunHost): Promise<RunEnd> 
 
   const ended = new Set(resume?.ended.map(({ arm, seed }) => `${arm} ${seed}`));
   const pending = episodesOf(plan, setup.episodes).filter(({ arm, seed }) => !ended.has(`${arm} ${seed}`));
+  // A model that cannot be had ends the run before anything is paid for, and its download is in no step's time.
+  if (prunesAny(plan.specs) && !signal.aborted)
+    await Promise.race([host.scorer?.score("").catch((error) => halt.abort(error)), once(signal, "abort")]);
   await pLimit(plan.concurrency).map(pending, (key) => play(key).catch((error) => halt.abort(error)));
 
   if (host.signal?.aborted) return { status: "stopped" };

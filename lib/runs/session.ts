@@ -1,12 +1,13 @@
 import { catalogueWindowTokens } from "@/lib/billing/catalogue";
 import { modelRules } from "@/lib/billing/model-rules";
 import type { ModelClient, ModelReply } from "@/lib/models/types";
+import type { Prune } from "@/lib/pruning/prune";
 import { submit } from "@/lib/replay/acceptance";
 import { FREE_BREAKPOINTS, Meter, type Request, toUsage } from "@/lib/replay/meter";
 import { compact, freshMemory, receive } from "@/lib/strategies/compact";
 import { idsOf } from "@/lib/strategies/history";
 import type { Strategy } from "@/lib/strategies/spec";
-import type { Json, Rejection, Written } from "@/lib/strategies/types";
+import type { Json, PruneRequest, Rejection, Written } from "@/lib/strategies/types";
 import { Prompt } from "@/lib/trace/prompt";
 import { type PromptBlock, totalTokens } from "@/lib/trace/prompt-block";
 import { textTokens } from "@/lib/trace/tokens";
@@ -28,6 +29,7 @@ export interface SessionOptions {
   format: ReplyFormat;
   agent: ModelClient;
   writer: ModelClient;
+  prune?: Prune;
   billing: RunBilling;
   writerBilling: RunBilling;
   maxOutputTokens: number;
@@ -78,7 +80,8 @@ export class Session {
     let next = compacting.next();
     while (!next.done) {
       const request = next.value;
-      next = compacting.next(request.task === "state" ? asWritten(state) : await this.write(request, log));
+      if (request.task === "prune") next = compacting.next(await this.prune(request, log));
+      else next = compacting.next(request.task === "state" ? asWritten(state) : await this.write(request, log));
     }
     if (!strategy.traits.restates) submit(this.prompt, next.value, modelRules(agent.model).reasoning);
     this.request = { breakpoints: next.value.breakpoints, cachesEnd: !strategy.traits.restates, editedFrom: Infinity };
@@ -121,6 +124,17 @@ export class Session {
     const model = billedName(billing.prices, agent.model, reply);
     this.main.record(this.unrecorded.splice(0), blocks, read.blocks, { ...reply, model });
     return read;
+  }
+
+  /** It costs no tokens, but its time counts. */
+  private async prune(request: PruneRequest, log: RunStep): Promise<Written> {
+    const { prune, signal } = this.options;
+    if (!prune) throw new Error("llmlingua needs its model.");
+    signal?.throwIfAborted();
+    const start = performance.now();
+    const written = await prune(request);
+    log.timeMs += Math.round(performance.now() - start);
+    return written;
   }
 
   private async write(request: TextRequest, log: RunStep): Promise<Written | Rejection> {

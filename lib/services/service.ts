@@ -4,6 +4,7 @@ import { hasRole, type Role } from "@/lib/auth/roles";
 import type { Queue } from "@/lib/jobs/queue";
 import type { Threads } from "@/lib/jobs/threads";
 import type { Outbound } from "@/lib/models/outbound";
+import type { LocalScorer } from "@/lib/pruning/scorer";
 import { ServiceError } from "./error";
 
 export interface Context {
@@ -12,6 +13,7 @@ export interface Context {
   threads: Threads;
   /** For every request to another host. */
   outbound: Outbound;
+  scorer: LocalScorer;
   secret: string;
   workspaceId: string;
   actor: { userId: string; role: Role };

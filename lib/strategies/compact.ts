@@ -45,6 +45,10 @@ function* toSplice(edit: Edit, memory: StrategyMemory, step: number): Compacting
   if (edit.op === "replace") return { remove: [edit.block.id], insert: [edit.block] };
   const written = yield edit.request;
   if ("rejected" in written) return { remove: [], insert: [] };
+  if (edit.request.task === "prune") {
+    const [unpruned] = edit.request.sources;
+    return { remove: edit.replaces, insert: [{ ...unpruned, ...written, form: "pruned", unpruned }] };
+  }
   memory.lastWrittenId--;
   const block: PromptBlock = { ...written, id: memory.lastWrittenId, kind: edit.request.task, step, form: "written" };
   return { remove: edit.replaces, insert: [block], before: edit.before };

@@ -54,6 +54,7 @@ export function offlineWriter(scale: number): (request: WriteRequest) => Written
 
   return (request) => {
     const { task, sources, budgetTokens } = request;
+    if (task === "prune") throw new Error("llmlingua needs its model. Use it in a comparison, a replay or a run.");
     const tokens = Math.min(budgetTokens, totalTokens(sources));
     if (task === "reasoning" && request.style === "paraphrase")
       return { text: sources.map(({ text }) => text).join("\n"), tokens, standIn: true };

@@ -2,6 +2,7 @@ import { asRecorded } from "./as-recorded";
 import { cacheLifetime } from "./cache-lifetime";
 import { dropReasoning } from "./drop-reasoning";
 import { fullHistory } from "./full-history";
+import { llmlingua } from "./llmlingua";
 import { mask } from "./mask";
 import { memory } from "./memory";
 import { paraphraseReasoning } from "./paraphrase-reasoning";
@@ -28,5 +29,6 @@ export const STRATEGIES: readonly StrategyFamily[] = [
   paraphraseReasoning,
   trimReasoning,
   dropReasoning,
+  llmlingua,
   cacheLifetime,
 ];

@@ -78,6 +78,10 @@ export function parseSpec(spec: string): Strategy {
   };
 }
 
+export function prunesAny(specs: readonly string[]): boolean {
+  return specs.some((spec) => parseSpec(spec).traits.prunes);
+}
+
 /** A spec as input: text that `parseSpec` takes. */
 export const specText = z
   .string()

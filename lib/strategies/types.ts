@@ -31,7 +31,11 @@ export type WriteRequest = { sources: readonly PromptBlock[]; budgetTokens: numb
       calls: readonly PromptBlock[];
     }
   | { task: "state"; patchTokens: number }
+  /** Only LLMLingua's model can answer it. The block keeps its id and its kind. */
+  | { task: "prune"; sources: readonly [PromptBlock]; rate: number }
 );
+
+export type PruneRequest = Extract<WriteRequest, { task: "prune" }>;
 
 export interface Written {
   text: string;
@@ -85,6 +89,8 @@ export interface Traits {
   editsReasoning?: true;
   /** A live agent has to patch a JSON state at each step. */
   keepsState?: true;
+  /** It needs LLMLingua's model, for which nothing stands in. */
+  prunes?: true;
   cacheLifetime?: CacheLifetime;
 }
 

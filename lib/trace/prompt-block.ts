@@ -14,7 +14,9 @@ export interface PromptBlock extends Omit<Block, "kind" | "tokens"> {
   /** The first call whose prompt could hold it. Step 0 is the opening; each later one is a reply and what followed. */
   step: number;
   /** What a strategy did to it. */
-  form?: "masked" | "truncated" | "written" | "refetched";
+  form?: "masked" | "truncated" | "pruned" | "written" | "refetched";
+  /** What it was pruned from, so that it can be pruned again at another rate. */
+  unpruned?: PromptBlock;
   /** The offline writer made this text, so it proves nothing about what a model would have kept. */
   standIn?: true;
 }

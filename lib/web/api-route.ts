@@ -12,9 +12,9 @@ export function apiRoute<Params = Record<string, string>>(
     const key = request.headers.get("authorization")?.match(/^Bearer +(\S+)$/i)?.[1];
     const response = await respond(async () => {
       if (!key) throw new ServiceError("unauthorized", "Send an API key in the header `Authorization: Bearer <key>`.");
-      const { db, queue, threads, outbound, secret } = currentRuntime();
+      const { db, queue, threads, outbound, scorer, secret } = currentRuntime();
       const caller = await authenticateKey(db, key);
-      return handle({ db, queue, threads, outbound, secret, ...caller }, request, await params);
+      return handle({ db, queue, threads, outbound, scorer, secret, ...caller }, request, await params);
     });
     if (response.status === 401) response.headers.set("www-authenticate", "Bearer");
     return response;

@@ -22,9 +22,9 @@ export const currentSession = cache(async () => {
   const { user, session, workspaces } = account;
   const workspace = workspaces.find(({ id }) => id === session.activeWorkspaceId) ?? workspaces[0];
   if (!workspace) return null;
-  const { db, queue, threads, outbound, secret } = currentRuntime();
+  const { db, queue, threads, outbound, scorer, secret } = currentRuntime();
   const actor = { userId: user.id, role: workspace.role };
-  const context: Context = { db, queue, threads, outbound, secret, workspaceId: workspace.id, actor };
+  const context: Context = { db, queue, threads, outbound, scorer, secret, workspaceId: workspace.id, actor };
   return { context, sessionId: session.id, workspace, workspaces, user: { name: user.name, email: user.email } };
 });
 

@@ -7,32 +7,38 @@ import { STRATEGIES } from "@/lib/strategies/registry";
 import { promptTokens } from "@/lib/trace/usage";
 import { CORPUS, importCorpusFile } from "./corpus";
 
-const request = { specs: STRATEGIES.map(({ name }) => name), scenario: {}, pricing: listPricing() };
+const specs = STRATEGIES.map(({ name }) => name).filter((name) => name !== "llmlingua");
+const request = { specs, scenario: {}, pricing: listPricing() };
 
-test.each(CORPUS.map(({ path }) => path))("%s replays under every strategy, and its baseline is its bill", (path) => {
-  for (const trace of importCorpusFile(path)) {
-    const rows = [];
-    const compared = compareTrace(trace, request, (strategy, row) => rows.push({ strategy, ...row }));
-    const recorded = rows.flatMap((row) => {
-      const { usage } = trace.threads[row.thread].calls[row.step];
-      return row.strategy === 0 && usage ? { row, usage } : [];
-    });
-    expect(recorded.map(({ row }) => [row.input, row.cacheRead, row.output])).toEqual(
-      recorded.map(({ usage }) => [promptTokens(usage), usage.cacheRead ?? 0, usage.output]),
-    );
-    const { costUsd } = summarizeTrace(trace, priceBook(request.pricing));
-    const hosts = new Set(linkWriters(trace.threads).map(({ host }) => `${host.thread} ${host.step}`));
-    const loggedUsd = (row) => row.costUsd + (hosts.has(`${row.thread} ${row.step}`) ? row.writerUsd : 0);
-    if (costUsd !== null && recorded.length > 0)
-      expect(recorded.reduce((sum, { row }) => sum + loggedUsd(row), 0)).toBeCloseTo(costUsd, 6);
+test.each(CORPUS.map(({ path }) => path))(
+  "%s replays under every offline strategy, and its baseline is its bill",
+  (path) => {
+    for (const trace of importCorpusFile(path)) {
+      const rows = [];
+      const compared = compareTrace(trace, request, (strategy, row) => rows.push({ strategy, ...row }));
+      const recorded = rows.flatMap((row) => {
+        const { usage } = trace.threads[row.thread].calls[row.step];
+        return row.strategy === 0 && usage ? { row, usage } : [];
+      });
+      expect(recorded.map(({ row }) => [row.input, row.cacheRead, row.output])).toEqual(
+        recorded.map(({ usage }) => [promptTokens(usage), usage.cacheRead ?? 0, usage.output]),
+      );
+      const { costUsd } = summarizeTrace(trace, priceBook(request.pricing));
+      const hosts = new Set(linkWriters(trace.threads).map(({ host }) => `${host.thread} ${host.step}`));
+      const loggedUsd = (row) => row.costUsd + (hosts.has(`${row.thread} ${row.step}`) ? row.writerUsd : 0);
+      if (costUsd !== null && recorded.length > 0)
+        expect(recorded.reduce((sum, { row }) => sum + loggedUsd(row), 0)).toBeCloseTo(costUsd, 6);
 
-    expect(
-      rows.filter((row) => !(row.input >= row.cacheRead + row.cacheWrite && row.cacheRead >= 0 && row.cacheWrite >= 0)),
-    ).toEqual([]);
-    const [baseline, fullHistory] = toReport(request, [compared]).strategies;
-    expect([baseline.retention ?? 1, fullHistory.retention ?? 1]).toEqual([1, 1]);
-  }
-});
+      expect(
+        rows.filter(
+          (row) => !(row.input >= row.cacheRead + row.cacheWrite && row.cacheRead >= 0 && row.cacheWrite >= 0),
+        ),
+      ).toEqual([]);
+      const [baseline, fullHistory] = toReport(request, [compared]).strategies;
+      expect([baseline.retention ?? 1, fullHistory.retention ?? 1]).toEqual([1, 1]);
+    }
+  },
+);
 
 test("the longest Claude Code log costs what an independent tool says", () => {
   const [trace] = importCorpusFile("claude-code/opus47-very-long-rewind.jsonl");

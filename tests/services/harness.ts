@@ -13,6 +13,7 @@ import { JOBS } from "@/lib/jobs/registry";
 import { openThreads } from "@/lib/jobs/threads";
 import { LOOPBACK } from "@/lib/models/addresses";
 import { createOutbound } from "@/lib/models/outbound";
+import { openScorer } from "@/lib/pruning/scorer";
 import type { Context } from "@/lib/services/service";
 
 const MIGRATIONS = path.resolve(import.meta.dirname, "../../drizzle");
@@ -38,14 +39,23 @@ export async function openTestDatabase(): Promise<Connection> {
 /** Gives a test file a database, threads and a running worker. Returns a maker of contexts, each in a new workspace. */
 export function setUpWorkspaces(jobs: Job[] = JOBS) {
   let connection: Connection;
-  let shared: Pick<Context, "db" | "queue" | "threads" | "outbound" | "secret">;
+  let shared: Pick<Context, "db" | "queue" | "threads" | "outbound" | "scorer" | "secret">;
 
   beforeAll(async () => {
     connection = await openTestDatabase();
     const threads = openThreads(inject("threadFile"), { minThreads: 0, maxThreads: 2 });
     // No name resolves, so that no test can reach a real provider.
     const outbound = createOutbound({ allow: LOOPBACK }, () => Promise.reject(new Error("Tests resolve no names")));
-    shared = { db: connection.db, threads, outbound, secret: randomUUID(), queue: await openQueue(connection, jobs) };
+    const program = inject("threadFile").replace(/thread\.mjs$/, "scoring-process.mjs");
+    const scorer = openScorer(program, { folder: "/no-model" });
+    shared = {
+      db: connection.db,
+      threads,
+      outbound,
+      scorer,
+      secret: randomUUID(),
+      queue: await openQueue(connection, jobs),
+    };
     await shared.queue.work(shared, 1);
   });
 

@@ -1,5 +1,6 @@
 import { listPricing } from "@/lib/billing/price-book";
 import { formatCount, formatUsd } from "@/lib/format";
+import type { Scorer } from "@/lib/pruning/types";
 import { compareWritten, toReport, withBaselineFirst } from "@/lib/replay/compare";
 import type { StepRow } from "@/lib/replay/replay-trace";
 import { withinBudget } from "@/lib/strategies/equal-budget";
@@ -8,6 +9,7 @@ import { memoryStore } from "@/lib/writing/store";
 import type { ScenarioFlags } from "../options";
 import { printJson, printLine, printTable, warn } from "../output";
 import { readTraces } from "../read-traces";
+import { withScorer } from "../scorer";
 import { printResults, toScenario, warnOfGaps } from "./results";
 
 interface Flags extends ScenarioFlags {
@@ -31,7 +33,9 @@ function printSteps(spec: string, steps: Step[]): void {
   );
 }
 
-export async function replay(paths: string[], flags: Flags): Promise<void> {
+export const replay = (paths: string[], flags: Flags) => withScorer((scorer) => replayWith(scorer, paths, flags));
+
+async function replayWith(scorer: Scorer, paths: string[], flags: Flags): Promise<void> {
   if (!flags.strategy) throw new Error("Name at least one strategy, for example --strategy mask:keep=10,every=25.");
   const { budget } = flags;
   const specs = flags.strategy.map((spec) => (budget ? withinBudget(spec, budget) : spec));
@@ -40,7 +44,7 @@ export async function replay(paths: string[], flags: Flags): Promise<void> {
 
   const steps = request.specs.map((): Step[] => []);
   const compared = [];
-  const host = memoryStore();
+  const host = { ...memoryStore(), scorer };
   for await (const trace of readTraces(paths)) {
     for (const warning of trace.warnings) warn(`${trace.name}: ${warning}`);
     const position: number = compared.length;

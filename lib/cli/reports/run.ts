@@ -2,6 +2,7 @@ import { z } from "zod";
 import { priceBook } from "@/lib/billing/price-book";
 import { formatCount, formatCountOf, formatPercent, formatTokens, formatUsd } from "@/lib/format";
 import { type ModelSettings, modelSettings } from "@/lib/models/settings";
+import type { Scorer } from "@/lib/pruning/types";
 import { estimateRun, type RunEstimate } from "@/lib/runs/estimate";
 import { type EpisodeResult, executeRun } from "@/lib/runs/execute";
 import { episodesOf, MAX_EPISODES, type RunPlan, runPlan } from "@/lib/runs/plan";
@@ -13,6 +14,7 @@ import { formatRange } from "@/lib/verdict/sentence";
 import { type ConnectionFlags, connect } from "../connect";
 import { printJson, printLine, printTable, warn } from "../output";
 import { readTaskFiles } from "../read-tasks";
+import { withScorer } from "../scorer";
 
 type PlanFlags = Partial<
   Pick<
@@ -118,7 +120,9 @@ function printArms(results: ArmResult[], { priceAs, models }: RunPlan): void {
     printLine("\nSome replies came without usage, so their tokens are estimated.");
 }
 
-export async function run(flags: Flags): Promise<void> {
+export const run = (flags: Flags) => withScorer((scorer) => runWith(scorer, flags));
+
+async function runWith(scorer: Scorer, flags: Flags): Promise<void> {
   const plan = toPlan(flags);
   const settings = parsed(modelSettings, flags);
   const prices = priceBook();
@@ -136,7 +140,7 @@ export async function run(flags: Flags): Promise<void> {
   const episodes: EpisodeResult[] = [];
   const planned = episodesOf(plan, setup.episodes).length;
   const end = await executeRun(plan, {
-    ...{ setup, agents, writer, prices, signal: interrupt.signal },
+    ...{ setup, agents, writer, scorer, prices, signal: interrupt.signal },
     onEpisode(episode) {
       episodes.push(episode);
       const outcome = episode.score === null ? "stopped" : formatPercent(episode.score);

@@ -1,7 +1,7 @@
 import type { PromptBlock } from "@/lib/trace/prompt-block";
 
 /** What a strategy did with a block. An `extra` one is history that the baseline had already let go. */
-export type Fate = "kept" | "masked" | "truncated" | "dropped" | "written" | "extra";
+export type Fate = "kept" | "masked" | "truncated" | "pruned" | "dropped" | "written" | "extra";
 
 /** A block in the baseline's prompt, the strategy's, or both. */
 export interface Pair {

@@ -1,4 +1,4 @@
-import { count, eq, getTableColumns } from "drizzle-orm";
+import { and, count, eq, getTableColumns, isNotNull, isNull } from "drizzle-orm";
 import { z } from "zod";
 import { comparisons, comparisonTraces } from "@/db/schema/comparisons";
 import { DEFAULT_FLOOR, MIN_FLOOR_PERCENT } from "@/lib/verdict/floors";
@@ -32,13 +32,21 @@ export const getComparison = defineService({
     const row = found(rows, "comparison");
     const { writer } = row.request;
     const comparison = { ...row, writer: writer ? { ...writer, ...(await loadAllowance(context, id)) } : null };
-    if (comparison.status === "done") return { ...comparison, tracesDone: comparison.traceCount };
+    if (comparison.status === "done") return { ...comparison, tracesDone: comparison.traceCount, pruning: [] };
     const column =
       comparison.kind === "search" && !comparison.search ? comparisonTraces.searched : comparisonTraces.result;
     const [progress] = await db
       .select({ done: count(column) })
       .from(comparisonTraces)
       .where(eq(comparisonTraces.comparisonId, id));
-    return { ...comparison, tracesDone: progress?.done ?? 0 };
+    const underWay = await db
+      .select({ pruning: comparisonTraces.pruning })
+      .from(comparisonTraces)
+      .where(and(eq(comparisonTraces.comparisonId, id), isNull(column), isNotNull(comparisonTraces.pruning)));
+    return {
+      ...comparison,
+      tracesDone: progress?.done ?? 0,
+      pruning: underWay.flatMap(({ pruning }) => pruning ?? []),
+    };
   },
 });

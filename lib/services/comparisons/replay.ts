@@ -5,6 +5,7 @@ import { type Context, defineService } from "../service";
 import { loadTraceVersion } from "../traces/load-version";
 import { concludePass } from "./conclude";
 import { hosting } from "./host";
+import { watchingScorer } from "./pruning-progress";
 import { currentPass, isRunning, type Pass } from "./rows";
 import { withWriter } from "./writing";
 
@@ -63,11 +64,13 @@ async function replayOne(
     throw new Error("One of its traces was deleted before it had been replayed.");
   const content = await loadTraceVersion(context, { versionId: entry.versionId });
   const { result, stepBatches } = await withWriter(context, { id, traceId: entry.traceId, request }, signals, (host) =>
-    hosting(host, (port) =>
-      threads.run(
-        "replayStoredTrace",
-        { content, request, keepSteps: column === "result", port },
-        { signal: signals.stop, transferList: [port] },
+    watchingScorer(context, isEntry, (scorer) =>
+      hosting({ ...host, scorer }, (port) =>
+        threads.run(
+          "replayStoredTrace",
+          { content, request, keepSteps: column === "result", port },
+          { signal: signals.stop, transferList: [port] },
+        ),
       ),
     ),
   );

@@ -56,7 +56,7 @@ export const viewComparisonStep = defineService({
       writer: terms.writer?.model,
       view:
         packed && trace.traceId
-          ? await hosting(readOnlyStore(context, trace.traceId), (port) =>
+          ? await hosting({ ...readOnlyStore(context, trace.traceId), scorer: context.scorer }, (port) =>
               context.threads.run(
                 "viewComparedStep",
                 { ...focus, ...terms, packed, spec, port },

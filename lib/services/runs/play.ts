@@ -60,6 +60,7 @@ async function playRest(context: Context, run: RunRow, shutdown: AbortSignal): P
   const cancelled = once(cancel.signal, "abort").then(() => {});
   const side: JobSide = {
     ...journalOf(context, id),
+    ...context.scorer,
     call: await modelCalls(context, run, AbortSignal.any([shutdown, calls.signal])),
     hangUp: () => calls.abort(),
     whenCancelled: () => cancelled,

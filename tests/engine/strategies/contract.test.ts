@@ -10,6 +10,18 @@ import { Prompt } from "@/lib/trace/prompt";
 import { promptTokens } from "@/lib/trace/usage";
 import { buildTrace, replaySteps, steps } from "../../traces";
 
+// The contract is the strategy's, so any text of the right size will do for the model's.
+vi.mock("@/lib/strategies/offline-writer", async (original) => {
+  const { offlineWriter } = await original();
+  const pruned = ({ sources: [{ text, tokens }], rate }) => ({ text: text.slice(1), tokens: Math.ceil(rate * tokens) });
+  return {
+    offlineWriter(scale) {
+      const write = offlineWriter(scale);
+      return (request) => (request.task === "prune" ? pruned(request) : write(request));
+    },
+  };
+});
+
 const RUNS = { seed: 7, numRuns: 25 };
 
 const step = fc.record({
