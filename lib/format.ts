@@ -7,6 +7,7 @@ const UNKNOWN = "–";
 const number = (options: Intl.NumberFormatOptions) => new Intl.NumberFormat(LOCALE, options).format;
 
 const whole = number({ maximumFractionDigits: 0 });
+const decimal = number({ maximumFractionDigits: 1 });
 const cents = number({ minimumFractionDigits: 2, maximumFractionDigits: 2 });
 const twoDigits = number({ maximumSignificantDigits: 2 });
 const threeDigits = number({ notation: "compact", maximumSignificantDigits: 3 });
@@ -54,6 +55,10 @@ export function formatChange(change: number | null, format: (size: number) => st
   if (change === null) return UNKNOWN;
   const size = format(Math.abs(change));
   return change === 0 || size.startsWith("<") ? size : `${change < 0 ? MINUS : "+"}${size}`;
+}
+
+export function formatDuration(ms: number): string {
+  return ms < 120_000 ? `${decimal(ms / 1000)} s` : `${decimal(ms / 60_000)} min`;
 }
 
 export function formatBytes(bytes: number): string {

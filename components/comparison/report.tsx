@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import { SideBySide } from "@/components/charts/side-by-side";
 import { Can } from "@/components/shell/can";
 import { ButtonLink } from "@/components/ui/button";
@@ -26,6 +27,7 @@ import { StrategyTable } from "./strategy-table";
 import { VerdictCard } from "./verdict-card";
 import { VerdictLinks } from "./verdict-links";
 import { WhatGotWorse, type Worst } from "./what-got-worse";
+import { WrittenText } from "./written-text";
 
 interface ReportProps {
   generated: boolean;
@@ -44,6 +46,8 @@ interface Live {
   traces: Breakdown["traces"];
   /** The one that is charted. */
   trace?: number;
+  writer: Comparison["writer"];
+  checks: ReactNode;
 }
 
 const RETENTION = {
@@ -125,6 +129,7 @@ export function Report({ generated, report, series, verdict, search, worst, live
             stepHref={links?.stepOfTrace}
           />
         </Section>
+        <WrittenText rows={rows} writer={live?.writer} stepHref={links?.stepOfTrace} />
         <Section
           title="Step by step"
           description={
@@ -183,6 +188,7 @@ export function Report({ generated, report, series, verdict, search, worst, live
         >
           <WhatGotWorse worst={worst} namesTraces={report.traces > 1} stepHref={links?.stepOfStrategy} />
         </Section>
+        {live?.checks}
         <HowToApply
           advice={verdict}
           search={

@@ -1,5 +1,6 @@
 import { CircleAlert, CircleSlash } from "lucide-react";
 import { stopComparison } from "@/app/(app)/comparisons/actions";
+import { spendingText } from "@/components/paid-model/spending";
 import { Can } from "@/components/shell/can";
 import { ActionButton } from "@/components/ui/action-button";
 import { AutoRefresh } from "@/components/ui/auto-refresh";
@@ -10,19 +11,22 @@ import { formatCount, formatCountOf } from "@/lib/format";
 import type { Comparison } from "@/lib/services/comparisons/get";
 
 export function Unfinished({ comparison }: { comparison: Comparison }) {
-  const { id, status, error, tracesDone, traceCount, kind, search, request } = comparison;
+  const { id, status, error, tracesDone, traceCount, kind, search, request, writer } = comparison;
+  const kept = writer
+    ? ` ${spendingText(writer)} What was written is kept: run it again, and only the rest is paid for.`
+    : "";
   const searching = `Trying ${formatCountOf(request.specs.length - 1, "setting")}`;
   const progress = `${formatCount(tracesDone)} of ${formatCountOf(traceCount, "trace")}`;
   if (status !== "running") {
     return (
       <Card>
         {status === "failed" ? (
-          <EmptyState icon={CircleAlert} title="This comparison failed" description={error} />
+          <EmptyState icon={CircleAlert} title="This comparison failed" description={`${error}${kept}`} />
         ) : (
           <EmptyState
             icon={CircleSlash}
             title="This comparison was cancelled"
-            description={`It had replayed ${progress}.`}
+            description={`It had replayed ${progress}.${kept}`}
           />
         )}
       </Card>
@@ -36,6 +40,11 @@ export function Unfinished({ comparison }: { comparison: Comparison }) {
           {kind === "chosen" ? "Replaying" : search ? "Charting the best settings" : searching}
         </h2>
         <p className="mt-1 text-muted">{progress} done. You can leave this page; it will go on.</p>
+        {writer && (
+          <p className="wrap-anywhere mt-1 text-muted">
+            {writer.model} is writing. {spendingText(writer)}
+          </p>
+        )}
       </div>
       <Progress label="Traces replayed" value={(tracesDone + 0.2) / (traceCount + 0.4)} className="w-full max-w-sm" />
       <Can atLeast="member">

@@ -1,4 +1,4 @@
-import { formatChange, formatCount, formatPercent, formatTokens, formatUsd } from "@/lib/format";
+import { formatChange, formatCount, formatDuration, formatPercent, formatTokens, formatUsd } from "@/lib/format";
 import { formatPoints } from "@/lib/runs/verdict";
 import { ratio, relativeChange, sum } from "@/lib/stats/basics";
 import type { Column } from "./arm-table";
@@ -14,10 +14,6 @@ const FINDINGS = {
 };
 
 const decimal = new Intl.NumberFormat("en-US", { maximumFractionDigits: 1 }).format;
-
-function formatDuration(ms: number): string {
-  return ms < 120_000 ? `${decimal(ms / 1000)} s` : `${decimal(ms / 60_000)} min`;
-}
 
 function Counts({ counts }: { counts: Record<string, number> }) {
   return Object.entries(counts)

@@ -1,7 +1,7 @@
 import { Card, Section } from "@/components/ui/card";
 import type { StateChange } from "@/lib/replay/step-view/state";
 
-function Pane({ title, note, text }: { title: string; note: string; text: string }) {
+export function Pane({ title, note, text }: { title: string; note: string; text: string }) {
   return (
     <div className="min-w-0 p-4">
       <h3 className="font-medium">

@@ -28,6 +28,7 @@ export function writerUsd({ writerCalls }: Side): number {
 export function StepBill({ sides }: { sides: Side[] }) {
   const keyed = sides.map((side, index) => ({ ...side, key: index }));
   const writerCalls = Math.max(...sides.map((side) => side.writerCalls.length));
+  const estimated = sides.some((side) => side.estimatesWriters);
   return (
     <Card>
       <Table label="Tokens and cost">
@@ -64,7 +65,8 @@ export function StepBill({ sides }: { sides: Side[] }) {
           {writerCalls > 0 && (
             <Tr>
               <Td>
-                {formatCountOf(writerCalls, "writer call")} before it <span className="text-muted">(estimated)</span>
+                {formatCountOf(writerCalls, "writer call")} before it{" "}
+                {estimated && <span className="text-muted">(estimated)</span>}
               </Td>
               {keyed.map((side) => (
                 <Figures

@@ -17,6 +17,7 @@ import { PromptMap } from "./prompt-map";
 import { StateAndPatch } from "./state-and-patch";
 import { StepBill, writerUsd } from "./step-bill";
 import { StepNav } from "./step-nav";
+import { Written } from "./written";
 
 interface StepScreenProps {
   view: StepView;
@@ -118,7 +119,8 @@ export function StepScreen({ view, path, within, open, children }: StepScreenPro
           ))}
           <PromptMap sides={sides} />
         </section>
-        {view.stateChange && <StateAndPatch change={view.stateChange} />}
+        <Written writings={view.writings} step={view.step} />
+        {view.stateChange && view.writings.length === 0 && <StateAndPatch change={view.stateChange} />}
         <div className="grid grid-cols-1 gap-x-6 gap-y-8 lg:grid-cols-2">
           <Section title="Tokens and cost" description="What the provider bills for this call.">
             <StepBill sides={sides} />

@@ -1,13 +1,21 @@
 import { z } from "zod";
 import { version } from "@/package.json";
 import type { Described } from "./operation";
+import { actionChecks } from "./operations/action-checks";
 import { comparisons } from "./operations/comparisons";
 import { otlp } from "./operations/otlp";
 import { connections, runs } from "./operations/runs";
 import { traces } from "./operations/traces";
 import { errorBody } from "./schemas/common";
 
-const GROUPS: Record<string, Record<string, Described>> = { traces, comparisons, runs, connections, otlp };
+const GROUPS: Record<string, Record<string, Described>> = {
+  traces,
+  comparisons,
+  checks: actionChecks,
+  runs,
+  connections,
+  otlp,
+};
 
 function toSchema(schema: z.ZodType, io: "input" | "output") {
   const { $schema: _, ...json } = z.toJSONSchema(schema, {

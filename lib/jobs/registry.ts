@@ -1,3 +1,4 @@
+import { actionCheckJob } from "./action-check";
 import { compareJob } from "./compare";
 import type { Job } from "./job";
 import { rebuildJob } from "./rebuild";
@@ -5,4 +6,4 @@ import { repriceJob } from "./reprice";
 import { reviewJob } from "./review";
 import { runJob } from "./run";
 
-export const JOBS: Job[] = [compareJob, rebuildJob, repriceJob, reviewJob, runJob];
+export const JOBS: Job[] = [actionCheckJob, compareJob, rebuildJob, repriceJob, reviewJob, runJob];

@@ -1,6 +1,7 @@
 import { readBatch } from "@/lib/otlp/batch";
 import { reportRun } from "@/lib/runs/report";
 import { generateSamples } from "@/lib/samples";
+import { findChangedSteps, putQuestions } from "./action-tasks";
 import { importUpload, joinPacked } from "./import-upload";
 import { checkPlan, checkTaskFile, estimatePlan } from "./plan-run";
 import { playEpisodes } from "./play-run";
@@ -29,6 +30,8 @@ export const TASKS = {
   viewComparedStep,
   estimateStoredTrace,
   draftRequestOf,
+  findChangedSteps,
+  putQuestions,
   concludeSearch,
   concludeComparison,
   checkTaskFile,

@@ -2,6 +2,9 @@
 
 import { revalidatePath } from "next/cache";
 import { redirect } from "next/navigation";
+import { cancelActionCheck } from "@/lib/services/action-checks/cancel";
+import { quoteActionCheck } from "@/lib/services/action-checks/estimate";
+import { startActionCheck } from "@/lib/services/action-checks/start";
 import { cancelComparison } from "@/lib/services/comparisons/cancel";
 import { deleteComparison } from "@/lib/services/comparisons/delete";
 import { quoteComparison } from "@/lib/services/comparisons/estimate";
@@ -37,6 +40,22 @@ export async function stopComparison(id: string) {
 export async function removeComparison(id: string) {
   const result = await act(deleteComparison, { id });
   if (result.ok) redirect("/comparisons");
+  return result;
+}
+
+export async function askCheckEstimate(input: Parameters<typeof quoteActionCheck>[1]) {
+  return act(quoteActionCheck, input);
+}
+
+export async function beginActionCheck(input: Parameters<typeof startActionCheck>[1]) {
+  const result = await act(startActionCheck, input);
+  revalidatePath("/comparisons", "layout");
+  return result;
+}
+
+export async function stopActionCheck(id: string) {
+  const result = await act(cancelActionCheck, { id });
+  revalidatePath("/comparisons", "layout");
   return result;
 }
 

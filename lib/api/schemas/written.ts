@@ -12,7 +12,7 @@ export const writing = z.object({
   timeMs: count,
 });
 
-const paidModel = z.object({
+export const paidModel = z.object({
   connection: z.object({ id: z.uuid(), name: z.string(), host: z.string() }),
   model: z.string(),
   settings: modelSettings,

@@ -44,6 +44,8 @@ export interface Side extends Pick<ReplayedStep, "acceptance" | "atLimit"> {
   costsUsd: BucketCosts | null;
   costUsd: number | null;
   writerCalls: { input: number; output: number; costUsd: number | null }[];
+  /** Some of those calls were worked out, and never made. */
+  estimatesWriters: boolean;
   /** The prompt from start to end, in stretches of one part (alone) or one fate (beside another). */
   map: { tone: Part | Fate; share: number }[];
 }
@@ -130,6 +132,7 @@ function toSide(replayed: Reached, toneOf: (block: PromptBlock) => Part | Fate):
       output: sent.output,
       costUsd: card && usageCostUsd(card, sent),
     })),
+    estimatesWriters: replayed.writerUsage.length + replayed.loggedWriters.length > 0,
     map: mapOf(replayed.blocks, toneOf),
   };
 }

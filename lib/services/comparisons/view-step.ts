@@ -53,7 +53,6 @@ export const viewComparisonStep = defineService({
       strategy,
       strategies: specs.map(parseSpec).map(({ label, detail }) => ({ label, detail })),
       open: focus.open,
-      writer: terms.writer?.model,
       view:
         packed && trace.traceId
           ? await hosting({ ...readOnlyStore(context, trace.traceId), scorer: context.scorer }, (port) =>

@@ -5,6 +5,7 @@ import { reviews } from "@/db/schema/reviews";
 import { liveTraces } from "@/db/schema/spans";
 import { authApi } from "@/lib/auth/auth";
 import type { Role } from "@/lib/auth/roles";
+import { startActionCheck } from "@/lib/services/action-checks/start";
 import { createApiKey } from "@/lib/services/api-keys/create";
 import { addComment } from "@/lib/services/comments/add";
 import { listComments } from "@/lib/services/comments/list";
@@ -76,7 +77,11 @@ async function finishedWork(owner: Context) {
   const [trace] = await uploadLogs(owner, log);
   const { id: review } = await startReview(owner, { title: MARKER, ...JANUARY });
   const { id: run } = await startRun(owner, { title: MARKER, ...FREE_RUN });
-  const { id: comparison } = await startComparison(owner, { title: MARKER, traceIds: [trace], specs: ["window"] });
+  const { id: comparison } = await startComparison(owner, {
+    title: MARKER,
+    traceIds: [trace],
+    specs: ["window:steps=1"],
+  });
   const patience = { timeout: 100_000, interval: 250 };
   await vi.waitUntil(async () => (await getRun(owner, { id: run })).report, patience);
   const search = await vi.waitUntil(
@@ -95,7 +100,7 @@ async function finishedWork(owner: Context) {
 }
 
 /** No worker gets these jobs, so there is always something to cancel, fail or carry out. */
-async function pendingWork(owner: Context, trace: string) {
+async function pendingWork(owner: Context, { trace, comparison }, connectionId: string) {
   const held = { ...owner, queue: { ...owner.queue, enqueue: async () => {} } };
   await receiveSpans(held, { bytes: SPANS, mediaType: "application/json" });
   await setModelPrice(held, { model: MARKER, input: 1, output: 2 });
@@ -111,6 +116,9 @@ async function pendingWork(owner: Context, trace: string) {
     liveTrace: (await owner.db.select().from(liveTraces))[0].id,
     pendingComparison: await compare(trace),
     sampleComparison: await compare(sample.traces[0].id),
+    pendingCheck: (
+      await startActionCheck(held, { comparisonId: comparison, strategy: 1, connectionId, model: "small", maxUsd: 1 })
+    ).id,
     pendingReview,
     revision: (await owner.db.select().from(reviews)).find(({ id }) => id === pendingReview).revision,
     pendingRun: (await startRun(held, { title: MARKER, ...FREE_RUN })).id,
@@ -127,7 +135,12 @@ export async function furnish(founder: Context, providerUrl: string) {
   };
   const owner = people.owner.context;
   const work = await finishedWork(owner);
-  const pending = await pendingWork(owner, work.trace);
+  const { id: connection } = await saveConnection(owner, {
+    provider: "openai-compatible",
+    name: MARKER,
+    baseUrl: providerUrl,
+  });
+  const pending = await pendingWork(owner, work, connection);
   const subject = { kind: "comparison", id: work.comparison } as const;
   await addComment(people.member.context, { ...subject, body: MARKER });
   const { digest } = await previewShare(owner, subject);
@@ -144,7 +157,7 @@ export async function furnish(founder: Context, providerUrl: string) {
     comment: (await listComments(owner, subject)).comments[0].id,
     selection: (await saveSelection(owner, { selection: { ids: [work.trace] } })).id,
     taskFile: (await saveTaskFile(owner, { ...TASKS, name: `${MARKER}.jsonl` })).id,
-    connection: (await saveConnection(owner, { provider: "openai-compatible", name: MARKER, baseUrl: providerUrl })).id,
+    connection,
     share: share.id,
     invitation: invitation.id,
     // The three secrets. A caller who should not know one is given a wrong one.

@@ -27,6 +27,8 @@ const comparing = (h: Home) => ({ traceIds: [h.trace], specs: ["window"] });
 const smallModel = (h: Home) => ({ connectionId: h.connection, model: "small" });
 const writing = (h: Home) => ({ ...comparing(h), writer: smallModel(h) });
 const drafting = (h: Home) => ({ traceId: h.trace, writer: smallModel(h) });
+const checking = (h: Home) => ({ ...smallModel(h), strategy: 1, maxUsd: 1 });
+const checkingOne = (h: Home) => ({ ...checking(h), comparisonId: h.comparison });
 const sharing = (h: Home) => ({ ...subject(h), digest: h.digest, title: "Figures", days: 1 });
 const deciding = (h: Home) => ({
   id: h.review,
@@ -98,6 +100,11 @@ const service: Record<string, Row> = {
   listComparisons: ["viewer", () => ({ page: 1 })],
   listComparisonSteps: ["viewer", (h) => ({ id: h.comparison, limit: 10 })],
   replayShare: ["member", (h) => ({ id: h.pendingComparison, share: 0, shares: 1, signal })],
+  askSample: ["member", (h) => ({ id: h.pendingCheck, signal })],
+  cancelActionCheck: ["member", (h) => ({ id: h.pendingCheck })],
+  listActionChecks: ["viewer", (h) => ({ comparisonId: h.comparison })],
+  quoteActionCheck: ["member", checkingOne],
+  startActionCheck: ["member", checkingOne],
   quoteComparison: ["member", writing],
   draftStateSchema: ["member", drafting, /held no field/],
   startComparison: ["member", comparing],
@@ -176,6 +183,9 @@ const action: Record<string, Row> = {
   removeSamples: ["member"],
   trySamples: ["member"],
 
+  askCheckEstimate: ["member", (h) => [checkingOne(h)]],
+  beginActionCheck: ["member", (h) => [checkingOne(h)]],
+  stopActionCheck: ["member", (h) => [h.pendingCheck]],
   askWriterEstimate: ["member", (h) => [writing(h)]],
   askSchemaDraft: ["member", (h) => [drafting(h)], /held no field/],
   beginComparison: ["member", (h) => [comparing(h)]],
@@ -224,6 +234,10 @@ const route: Record<string, Row> = {
 
   "GET /api/v1/comparisons": ["viewer"],
   "POST /api/v1/comparisons": ["member", (h) => ({ body: comparing(h) })],
+  "GET /api/v1/comparisons/[id]/checks": ["viewer", (h) => ({ id: h.comparison })],
+  "POST /api/v1/comparisons/[id]/checks": ["member", (h) => ({ id: h.comparison, body: checking(h) })],
+  "POST /api/v1/comparisons/[id]/checks/estimate": ["member", (h) => ({ id: h.comparison, body: checking(h) })],
+  "POST /api/v1/checks/[id]/cancel": ["member", (h) => ({ id: h.pendingCheck })],
   "POST /api/v1/comparisons/estimate": ["member", (h) => ({ body: writing(h) })],
   "GET /api/v1/comparisons/[id]": ["viewer", (h) => ({ id: h.comparison })],
   "DELETE /api/v1/comparisons/[id]": ["member", (h) => ({ id: h.comparison })],

@@ -36,7 +36,7 @@ export default async function ComparisonsPage({ searchParams }: { searchParams: 
           <EmptyState
             icon={GitCompareArrows}
             title="No comparisons yet"
-            description="A replay calls no model and costs nothing. It shows what each strategy would have cost, and what it would have lost."
+            description="A replay needs no model and costs nothing. It shows what each strategy would have cost, and what it would have lost."
           >
             {newComparison}
             <SampleButton />

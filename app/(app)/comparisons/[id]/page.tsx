@@ -1,7 +1,9 @@
 import { Pencil, Trash2 } from "lucide-react";
 import { z } from "zod";
+import { ActionChecks } from "@/components/action-check/action-checks";
 import { Comments } from "@/components/comments/comments";
 import { Report } from "@/components/comparison/report";
+import { toRows } from "@/components/comparison/rows";
 import { Unfinished } from "@/components/comparison/unfinished";
 import { SampleNotice } from "@/components/samples/sample-notice";
 import { ShareAndExport } from "@/components/share/share-and-export";
@@ -24,7 +26,7 @@ function within(min: number, max: number) {
 }
 
 async function Finished({ comparison, query }: { comparison: Comparison; query: Record<string, unknown> }) {
-  const { id, generated, report, series, advice, search, traceCount } = comparison;
+  const { id, generated, report, series, advice, search, traceCount, writer } = comparison;
   if (!report || !series || !advice) return <Unfinished comparison={comparison} />;
 
   const { strategies } = report;
@@ -33,13 +35,14 @@ async function Finished({ comparison, query }: { comparison: Comparison; query: 
     trace: within(0, traceCount - 1).parse(query.trace),
   };
   const breakdown = await load(getBreakdown, { id, ...selected });
+  const checks = <ActionChecks comparisonId={id} rows={toRows(strategies)} strategy={selected.strategy} />;
   return (
     <Report
       {...{ generated, report, search }}
       series={breakdown.series ?? series}
       verdict={inWords(advice)}
       worst={{ ...breakdown, strategy: selected.strategy }}
-      live={{ id, traces: breakdown.traces, trace: selected.trace }}
+      live={{ id, traces: breakdown.traces, trace: selected.trace, writer, checks }}
     />
   );
 }

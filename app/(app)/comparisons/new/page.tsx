@@ -9,6 +9,7 @@ import { catalogueModels } from "@/lib/billing/catalogue";
 import { searchSpecs } from "@/lib/search/grid";
 import { chooseTraces } from "@/lib/services/comparisons/choose-traces";
 import { getComparison } from "@/lib/services/comparisons/get";
+import { listConnections } from "@/lib/services/connections/list";
 import { strategyForms } from "@/lib/strategies/fields";
 import { expandPresets } from "@/lib/strategies/presets";
 import { BASELINE_SPEC, specText } from "@/lib/strategies/spec";
@@ -26,6 +27,7 @@ export default async function NewComparisonPage({
   const { trace = [], selection, from, spec } = await searchParams;
   const traces = await load(chooseTraces, { ids: [trace].flat(), selectionId: selection, comparisonId: from });
   const earlier = from === undefined ? null : await load(getComparison, { id: from });
+  const { connections } = await load(listConnections, {});
   const asked = specText.safeParse(spec).data;
   const earlierSpecs = earlier?.kind === "chosen" || earlier?.search ? earlier.request.specs.slice(1) : undefined;
   return (
@@ -33,17 +35,19 @@ export default async function NewComparisonPage({
       <PageHeader
         back={{ href: "/comparisons", label: "Comparisons" }}
         title="New comparison"
-        description="A replay calls no model and costs nothing."
+        description="A replay calls no model and costs nothing, unless you give it a writer."
       />
       {traces.length > 0 ? (
         <ComparisonForm
           traces={traces}
           families={strategyForms().filter(({ name }) => name !== BASELINE_SPEC)}
           models={catalogueModels()}
+          connections={connections}
           searchSize={searchSpecs().length}
           initial={{
             specs: (asked ? [asked] : (earlierSpecs ?? DEFAULT_SPECS)).map(expandPresets),
             scenario: earlier?.request.scenario ?? {},
+            writer: earlier?.request.writer,
           }}
         />
       ) : (

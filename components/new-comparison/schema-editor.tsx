@@ -1,0 +1,125 @@
+import { Plus, Sparkles, X } from "lucide-react";
+import { useState, useTransition } from "react";
+import { Button } from "@/components/ui/button";
+import { Input, Select } from "@/components/ui/input";
+import { Notice } from "@/components/ui/notice";
+import type { ActionResult } from "@/lib/web/action";
+import {
+  FIELD_TYPES,
+  MAX_DESCRIPTION_CHARS,
+  MAX_FIELDS,
+  SCHEMA_NAMES,
+  STATE_SCHEMAS,
+  type StateField,
+  type StateSchema,
+} from "@/lib/writing/state-schema";
+
+interface SchemaEditorProps {
+  schema: StateSchema;
+  onChange(schema: StateSchema): void;
+  /** What a draft sends, and to whom. */
+  draftNote: string;
+  draft(): Promise<ActionResult<StateSchema>>;
+}
+
+interface FieldRowProps {
+  field: StateField;
+  number: number;
+  onChange(field: StateField): void;
+  onRemove(): void;
+}
+
+function FieldRow({ field, number, onChange, onRemove }: FieldRowProps) {
+  return (
+    <li className="grid grid-cols-[1fr_6.5rem_auto] items-center gap-2 md:grid-cols-[12rem_7rem_1fr_auto]">
+      <Input
+        required
+        aria-label={`Name of field ${number}`}
+        placeholder="name"
+        className="font-mono"
+        value={field.name}
+        onChange={({ target }) => onChange({ ...field, name: target.value })}
+      />
+      <Select
+        aria-label={`Type of field ${number}`}
+        value={field.type}
+        onChange={({ target }) => onChange({ ...field, type: target.value as StateField["type"] })}
+      >
+        {FIELD_TYPES.map((type) => (
+          <option key={type}>{type}</option>
+        ))}
+      </Select>
+      <Input
+        aria-label={`What field ${number} holds`}
+        placeholder="What it holds"
+        maxLength={MAX_DESCRIPTION_CHARS}
+        className="max-md:order-last max-md:col-span-2"
+        value={field.description}
+        onChange={({ target }) => onChange({ ...field, description: target.value })}
+      />
+      <Button variant="ghost" size="icon" aria-label={`Remove field ${number}`} onClick={onRemove}>
+        <X />
+      </Button>
+    </li>
+  );
+}
+
+export function SchemaEditor({ schema, onChange, draftNote, draft }: SchemaEditorProps) {
+  const [error, setError] = useState<string | null>(null);
+  const [pending, startTransition] = useTransition();
+  const preset = SCHEMA_NAMES.find((name) => STATE_SCHEMAS[name].fields === schema);
+
+  async function takeDraft() {
+    const result = await draft();
+    setError(result.ok ? null : result.error);
+    if (result.ok) onChange(result.value);
+  }
+
+  return (
+    <div className="grid gap-3 border-t p-4">
+      <div className="flex flex-wrap items-end justify-between gap-3">
+        <div>
+          <h3 className="font-medium">State schema</h3>
+          <p className="mt-0.5 text-[13px] text-muted">A patch may change only these fields.</p>
+        </div>
+        <Select
+          aria-label="State schema"
+          className="w-52"
+          value={preset ?? ""}
+          onChange={({ target }) => onChange(STATE_SCHEMAS[target.value as keyof typeof STATE_SCHEMAS].fields)}
+        >
+          {!preset && <option value="">Your own</option>}
+          {SCHEMA_NAMES.map((name) => (
+            <option key={name} value={name}>
+              {STATE_SCHEMAS[name].label}
+            </option>
+          ))}
+        </Select>
+      </div>
+      <ul className="grid gap-4 md:gap-2">
+        {schema.map((field, index) => (
+          <FieldRow
+            key={index}
+            field={field}
+            number={index + 1}
+            onChange={(next) => onChange(schema.with(index, next))}
+            onRemove={() => onChange(schema.toSpliced(index, 1))}
+          />
+        ))}
+      </ul>
+      <div className="flex flex-wrap items-center gap-x-2 gap-y-3">
+        <Button
+          disabled={schema.length >= MAX_FIELDS}
+          onClick={() => onChange([...schema, { name: "", type: "text", description: "" }])}
+        >
+          <Plus /> Add a field
+        </Button>
+        <Button pending={pending} onClick={() => startTransition(takeDraft)}>
+          <Sparkles /> Draft from the trace
+        </Button>
+        <p className="wrap-anywhere min-w-0 flex-1 basis-72 text-muted text-xs md:pl-1">{draftNote}</p>
+      </div>
+      {error && <Notice tone="error">{error}</Notice>}
+    </div>
+  );
+}

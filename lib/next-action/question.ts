@@ -1,0 +1,46 @@
+import { isDeepStrictEqual } from "node:util";
+import { fields } from "@/lib/importers/fields";
+import type { ModelReply } from "@/lib/models/types";
+import { objectsIn, textOf } from "@/lib/runs/reply";
+import type { PromptBlock } from "@/lib/trace/prompt-block";
+import type { WriterRequest } from "@/lib/writing/request";
+import { transcript } from "@/lib/writing/transcript";
+import type { Likeness } from "./agreement";
+
+/** Room for a model that thinks first, or whose action writes a file. */
+export const ACTION_TOKENS = 2000;
+
+const FORMAT = '{"tool": "<name>", "input": {<arguments>}}';
+
+export interface NextAction {
+  tool: string;
+  input: Record<string, unknown>;
+}
+
+/** The prompt goes as a transcript, since no log holds all that its provider would need to take it as it was sent. */
+export function actionRequest(blocks: readonly PromptBlock[], tools: string[]): WriterRequest {
+  const system = `You are the agent in the transcript that follows. Choose your next tool call. The tools: ${tools.join(", ")}.`;
+  return {
+    messages: [
+      { role: "system", content: system },
+      {
+        role: "user",
+        content: `${transcript(blocks)}\n\nWhat is your next tool call? Reply with JSON alone: ${FORMAT}`,
+      },
+    ],
+    cacheAfter: [],
+    maxOutputTokens: ACTION_TOKENS,
+  };
+}
+
+/** Null if the reply names no tool, or was cut off. */
+export function actionIn(reply: ModelReply): NextAction | null {
+  if (reply.cutOff) return null;
+  const { tool, input } = objectsIn(textOf(reply)).findLast(({ value }) => "tool" in value)?.value ?? {};
+  return typeof tool === "string" && tool.trim() !== "" ? { tool: tool.trim(), input: fields(input) } : null;
+}
+
+export function likeness(a: NextAction, b: NextAction): Likeness {
+  if (a.tool !== b.tool) return "differs";
+  return isDeepStrictEqual(a.input, b.input) ? "same-call" : "same-tool";
+}
