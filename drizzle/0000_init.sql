@@ -259,14 +259,26 @@ CREATE TABLE "run_steps" (
 	"writer_calls" integer NOT NULL,
 	"estimated_calls" integer NOT NULL,
 	"refusals" jsonb NOT NULL,
+	"rewrites" integer NOT NULL,
+	"rejections" jsonb NOT NULL,
 	"acted" boolean NOT NULL,
 	"correct" boolean,
 	CONSTRAINT "run_steps_run_id_arm_seed_step_pk" PRIMARY KEY("run_id","arm","seed","step")
 );
 --> statement-breakpoint
+CREATE TABLE "run_trials" (
+	"workspace_id" text NOT NULL,
+	"run_id" uuid NOT NULL,
+	"arm" smallint NOT NULL,
+	"seed" integer NOT NULL,
+	"trial" jsonb NOT NULL,
+	CONSTRAINT "run_trials_run_id_arm_seed_pk" PRIMARY KEY("run_id","arm","seed")
+);
+--> statement-breakpoint
 CREATE TABLE "runs" (
 	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
 	"workspace_id" text NOT NULL,
+	"kind" text NOT NULL,
 	"title" text NOT NULL,
 	"status" text NOT NULL,
 	"error" text,
@@ -520,6 +532,8 @@ ALTER TABLE "run_replies" ADD CONSTRAINT "run_replies_run_id_runs_id_fk" FOREIGN
 ALTER TABLE "run_steps" ADD CONSTRAINT "run_steps_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "run_steps" ADD CONSTRAINT "run_steps_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "run_steps" ADD CONSTRAINT "run_steps_episode" FOREIGN KEY ("run_id","arm","seed") REFERENCES "public"."run_episodes"("run_id","arm","seed") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "run_trials" ADD CONSTRAINT "run_trials_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "run_trials" ADD CONSTRAINT "run_trials_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "runs" ADD CONSTRAINT "runs_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "runs" ADD CONSTRAINT "runs_task_file_id_task_files_id_fk" FOREIGN KEY ("task_file_id") REFERENCES "public"."task_files"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "runs" ADD CONSTRAINT "runs_created_by_users_id_fk" FOREIGN KEY ("created_by") REFERENCES "public"."users"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint

@@ -15,10 +15,21 @@ const FORMATS: { format: Format; label: string; hint: string }[] = [
 
 const BY_DATE = { label: "Spend over time, CSV", hint: "A row for each bar of the chart" };
 
-export function ExportMenu({ kind, id, query }: { kind: ShareKind; id: string; query: string }) {
-  const formats = FORMATS.map((item) =>
-    kind === "review" && item.format === "steps" ? { ...item, ...BY_DATE } : item,
-  );
+const BY_PAIR = { label: "All pairs, CSV", hint: "With their texts, and the histories left out" };
+
+export function ExportMenu({
+  kind,
+  id,
+  query,
+  paired,
+}: {
+  kind: ShareKind;
+  id: string;
+  query: string;
+  paired?: boolean;
+}) {
+  const detailed = paired ? BY_PAIR : kind === "review" ? BY_DATE : {};
+  const formats = FORMATS.map((item) => (item.format === "steps" ? { ...item, ...detailed } : item));
   return (
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>

@@ -1,7 +1,7 @@
 import { type Setting, toSetting, toSpec } from "@/components/new-comparison/setting";
 import type { Cast, Player } from "@/lib/runs/cast";
 import type { Environment } from "@/lib/runs/environments/types";
-import type { RunPlan } from "@/lib/runs/plan";
+import type { Rival, RunPlan } from "@/lib/runs/plan";
 import { REFERENCE } from "@/lib/runs/reference";
 import type { RunTemplate } from "@/lib/runs/templates";
 import type { RunRequest } from "@/lib/services/runs/request";
@@ -13,15 +13,20 @@ export type EnvironmentForm = Omit<Environment, "options" | "setUp"> & { fields:
 /** A model as the form holds it. Without a connection it is the rule-based agent. */
 export type ModelDraft = Pick<Player, "model" | "settings"> & { key: number; connectionId: string | null };
 
-/** A run as the form holds it. Numbers are text, and an empty one takes its default. */
-export interface Draft extends Record<"steps" | "seeds" | "budget" | "maxOutputTokens" | "concurrency", string> {
+/** Who plays, and how they are called. Numbers are text, and an empty one takes its default. */
+export interface CastDraft extends Record<"maxOutputTokens" | "concurrency", string> {
+  agents: ModelDraft[];
+  writer: ModelDraft | null;
+  nativeTools: boolean;
+}
+
+/** A run as the form holds it. */
+export interface Draft extends CastDraft, Record<"steps" | "seeds" | "budget", string> {
   environment: string;
   options: Record<string, string>;
   taskFile: SavedTaskFile | null;
-  agents: ModelDraft[];
-  writer: ModelDraft | null;
   settings: Setting[];
-  nativeTools: boolean;
+  rivals: Rival[];
 }
 
 export interface DraftProps {
@@ -36,30 +41,62 @@ export function newModel(connection?: { id: string; models: string[] }): ModelDr
   return { key: ++lastKey, connectionId: connection?.id ?? null, model, settings: {} };
 }
 
-export function fromTemplate({ environment, specs, steps, budgetTokens }: RunTemplate["plan"]) {
+function fromTemplate({ environment, specs, steps, budgetTokens, rivals = [] }: RunTemplate["plan"]) {
   return {
-    ...{ environment, options: {}, taskFile: null },
+    ...{ environment, rivals, options: {}, taskFile: null },
     settings: specs.map(toSetting),
     steps: steps.join(", "),
     budget: String(budgetTokens ?? ""),
   };
 }
 
-export function toDraft({ plan, cast }: { plan: RunPlan; cast: Cast }): Draft {
+/** A template that sets two compressors against each other takes two language models, if the form lacks them. */
+export function withTemplate(
+  draft: Draft,
+  { plan }: RunTemplate,
+  connections: { id: string; models: string[] }[],
+): Draft {
+  const filled = { ...draft, ...fromTemplate(plan) };
+  const offered = connections.flatMap(({ id, models }) =>
+    (models.length > 0 ? models : [""]).map((model) => ({ id, models: [model] })),
+  );
+  if (!plan.rivals?.includes("own-compressor") || offered.length === 0) return filled;
+  const chosen = draft.agents.filter(({ connectionId }) => connectionId !== null);
+  const agents = chosen.length > 0 ? chosen : [newModel(offered[0])];
+  const other = offered.find(({ models }) => agents.every(({ model }) => model !== models[0]));
+  const writer = draft.writer?.connectionId
+    ? draft.writer
+    : { ...newModel(other ?? offered[0]), ...(!other && { model: "" }) };
+  return { ...filled, agents, writer };
+}
+
+export function toCastDraft({
+  plan,
+  cast,
+}: {
+  plan: Pick<RunPlan, "maxOutputTokens" | "concurrency" | "nativeTools">;
+  cast: Cast;
+}): CastDraft {
   const toModel = ({ connection, ...player }: Player) => ({
     ...player,
     key: ++lastKey,
     connectionId: connection?.id ?? null,
   });
   return {
-    ...fromTemplate(plan),
-    options: Object.fromEntries(Object.entries(plan.options).map(([name, value]) => [name, String(value)])),
     agents: cast.agents.map(toModel),
     writer: cast.writer && toModel(cast.writer),
-    seeds: String(plan.seeds),
     maxOutputTokens: String(plan.maxOutputTokens),
     concurrency: String(plan.concurrency),
     nativeTools: plan.nativeTools,
+  };
+}
+
+export function toDraft({ plan, cast }: { plan: RunPlan; cast: Cast }): Draft {
+  return {
+    ...fromTemplate(plan),
+    ...toCastDraft({ plan, cast }),
+    options: Object.fromEntries(Object.entries(plan.options).map(([name, value]) => [name, String(value)])),
+    seeds: String(plan.seeds),
   };
 }
 
@@ -72,13 +109,13 @@ function optionValue({ type }: OptionField, text: string) {
 }
 
 export function toRequest(draft: Draft, { fields }: EnvironmentForm): RunRequest {
-  const { environment, options, agents, writer, nativeTools } = draft;
+  const { environment, options, agents, writer, nativeTools, rivals } = draft;
   const given = fields.flatMap((field) => {
     const text = options[field.name];
     return text ? [[field.name, optionValue(field, text)]] : [];
   });
   const plan = {
-    ...{ environment, nativeTools, options: Object.fromEntries(given) },
+    ...{ environment, nativeTools, rivals, options: Object.fromEntries(given) },
     specs: draft.settings.filter(({ ticked }) => ticked).map(toSpec),
     steps: (draft.steps.match(/\d+/g) ?? []).map(Number),
     seeds: toNumber(draft.seeds),

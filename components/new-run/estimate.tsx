@@ -1,5 +1,5 @@
 import { Play } from "lucide-react";
-import { beginRun } from "@/app/(app)/runs/actions";
+import type { beginRun } from "@/app/(app)/runs/actions";
 import { useSubmit } from "@/components/settings/use-submit";
 import { Button } from "@/components/ui/button";
 import { Card, Section } from "@/components/ui/card";
@@ -7,43 +7,57 @@ import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import { Stat } from "@/components/ui/stat";
-import { formatCount, formatCountOf, formatTokens, formatUsd } from "@/lib/format";
+import { formatCount, formatTokens, formatUsd } from "@/lib/format";
+import type { Cap } from "@/lib/runs/ledger";
 import type { Quote } from "@/lib/services/runs/estimate";
-import type { RunRequest } from "@/lib/services/runs/request";
 import { toNumber } from "./draft";
 
 const listed = (names: string[]) => new Intl.ListFormat("en-GB").format(new Set(names));
 
-function costFigure({ free, costUsd, unpricedModels }: Quote) {
+function costFigure({ free, costUsd, unpricedModels }: Quote, range: string) {
   if (free) return { value: "Free", hint: "The rule-based agent is not billed." };
   if (!costUsd) return { value: "Unpriced", hint: `No price is known for ${listed(unpricedModels)}.` };
   const leftOut = unpricedModels.length > 0 ? `. It leaves out ${listed(unpricedModels)}, without a price` : "";
   return {
     value: [...new Set([costUsd.low, costUsd.high].map(formatUsd))].join(" to "),
-    hint: `from a working cache to none${leftOut}`,
+    hint: range + leftOut,
   };
 }
 
 const reveal = (form: HTMLFormElement | null) => void form?.scrollIntoView({ block: "center" });
 
+interface EstimateProps {
+  quote: Quote;
+  assumes: string;
+  /** What the two ends of the cost are. */
+  range: string;
+  size: { label: string; hint: string };
+  /** What leaves the server. */
+  sent?: string;
+  begin(given: Cap & { title: string }): ReturnType<typeof beginRun>;
+}
+
 /** The estimate of a request, and the only way to start it. */
-export function Estimate({ quote, request }: { quote: Quote; request: RunRequest }) {
-  const { episodes, steps, tokens, assumed, caps, recipients } = quote;
+export function Estimate({
+  quote,
+  assumes,
+  range,
+  size,
+  sent = "The tasks, and all that their tools return,",
+  begin,
+}: EstimateProps) {
+  const { episodes, tokens, caps, recipients } = quote;
   const { onSubmit, pending, error } = useSubmit((form) => {
     const text = (name: string) => String(form.get(name) ?? "");
-    const plan = { ...request.plan, maxUsd: toNumber(text("maxUsd")), maxTokens: toNumber(text("maxTokens")) };
-    return beginRun({ ...request, plan, title: text("title") });
+    return begin({ title: text("title"), maxUsd: toNumber(text("maxUsd")), maxTokens: toNumber(text("maxTokens")) });
   });
   return (
     <form ref={reveal} onSubmit={onSubmit}>
-      <Section
-        title="Estimate"
-        description={`It assumes that every episode takes all its steps, with replies of ${assumed.replyTokens} tokens, observations like the first (or of ${assumed.observationTokens} tokens), and no retries. A model that thinks at length writes several times as much.`}
-      >
+      <Section title="Estimate" description={`${assumes} A model that thinks at length writes several times as much.`}>
         <div className="grid gap-3 sm:grid-cols-3">
-          <Stat label="Estimated cost" {...costFigure(quote)} />
+          <Stat label="Estimated cost" {...costFigure(quote, range)} />
           <Stat label="Estimated tokens" value={formatTokens(tokens)} hint="input and output, with writer calls" />
-          <Stat label="Episodes" value={formatCount(episodes)} hint={`up to ${formatCountOf(steps, "step")} in all`} />
+          <Stat {...size} value={formatCount(episodes)} />
         </div>
         <Card className="grid gap-4 p-4">
           <div className="grid gap-3 md:grid-cols-3">
@@ -65,7 +79,7 @@ export function Estimate({ quote, request }: { quote: Quote; request: RunRequest
           <div className="flex flex-wrap items-center justify-between gap-3 border-t pt-4">
             <p className="wrap-anywhere min-w-0 flex-1 basis-64 text-[13px]">
               {recipients.length > 0
-                ? `The tasks, and all that their tools return, will be sent to ${listed(recipients)}.`
+                ? `${sent} will be sent to ${listed(recipients)}.`
                 : "Nothing leaves this server, and no cap is needed."}
             </p>
             <Button type="submit" variant="primary" pending={pending}>

@@ -8,7 +8,7 @@ import { Field } from "@/components/ui/field";
 import { Input, Select } from "@/components/ui/input";
 import type { ModelSettings } from "@/lib/models/settings";
 import type { ConnectionSummary } from "@/lib/services/connections/list";
-import { type DraftProps, type ModelDraft, newModel, toNumber } from "./draft";
+import { type CastDraft, type ModelDraft, newModel, toNumber } from "./draft";
 
 export type ConnectionChoice = Pick<ConnectionSummary, "id" | "name" | "models">;
 
@@ -21,11 +21,12 @@ interface ModelRowProps {
   label: string;
   value: ModelDraft;
   connections: ConnectionChoice[];
+  offersRuleBased: boolean;
   onChange(value: ModelDraft): void;
   onRemove?(): void;
 }
 
-function ModelRow({ label, value, connections, onChange, onRemove }: ModelRowProps) {
+function ModelRow({ label, value, connections, offersRuleBased, onChange, onRemove }: ModelRowProps) {
   const listId = useId();
   const connectionOf = (id: string | null) => connections.find((connection) => connection.id === id);
   const set = (change: ModelSettings) => onChange({ ...value, settings: { ...value.settings, ...change } });
@@ -37,7 +38,7 @@ function ModelRow({ label, value, connections, onChange, onRemove }: ModelRowPro
             value={value.connectionId ?? ""}
             onChange={({ target }) => onChange({ ...newModel(connectionOf(target.value)), key: value.key })}
           >
-            <option value="">Rule-based agent (no key)</option>
+            {offersRuleBased && <option value="">Rule-based agent (no key)</option>}
             {value.connectionId && !connectionOf(value.connectionId) && (
               <option value={value.connectionId}>A deleted connection</option>
             )}
@@ -107,14 +108,24 @@ function ModelRow({ label, value, connections, onChange, onRemove }: ModelRowPro
   );
 }
 
-export function ModelFields({ connections, draft, onChange }: DraftProps & { connections: ConnectionChoice[] }) {
+interface ModelFieldsProps {
+  connections: ConnectionChoice[];
+  draft: CastDraft;
+  onChange(change: Partial<CastDraft>): void;
+  /** For a paired experiment, which the rule-based agent cannot play. */
+  paired?: boolean;
+}
+
+export function ModelFields({ connections, draft, onChange, paired }: ModelFieldsProps) {
   const { agents, writer } = draft;
   return (
     <Section
       title="Models"
       description={
         <>
-          Each gets its own verdict, and writes its own summaries unless you add a writer. Keys are kept in{" "}
+          Each gets its own verdict, and{" "}
+          {paired ? "compacts its own reasoning" : "writes its own summaries and rewrites"} unless you add a writer.
+          Keys are kept in{" "}
           <Link href="/settings/models" className="link underline">
             Settings
           </Link>
@@ -140,6 +151,7 @@ export function ModelFields({ connections, draft, onChange }: DraftProps & { con
             key={agent.key}
             label={agents.length > 1 ? `Agent ${index + 1}` : "Agent"}
             value={agent}
+            offersRuleBased={!paired}
             connections={connections}
             onChange={(next) => onChange({ agents: agents.with(index, next) })}
             onRemove={agents.length > 1 ? () => onChange({ agents: agents.toSpliced(index, 1) }) : undefined}
@@ -149,6 +161,7 @@ export function ModelFields({ connections, draft, onChange }: DraftProps & { con
           <ModelRow
             label="Writer"
             value={writer}
+            offersRuleBased={!paired}
             connections={connections}
             onChange={(next) => onChange({ writer: next })}
             onRemove={() => onChange({ writer: null })}
@@ -161,7 +174,7 @@ export function ModelFields({ connections, draft, onChange }: DraftProps & { con
             onChange={(maxOutputTokens) => onChange({ maxOutputTokens })}
           />
           <OptionInput
-            field={{ name: "concurrency", title: "Episodes at a time", type: "integer" }}
+            field={{ name: "concurrency", title: `${paired ? "Histories" : "Episodes"} at a time`, type: "integer" }}
             value={draft.concurrency}
             onChange={(concurrency) => onChange({ concurrency })}
           />

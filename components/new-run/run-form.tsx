@@ -1,19 +1,19 @@
 "use client";
 
-import { Calculator } from "lucide-react";
-import { type SubmitEvent, useState, useTransition } from "react";
-import { askEstimate } from "@/app/(app)/runs/actions";
+import { useRouter } from "next/navigation";
+import { askEstimate, beginRun } from "@/app/(app)/runs/actions";
 import { StrategyPicker } from "@/components/new-comparison/strategy-picker";
-import { Button } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
-import { Notice } from "@/components/ui/notice";
+import { formatCountOf } from "@/lib/format";
 import type { RunTemplate } from "@/lib/runs/templates";
 import type { FamilyForm } from "@/lib/strategies/fields";
 import { ChoiceCard } from "./choice-card";
-import { type Draft, type EnvironmentForm, fromTemplate, toDraft, toRequest } from "./draft";
+import { type Draft, type EnvironmentForm, toDraft, toRequest, withTemplate } from "./draft";
 import { EnvironmentFields } from "./environment-fields";
 import { Estimate } from "./estimate";
 import { type ConnectionChoice, ModelFields } from "./model-fields";
+import { RivalFields } from "./rival-fields";
+import { useEstimate } from "./use-estimate";
 
 interface RunFormProps {
   environments: EnvironmentForm[];
@@ -24,42 +24,37 @@ interface RunFormProps {
 }
 
 export function RunForm({ environments, families, connections, templates, initial }: RunFormProps) {
-  const [draft, setDraft] = useState(() => toDraft(initial));
-  const [asked, setAsked] = useState<{ draft: Draft; result: Awaited<ReturnType<typeof askEstimate>> } | null>(null);
-  const [pending, startTransition] = useTransition();
+  const router = useRouter();
   const environmentOf = ({ environment }: Draft) =>
     environments.find(({ name }) => name === environment) as EnvironmentForm;
   const requestOf = (form: Draft) => toRequest(form, environmentOf(form));
-  const onChange = (change: Partial<Draft>) => setDraft((current) => ({ ...current, ...change }));
-  // An estimate stands only for the very form that it was made for.
-  const result = asked?.draft === draft ? asked.result : null;
-
-  function estimate(next: Draft) {
-    setDraft(next);
-    startTransition(async () => setAsked({ draft: next, result: await askEstimate(requestOf(next)) }));
-  }
-
-  function submit(event: SubmitEvent) {
-    event.preventDefault();
-    estimate(draft);
-  }
+  const { draft, quote, footer, estimate, onChange, onSubmit } = useEstimate(
+    () => toDraft(initial),
+    (form) => askEstimate(requestOf(form)),
+  );
+  const request = requestOf(draft);
 
   return (
     <>
-      <form onSubmit={submit} className="grid grid-cols-1 gap-8">
+      <form onSubmit={onSubmit} className="grid grid-cols-1 gap-8">
         <Section
           title="Repeat an experiment"
-          description="From the SKILL.state paper. A click fills in the form and estimates it for the models below."
+          description="From the papers on SKILL.state and on reasoning compaction. A click fills in the form and estimates it."
         >
           <div className="grid gap-3 md:grid-cols-2">
-            {templates.map(({ name, label, explanation, plan }) => (
+            {templates.map((template) => (
               <ChoiceCard
-                key={name}
-                label={label}
-                explanation={explanation}
-                onClick={() => estimate({ ...draft, ...fromTemplate(plan) })}
+                key={template.name}
+                label={template.label}
+                explanation={template.explanation}
+                onClick={() => estimate(withTemplate(draft, template, connections))}
               />
             ))}
+            <ChoiceCard
+              label="Paired experiment"
+              explanation="Freeze a history, change only its past reasoning, and measure how long the model reasons next."
+              onClick={() => router.push("/runs/new/paired?template")}
+            />
           </div>
         </Section>
         <EnvironmentFields
@@ -78,16 +73,18 @@ export function RunForm({ environments, families, connections, templates, initia
           budget={draft.budget}
           onBudget={(budget) => onChange({ budget })}
         />
-        {!result?.ok && (
-          <div className="sticky bottom-0 -mb-8 grid gap-3 border-t bg-canvas py-3">
-            {result && <Notice tone="error">{result.error}</Notice>}
-            <Button type="submit" variant="primary" className="justify-self-end" pending={pending}>
-              <Calculator /> Estimate this run
-            </Button>
-          </div>
-        )}
+        <RivalFields draft={draft} onChange={onChange} />
+        {footer}
       </form>
-      {result?.ok && <Estimate quote={result.value} request={requestOf(draft)} />}
+      {quote && (
+        <Estimate
+          quote={quote}
+          assumes={`It assumes that every episode takes all its steps, with replies of ${quote.assumed.replyTokens} tokens, observations like the first (or of ${quote.assumed.observationTokens} tokens), and no retries.`}
+          range="from a working cache to none"
+          size={{ label: "Episodes", hint: `up to ${formatCountOf(quote.steps, "step")} in all` }}
+          begin={({ title, ...caps }) => beginRun({ ...request, title, plan: { ...request.plan, ...caps } })}
+        />
+      )}
     </>
   );
 }

@@ -26,12 +26,14 @@ async function send(environment: string, file: File): Promise<SavedTaskFile> {
 }
 
 interface TaskFileProps {
-  environment: EnvironmentForm;
+  environment: Pick<EnvironmentForm, "name" | "accepts">;
+  /** Without a file there are no tasks. */
+  required?: boolean;
   saved: SavedTaskFile | null;
   onChange(saved: SavedTaskFile | null): void;
 }
 
-export function TaskFile({ environment, saved, onChange }: TaskFileProps) {
+export function TaskFile({ environment, required, saved, onChange }: TaskFileProps) {
   const file = useRef<HTMLInputElement>(null);
   const folder = useRef<HTMLInputElement>(null);
   const [error, setError] = useState<string | null>(null);
@@ -57,7 +59,9 @@ export function TaskFile({ environment, saved, onChange }: TaskFileProps) {
           <p className="font-medium">
             {saved
               ? `${saved.name}: ${formatCountOf(saved.episodes, "task")} can be played`
-              : "The tasks are generated"}
+              : required
+                ? "No file is chosen"
+                : "The tasks are generated"}
           </p>
           <p className="mt-0.5 text-[13px] text-muted">
             {saved
@@ -72,7 +76,12 @@ export function TaskFile({ environment, saved, onChange }: TaskFileProps) {
           <FolderOpen /> Choose a folder
         </Button>
         {saved && (
-          <Button variant="ghost" size="icon" aria-label="Use generated tasks" onClick={() => onChange(null)}>
+          <Button
+            variant="ghost"
+            size="icon"
+            aria-label={required ? "Remove the file" : "Use generated tasks"}
+            onClick={() => onChange(null)}
+          >
             <X />
           </Button>
         )}

@@ -4,26 +4,34 @@ import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { Term } from "@/components/ui/term";
-import type { ArmRow } from "./rows";
 
-export interface Column {
+interface Named {
+  arm: number | string;
+  label: string;
+  name: string;
+  detail: string;
+  color: string;
+  isBaseline: boolean;
+}
+
+export interface Column<Row> {
   title: string;
   explanation?: string;
-  value(row: ArmRow): ReactNode;
+  value(row: Row): ReactNode;
   /** A second, quieter line. */
-  note?(row: ArmRow): ReactNode;
+  note?(row: Row): ReactNode;
 }
 
-interface ArmTableProps {
+interface ArmTableProps<Row> {
   label: string;
-  rows: ArmRow[];
-  columns: Column[];
+  rows: Row[];
+  columns: Column<Row>[];
   /** Says what each strategy does, and marks the baseline and the verdict. */
   detailed?: boolean;
-  winnerSpec?: string;
+  winner?: number | null;
 }
 
-export function ArmTable({ label, rows, columns, detailed, winnerSpec }: ArmTableProps) {
+export function ArmTable<Row extends Named>({ label, rows, columns, detailed, winner }: ArmTableProps<Row>) {
   return (
     <Card>
       <Table label={label}>
@@ -41,14 +49,14 @@ export function ArmTable({ label, rows, columns, detailed, winnerSpec }: ArmTabl
           {rows.map((row) => (
             <Tr
               key={row.arm}
-              className={row.isBaseline ? "bg-subtle/60" : row.spec === winnerSpec ? "bg-accent-soft/60" : undefined}
+              className={row.isBaseline ? "bg-subtle/60" : row.arm === winner ? "bg-accent-soft/60" : undefined}
             >
               <th scope="row" className="min-w-52 py-2.5 pr-3 pl-4 text-left font-normal">
                 <div className="flex items-center gap-2 font-medium text-sm">
                   <Swatch color={row.color} />
                   {detailed ? row.label : row.name}
                   {detailed && row.isBaseline && <Badge className="border bg-surface">Baseline</Badge>}
-                  {detailed && row.spec === winnerSpec && <Badge tone="accent">Verdict</Badge>}
+                  {detailed && row.arm === winner && <Badge tone="accent">Verdict</Badge>}
                 </div>
                 {detailed && <p className="mt-0.5 pl-4.5 text-muted text-xs">{row.detail}</p>}
               </th>

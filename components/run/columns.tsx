@@ -1,11 +1,12 @@
 import { formatChange, formatCount, formatDuration, formatPercent, formatTokens, formatUsd } from "@/lib/format";
 import { formatPoints } from "@/lib/runs/verdict";
 import { ratio, relativeChange, sum } from "@/lib/stats/basics";
+import { REJECTION_LABELS, type RewriteTally } from "@/lib/writing/reasons";
 import type { Column } from "./arm-table";
 import { type ArmRow, formatInterval, toneOf } from "./rows";
 
 const NONE = formatCount(null);
-const TONES = { better: "text-better", worse: "text-worse" };
+export const TONES = { better: "text-better", worse: "text-worse" };
 const FINDINGS = {
   better: "better",
   worse: "worse",
@@ -31,8 +32,24 @@ function Difference({ difference }: Pick<ArmRow, "difference">) {
   );
 }
 
+export function rejectedColumn<Row extends { rewrites: RewriteTally | null }>(): Column<Row> {
+  return {
+    title: "Rewrites rejected",
+    explanation:
+      "A rewrite must keep the numbers, the identifiers and the next action, invent none, and keep to its length. Otherwise the original stays.",
+    value: ({ rewrites }) =>
+      rewrites?.asked
+        ? `${formatPercent(rewrites.rejected / rewrites.asked)} (${formatCount(rewrites.rejected)} of ${formatCount(rewrites.asked)})`
+        : NONE,
+    note: ({ rewrites }) =>
+      rewrites?.reasons.map(({ reason, count }) => (
+        <p key={reason}>{`${formatCount(count)} ${REJECTION_LABELS[reason].toLowerCase()}`}</p>
+      )),
+  };
+}
+
 /** Tokens and cost are means over scored episodes, so that a run which ended early still compares like with like. */
-export function resultColumns([baseline]: ArmRow[]): Column[] {
+export function resultColumns([baseline]: ArmRow[]): Column<ArmRow>[] {
   const change = (measure: "tokens" | "costUsd") => (row: ArmRow) => {
     const share = relativeChange(baseline?.perEpisode?.[measure] ?? null, row.perEpisode?.[measure] ?? null);
     return !row.isBaseline && share !== null && formatChange(share);
@@ -74,7 +91,7 @@ export function resultColumns([baseline]: ArmRow[]): Column[] {
   ];
 }
 
-export function effortColumns(rows: ArmRow[]): Column[] {
+export function effortColumns(rows: ArmRow[]): Column<ArmRow>[] {
   const metrics = [...new Set(rows.flatMap((row) => Object.keys(row.metrics)))];
   return [
     { title: "Total cost", value: ({ steps, costUsd }) => (steps > 0 ? formatUsd(costUsd) : NONE) },
@@ -90,6 +107,7 @@ export function effortColumns(rows: ArmRow[]): Column[] {
       value: ({ writerCalls }) => formatCount(writerCalls),
       note: ({ writerCalls, writerUsd }) => writerCalls > 0 && formatUsd(writerUsd),
     },
+    ...(rows.some(({ rewrites }) => rewrites.asked > 0) ? [rejectedColumn<ArmRow>()] : []),
     {
       title: "Time",
       explanation: "Spent waiting for models, writer calls included. The rule-based agent has no time worth showing.",

@@ -12,7 +12,7 @@ import { ArmTable } from "./arm-table";
 import { effortColumns, resultColumns } from "./columns";
 import { Horizons } from "./horizons";
 import type { ArmRow, RunGroup } from "./rows";
-import { KeyFigures, Verdicts } from "./verdicts";
+import { KeyFigures, RejectedNotice, Verdicts } from "./verdicts";
 
 interface RunReportProps {
   report: RunReport;
@@ -62,8 +62,7 @@ function CostAgainstAccuracy({ rows }: { rows: ArmRow[] }) {
 
 export function RunReportView({ report, cast, priceAs, group, children }: RunReportProps) {
   const { modelIndex, horizon, horizons, rows, series } = group;
-  const winner = report.results.find(({ arm }) => arm === report.verdicts[modelIndex]?.winner);
-  const winnerSpec = winner?.horizon === horizon ? winner.spec : undefined;
+  const winner = report.verdicts[modelIndex]?.winner;
   const usageKind = rows.find((row) => row.usageKind !== "measured")?.usageKind ?? "measured";
   const models = agentNames(cast).map((label, index) => ({ value: String(index), label }));
   const lengths = horizons.map((steps) => ({ value: String(steps), label: formatCountOf(steps, "step") }));
@@ -82,14 +81,15 @@ export function RunReportView({ report, cast, priceAs, group, children }: RunRep
             <QuerySelect name="steps" label="Length shown" value={String(horizon)} options={lengths} />
           )}
         </div>
-        <KeyFigures rows={rows} winnerSpec={winnerSpec} />
+        <RejectedNotice rows={rows} />
+        <KeyFigures rows={rows} winner={winner} />
       </div>
       <div className="mt-2 grid grid-cols-1 gap-9">
         <Section
           title="Strategies"
           description={`Tokens and cost are ${usageKind}, for one episode on average, with the cache, retries and writer calls.`}
         >
-          <ArmTable detailed label="Strategies" rows={rows} columns={resultColumns(rows)} winnerSpec={winnerSpec} />
+          <ArmTable detailed label="Strategies" rows={rows} columns={resultColumns(rows)} winner={winner} />
         </Section>
         <Section title="Step by step" description="Spend adds up all episodes. Click a name to show or hide its line.">
           <SideBySide
@@ -102,7 +102,7 @@ export function RunReportView({ report, cast, priceAs, group, children }: RunRep
         {horizons.length > 1 && <Sweep group={group} />}
         <CostAgainstAccuracy rows={rows} />
         <Section title="Effort" description="Totals over all episodes, those that were stopped too.">
-          <ArmTable label="Effort" rows={rows} columns={effortColumns(rows)} winnerSpec={winnerSpec} />
+          <ArmTable label="Effort" rows={rows} columns={effortColumns(rows)} winner={winner} />
         </Section>
         {children}
         <Assumptions assumptions={report.assumptions} models={report.models} />

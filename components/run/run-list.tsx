@@ -48,6 +48,7 @@ export function RunList({ rows }: Pick<List, "rows">) {
                 >
                   {row.title}
                 </Link>
+                {row.kind === "paired" && <Badge className="max-sm:hidden">Paired</Badge>}
                 {row.sample && <Badge tone="accent">Sample</Badge>}
                 {row.cast.agents.every(({ connection }) => !connection) && (
                   <Badge className="max-sm:hidden">Rule-based</Badge>

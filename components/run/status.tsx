@@ -10,7 +10,7 @@ import { playersOf } from "@/lib/runs/cast";
 import type { Run } from "@/lib/services/runs/get";
 import { sum } from "@/lib/stats/basics";
 
-function describeSpend({ cast, plan, spentUsd, spentTokens }: Run): string {
+export function describeSpend({ cast, plan, spentUsd, spentTokens }: Run): string {
   if (playersOf(cast).every(({ connection }) => !connection)) return "The rule-based agent costs nothing.";
   const spent = [
     plan.maxUsd && `${formatUsd(spentUsd)} of a cap of ${formatUsd(plan.maxUsd)}`,
@@ -21,16 +21,17 @@ function describeSpend({ cast, plan, spentUsd, spentTokens }: Run): string {
 
 export function RunProgress({ run }: { run: Run }) {
   const { id, status, progress, episodesDone, episodeCount } = run;
+  const done =
+    run.kind === "paired"
+      ? `${formatCount(episodesDone)} of ${formatCountOf(episodeCount, "history", "histories")} done.`
+      : `${formatCount(episodesDone)} of ${formatCountOf(episodeCount, "episode")} done, and ${formatPercent(status === "done" ? 1 : progress)} of the steps.`;
   const heading = status === "running" ? "Playing" : status === "done" ? "Working out the results" : "Stopping";
   return (
     <Card className="grid justify-items-center gap-4 px-6 py-16 text-center">
       <AutoRefresh />
       <div role="status">
         <h2 className="font-semibold text-base">{heading}</h2>
-        <p className="mt-1 text-muted">
-          {formatCount(episodesDone)} of {formatCountOf(episodeCount, "episode")} done, and{" "}
-          {formatPercent(status === "done" ? 1 : progress)} of the steps. You can leave this page; it will go on.
-        </p>
+        <p className="mt-1 text-muted">{done} You can leave this page; it will go on.</p>
       </div>
       <Progress label="Steps played" value={status === "done" ? 1 : progress} className="w-full max-w-sm" />
       <p className="font-medium">{describeSpend(run)}</p>
@@ -51,14 +52,19 @@ const ENDINGS = {
 
 /** Why a run has fewer episodes than it planned. */
 export function RunEnding({ run }: { run: Run }) {
-  const { status, error, report, episodeCount } = run;
+  const { status, error, episodeCount, episodesDone } = run;
   if (status === "running" || status === "done") return null;
-  const scored = sum(report?.results.map(({ episodes }) => episodes.scored) ?? []);
+  // An experiment that fails for want of a result says why in its report.
+  if (run.kind === "paired" && status === "failed" && episodesDone === episodeCount) return null;
+  const reached =
+    run.kind === "paired"
+      ? `${formatCount(episodesDone)} of ${formatCountOf(episodeCount, "history", "histories")} were played.`
+      : `${formatCount(sum(run.report?.results.map(({ episodes }) => episodes.scored) ?? []))} of ${formatCountOf(episodeCount, "episode")} reached a score.`;
   return (
     <Notice tone={status === "failed" ? "error" : "warn"}>
       <strong className="font-medium">{ENDINGS[status]}</strong> {error}
       <p>
-        {formatCount(scored)} of {formatCountOf(episodeCount, "episode")} reached a score. {describeSpend(run)}
+        {reached} {describeSpend(run)}
       </p>
     </Notice>
   );

@@ -1,11 +1,13 @@
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
+import { Notice } from "@/components/ui/notice";
 import { Stat } from "@/components/ui/stat";
 import { formatChange, formatCountOf, formatPercent, formatTokens, formatUsd } from "@/lib/format";
 import { agentNames, type Cast } from "@/lib/runs/cast";
 import type { RunReport } from "@/lib/runs/report";
 import { formatPoints } from "@/lib/runs/verdict";
 import { relativeChange } from "@/lib/stats/basics";
+import { describeRejections } from "@/lib/writing/reasons";
 import { type ArmRow, formatInterval, toneOf } from "./rows";
 
 export function Verdicts({ report, cast, priceAs }: { report: RunReport; cast: Cast; priceAs: string }) {
@@ -37,11 +39,23 @@ export function Verdicts({ report, cast, priceAs }: { report: RunReport; cast: C
   );
 }
 
+/** An arm none of whose rewrites passed has measured its compressor's bill, and nothing about its strategy. */
+export function RejectedNotice({ rows }: { rows: ArmRow[] }) {
+  return rows
+    .filter(({ rewrites }) => rewrites.asked > 0 && rewrites.rejected === rewrites.asked)
+    .map(({ arm, name, rewrites }) => (
+      <Notice key={arm} tone="warn">
+        <strong className="font-medium">{name}: every rewrite was rejected</strong> ({describeRejections(rewrites)}).
+        The agent saw its original reasoning, so this arm says nothing about the strategy.
+      </Notice>
+    ));
+}
+
 /** One strategy against the baseline: the verdict's, or else the most accurate of the others. */
-export function KeyFigures({ rows, winnerSpec }: { rows: ArmRow[]; winnerSpec?: string }) {
+export function KeyFigures({ rows, winner }: { rows: ArmRow[]; winner?: number | null }) {
   const [baseline, ...others] = rows;
   const [mostAccurate] = others.toSorted((a, b) => (b.accuracy?.mean ?? -1) - (a.accuracy?.mean ?? -1));
-  const row = others.find(({ spec }) => spec === winnerSpec) ?? mostAccurate;
+  const row = others.find(({ arm }) => arm === winner) ?? mostAccurate;
   if (!baseline?.perEpisode || !row?.perEpisode) return null;
   const [before, after] = [baseline.perEpisode, row.perEpisode];
   const { difference, accuracy, usageKind } = row;

@@ -13,7 +13,9 @@ const basisOf = ({ kind, notices }: Snapshot) =>
     ? "Generated sample data"
     : kind === "run"
       ? "Measured accuracy"
-      : "Savings are simulated";
+      : kind === "paired"
+        ? "Measured reasoning"
+        : "Savings are simulated";
 
 /** The picture that chat apps show beside a link. Its renderer knows only inline styles. */
 export function PreviewCard({ title, snapshot }: { title: string; snapshot: Snapshot }) {

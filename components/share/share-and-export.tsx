@@ -5,7 +5,17 @@ import { ButtonLink } from "@/components/ui/button";
 import type { ShareKind } from "@/lib/share/extras";
 
 /** `floor` is the floor on retention that the reader has chosen. A viewer may export, and may not publish. */
-export function ShareAndExport({ kind, id, floor }: { kind: ShareKind; id: string; floor?: number }) {
+export function ShareAndExport({
+  kind,
+  id,
+  floor,
+  paired,
+}: {
+  kind: ShareKind;
+  id: string;
+  floor?: number;
+  paired?: boolean;
+}) {
   const atFloor = floor === undefined ? "" : `&floor=${Math.round(floor * 100)}`;
   return (
     <>
@@ -14,7 +24,7 @@ export function ShareAndExport({ kind, id, floor }: { kind: ShareKind; id: strin
           <Share2 /> Share
         </ButtonLink>
       </Can>
-      <ExportMenu kind={kind} id={id} query={atFloor} />
+      <ExportMenu kind={kind} id={id} query={atFloor} paired={paired} />
     </>
   );
 }

@@ -1,4 +1,6 @@
 import { Report } from "@/components/comparison/report";
+import { PairedReportView } from "@/components/paired/report";
+import { selectModel } from "@/components/paired/rows";
 import { ReviewReportView } from "@/components/review/report";
 import { RunReportView } from "@/components/run/report";
 import { selectGroup } from "@/components/run/rows";
@@ -14,6 +16,7 @@ export function SnapshotView({ snapshot, query }: { snapshot: Snapshot; query: R
       ))}
       {snapshot.kind === "comparison" && <Report {...snapshot} />}
       {snapshot.kind === "run" && <RunReportView {...snapshot} group={selectGroup(snapshot.report, query)} />}
+      {snapshot.kind === "paired" && <PairedReportView {...snapshot} findings={selectModel(snapshot.report, query)} />}
       {snapshot.kind === "review" && <ReviewReportView report={snapshot.report} names={snapshot.names} />}
     </>
   );

@@ -13,6 +13,9 @@ import {
 } from "drizzle-orm/pg-core";
 import type { Pricing } from "@/lib/billing/price-book";
 import type { Cast } from "@/lib/runs/cast";
+import type { PairedPlan } from "@/lib/runs/paired/plan";
+import type { PairedReport } from "@/lib/runs/paired/report";
+import type { Trial } from "@/lib/runs/paired/trial";
 import type { RunPlan } from "@/lib/runs/plan";
 import type { RunReport, TaskSource } from "@/lib/runs/report";
 import type { RunStep } from "@/lib/runs/step-log";
@@ -20,7 +23,7 @@ import { bytes, createdAt, instant, safeJson, safeText } from "../columns";
 import { authorId, workspaceId } from "./auth";
 import { traces } from "./traces";
 
-/** The user's own tasks. Masking would change their answers, so a file is kept only until its run ends. */
+/** The user's own tasks, or steps sampled from traces. Masking would change a task's answer, so a file is kept only until its run ends. */
 export const taskFiles = pgTable("task_files", {
   id: uuid().primaryKey().defaultRandom(),
   workspaceId: workspaceId(),
@@ -34,16 +37,19 @@ export const runs = pgTable(
   {
     id: uuid().primaryKey().defaultRandom(),
     workspaceId: workspaceId(),
+    /** It decides the types of the plan and the report. */
+    kind: text({ enum: ["episodes", "paired"] }).notNull(),
     title: safeText().notNull(),
     status: text({ enum: ["running", "done", "capped", "cancelled", "failed"] }).notNull(),
     error: safeText(),
-    plan: safeJson<RunPlan>().notNull(),
+    plan: safeJson<RunPlan | PairedPlan>().notNull(),
     cast: safeJson<Cast>().notNull(),
     pricing: safeJson<Pricing>().notNull(),
     tasks: safeJson<TaskSource>().notNull(),
     taskFileId: uuid().references(() => taskFiles.id, { onDelete: "set null" }),
     /** It came with the sample data, and goes with it. */
     sample: boolean().notNull(),
+    /** In a paired experiment, the histories of all its models. */
     episodeCount: integer().notNull(),
     /** From 0 to 1, by steps. */
     progress: doublePrecision().notNull().default(0),
@@ -51,7 +57,7 @@ export const runs = pgTable(
     spentUsd: doublePrecision().notNull().default(0),
     spentTokens: bigint({ mode: "number" }).notNull().default(0),
     /** Written once, shortly after the status has left "running". */
-    report: safeJson<RunReport>(),
+    report: safeJson<RunReport | PairedReport>(),
     createdBy: authorId(),
     createdAt: createdAt(),
     finishedAt: instant(),
@@ -104,6 +110,8 @@ export const runSteps = pgTable(
     writerCalls: integer().notNull(),
     estimatedCalls: integer().notNull(),
     refusals: safeJson<RunStep["refusals"]>().notNull(),
+    rewrites: integer().notNull(),
+    rejections: safeJson<RunStep["rejections"]>().notNull(),
     acted: boolean().notNull(),
     correct: boolean(),
   },
@@ -116,6 +124,11 @@ export const runSteps = pgTable(
     }).onDelete("cascade"),
   ],
 );
+
+/** One history of a paired experiment, with all its arms. The key's `arm` is the index of the model. */
+export const runTrials = pgTable("run_trials", { ...episodeKey(), trial: safeJson<Trial>().notNull() }, (table) => [
+  primaryKey({ columns: [table.runId, table.arm, table.seed] }),
+]);
 
 /** The journal: the replies that were paid for, of the episodes under way. */
 export const runReplies = pgTable(

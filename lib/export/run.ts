@@ -6,23 +6,36 @@ import type { RunReport } from "@/lib/runs/report";
 import type { ArmResult } from "@/lib/runs/results";
 import { formatPoints } from "@/lib/runs/verdict";
 import { ServiceError } from "@/lib/services/error";
-import { getRun, type Run } from "@/lib/services/runs/get";
+import { type EpisodeRun, getRun } from "@/lib/services/runs/get";
 import { listRunSteps } from "@/lib/services/runs/steps";
 import type { Context } from "@/lib/services/service";
 import { formatRange } from "@/lib/verdict/sentence";
+import { describeRejections } from "@/lib/writing/reasons";
 import { allSlices } from "./csv";
 import type { Exportable } from "./download";
 import { literal, paragraphs, table } from "./markdown";
+import { exportPaired } from "./paired";
 
-function summaryRow({ title }: Run, result: ArmResult) {
+function summaryRow({ title }: EpisodeRun, result: ArmResult) {
   const { arm, model, horizon, spec, label, detail, usageKind, accuracy, difference, perEpisode, episodes } = result;
-  const { input, cacheRead, cacheWrite, output, costUsd, costPerSolvedUsd, meanPrompt, peakPrompt } = result;
+  const { input, cacheRead, cacheWrite, output, costUsd, costPerSolvedUsd, meanPrompt, peakPrompt, rewrites } = result;
   return {
     ...{ run: title, arm, model, horizon, spec, label, detail, usageKind, episodesScored: episodes.scored },
     ...{ accuracy: accuracy?.mean, accuracyLow: accuracy?.low, accuracyHigh: accuracy?.high },
     ...{ difference: difference?.mean, differenceLow: difference?.low, differenceHigh: difference?.high },
     ...{ tokensPerEpisode: perEpisode?.tokens, costPerEpisodeUsd: perEpisode?.costUsd, costPerSolvedUsd },
-    ...{ input, cacheRead, cacheWrite, output, costUsd, meanPrompt, peakPrompt },
+    ...{
+      input,
+      cacheRead,
+      cacheWrite,
+      output,
+      costUsd,
+      meanPrompt,
+      peakPrompt,
+      writerUsd: result.writerUsd,
+      timeMs: result.timeMs,
+    },
+    ...{ rewrites: rewrites.asked, rejected: rewrites.rejected, rejectionReasons: describeRejections(rewrites) },
   };
 }
 
@@ -39,7 +52,12 @@ function markdownRow({ label, detail, horizon, accuracy, difference, perEpisode,
   ];
 }
 
-function markdownOf(run: Run, { verdicts, results }: RunReport): string {
+function describeRewrites({ label, horizon, rewrites }: ArmResult): string {
+  const why = rewrites.rejected > 0 ? `: ${describeRejections(rewrites)}` : "";
+  return `${label}, at ${formatCountOf(horizon, "step")}: ${formatCount(rewrites.rejected)} of ${formatCountOf(rewrites.asked, "rewrite")} rejected${why}.`;
+}
+
+function markdownOf(run: EpisodeRun, { verdicts, results }: RunReport): string {
   const names = agentNames(run.cast);
   const models = verdicts.flatMap(({ modelIndex, headline, sentence }) => {
     const own = results.filter((result) => result.modelIndex === modelIndex);
@@ -50,6 +68,7 @@ function markdownOf(run: Run, { verdicts, results }: RunReport): string {
       `**${headline}.** ${sentence}`,
       table(["Strategy", "Steps", "Accuracy", "Difference", "Tokens", "Cost", "Episodes"], own.map(markdownRow)),
       `Tokens and cost are ${usageKind}, for one episode on average.`,
+      ...own.filter(({ rewrites }) => rewrites.asked > 0).map(describeRewrites),
     ];
   });
   return paragraphs([
@@ -62,8 +81,9 @@ function markdownOf(run: Run, { verdicts, results }: RunReport): string {
 
 export async function exportRun(context: Context, id: string): Promise<Exportable> {
   const run = await getRun(context, { id });
+  if (!run.report) throw new ServiceError("invalid", "Only a run that has ended can be exported.");
+  if (run.kind === "paired") return exportPaired(context, run, run.report);
   const { report } = run;
-  if (!report) throw new ServiceError("invalid", "Only a run that has ended can be exported.");
   return {
     name: `run-${id.slice(0, 8)}`,
     json: runBody.parse(run),

@@ -15,7 +15,7 @@ export interface Planned {
 /** A value, or why the user's input gives none. An error's class would not survive the way out of a thread. */
 export type Checked<Value> = { value: Value } | { error: string };
 
-async function checked<Value>(work: () => Promise<Value>): Promise<Checked<Value>> {
+export async function checked<Value>(work: () => Promise<Value>): Promise<Checked<Value>> {
   try {
     return { value: await work() };
   } catch (error) {

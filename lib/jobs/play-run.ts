@@ -5,12 +5,17 @@ import { priceBook } from "@/lib/billing/price-book";
 import { clientFor } from "@/lib/models/client";
 import { type ModelClient, ModelError, type ModelReply, type ModelRequest } from "@/lib/models/types";
 import type { Scorer } from "@/lib/pruning/types";
-import { type EpisodeResult, executeRun, type Journal } from "@/lib/runs/execute";
+import type { Journal } from "@/lib/runs/conduct";
+import { type EpisodeResult, executeRun } from "@/lib/runs/execute";
 import type { Spend } from "@/lib/runs/ledger";
+import { executePaired } from "@/lib/runs/paired/execute";
+import { openSource } from "@/lib/runs/paired/sources";
+import type { Trial } from "@/lib/runs/paired/trial";
 import type { EpisodeKey } from "@/lib/runs/plan";
 import { isReference } from "@/lib/runs/prepare";
 import { referenceModel } from "@/lib/runs/reference";
 import { prepareTrace } from "./import-upload";
+import type { PlannedPairs } from "./paired-tasks";
 import { type Planned, setUpRun } from "./plan-run";
 
 export interface PlayedEpisode {
@@ -20,13 +25,14 @@ export interface PlayedEpisode {
 
 /** What the job does for its thread, which has no database, no keys and no network. */
 export interface JobSide extends Journal, Scorer {
-  /** `player` counts the agents, then the writer. */
+  /** `player` counts the agents, then the writer, then the agents at low effort. */
   call(player: number, request: ModelRequest): Promise<ModelReply | { error: string; scope: ModelError["scope"] }>;
   /** Ends the calls that are under way. */
   hangUp(): void;
   whenCancelled(): Promise<void>;
   stepped(episode: EpisodeKey, step: number): void;
   save(episode: PlayedEpisode): Promise<void>;
+  saveTrial(key: EpisodeKey, trial: Trial): Promise<void>;
 }
 
 /** Node's ports have the methods of a browser's, under other types. */
@@ -51,27 +57,47 @@ function ruleBased(): ModelClient {
   return { model, call: (request) => setImmediate().then(() => call(request)) };
 }
 
-/** Plays what is left of a run. Stopped episodes are returned and not saved: they stand only if the run has ended. */
-export async function playEpisodes(input: Planned & { port: MessagePort; spent: Spend; ended: EpisodeKey[] }) {
-  const { plan, spent, ended } = input;
-  const job = wrap<JobSide>(endpointOf(input.port));
-  const prices = priceBook(input.pricing);
+interface Resumed {
+  port: MessagePort;
+  spent: Spend;
+  ended: EpisodeKey[];
+}
+
+/** The job at the other end of the port, and all that it gives a run of either kind. */
+function joinJob({ plan: { models, writer }, pricing, port, spent, ended }: (Planned | PlannedPairs) & Resumed) {
+  const job = wrap<JobSide>(endpointOf(port));
   const cancel = new AbortController();
   void job.whenCancelled().then(() => cancel.abort());
   const client = (model: string, player: number) => (isReference(model) ? ruleBased() : throughJob(job, player, model));
-
-  const stopped: PlayedEpisode[] = [];
-  const end = await executeRun(plan, {
-    setup: await setUpRun(input),
-    agents: plan.models.map(client),
-    writer: plan.writer === null ? null : client(plan.writer, plan.models.length),
-    scorer: job,
-    prices,
+  const host = {
+    agents: models.map(client),
+    writer: writer === null ? null : client(writer, models.length),
+    lowEffortAgents: models.map((model, index) => client(model, models.length + Number(writer !== null) + index)),
+    prices: priceBook(pricing),
     signal: cancel.signal,
     resume: { journal: job, spent, ended },
+  };
+  return { job, host };
+}
+
+/** Plays what is left of a paired experiment. */
+export async function playPairs(input: PlannedPairs & Resumed) {
+  const { job, host } = joinJob(input);
+  const source = await openSource(input.plan, input.file);
+  return executePaired(input.plan, { ...host, source, onTrial: (key, trial) => job.saveTrial(key, trial) });
+}
+
+/** Plays what is left of a run. Stopped episodes are returned and not saved: they stand only if the run has ended. */
+export async function playEpisodes(input: Planned & Resumed) {
+  const { job, host } = joinJob(input);
+  const stopped: PlayedEpisode[] = [];
+  const end = await executeRun(input.plan, {
+    ...host,
+    setup: await setUpRun(input),
+    scorer: job,
     onStep: (episode, { step }) => void job.stepped(episode, step),
     async onEpisode(result, trace) {
-      const episode = { result, trace: trace && prepareTrace(trace, prices) };
+      const episode = { result, trace: trace && prepareTrace(trace, host.prices) };
       if (result.status === "stopped") stopped.push(episode);
       else await job.save(episode);
     },

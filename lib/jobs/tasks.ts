@@ -3,8 +3,9 @@ import { reportRun } from "@/lib/runs/report";
 import { generateSamples } from "@/lib/samples";
 import { findChangedSteps, putQuestions } from "./action-tasks";
 import { importUpload, joinPacked } from "./import-upload";
+import { PAIRED_TASKS } from "./paired-tasks";
 import { checkPlan, checkTaskFile, estimatePlan } from "./plan-run";
-import { playEpisodes } from "./play-run";
+import { playEpisodes, playPairs } from "./play-run";
 import { exportPacked, pricePacked, profilePacked, viewPackedStep } from "./read-trace";
 import {
   concludeComparison,
@@ -38,7 +39,9 @@ export const TASKS = {
   checkPlan,
   estimatePlan,
   playEpisodes,
+  playPairs,
   reportRun,
+  ...PAIRED_TASKS,
   tallyPacked,
   spendOfPacked,
 };

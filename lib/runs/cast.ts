@@ -36,3 +36,9 @@ export function agentNames({ agents }: Cast): string[] {
       : agent.model;
   });
 }
+
+export function describePlayer({ model, settings, connection }: Player): string {
+  return connection
+    ? `${model} through ${connection.name} (${connection.host}), with ${describeSettings(settings)}.`
+    : `${model} is a rule-based agent, not a language model. It knows only what is in its prompt, and a long history never confuses it.`;
+}

@@ -8,3 +8,9 @@ export function describeEarlyEnd(run: { status: string; episodeCount: number }, 
   const scored = sum(results.map(({ episodes }) => episodes.scored));
   return `This run ended early (${run.status}): ${formatCount(scored)} of ${formatCountOf(run.episodeCount, "episode")} reached a score.`;
 }
+
+/** The same for a paired experiment. */
+export function describePairedEnd(run: { status: string; episodeCount: number; episodesDone: number }): string | null {
+  if (run.episodesDone === run.episodeCount) return null;
+  return `This experiment ended early (${run.status}): ${formatCount(run.episodesDone)} of ${formatCountOf(run.episodeCount, "history", "histories")} were played.`;
+}

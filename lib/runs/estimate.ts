@@ -5,6 +5,7 @@ import { sum } from "@/lib/stats/basics";
 import { parseSpec } from "@/lib/strategies/spec";
 import { textTokens } from "@/lib/trace/tokens";
 import { sumKnown } from "@/lib/trace/usage";
+import { SYSTEM_PROMPTS } from "@/lib/writing/prompts";
 import type { Setup } from "./environments/types";
 import { runEpisode } from "./episode";
 import { armsOf, type RunPlan } from "./plan";
@@ -25,16 +26,28 @@ export interface RunEstimate {
   free: boolean;
 }
 
-const filler = (tokens: number) => " word".repeat(tokens);
+export const filler = (tokens: number) => " word".repeat(tokens);
 
 /** Answers at the assumed length, or with a summary as long as it may be. */
-function standIn(model: string, text?: string): ModelClient {
+export function standIn(model: string, text?: string): ModelClient {
   return {
     model,
     call: async ({ maxOutputTokens }) => ({
       ...{ model, at: Date.now(), latencyMs: 0, usage: null, reasoningSealed: false },
       parts: [{ type: "text", text: text ?? filler(maxOutputTokens) }],
     }),
+  };
+}
+
+/** Writes as much as it is asked for: a summary at its limit, and a rewrite of the number of words in its brief. */
+function compressor(model: string): ModelClient {
+  return {
+    model,
+    call(request) {
+      const words = /(\d+)( words)?\.$/.exec(String(request.messages.at(-1)?.content))?.[1];
+      const isRewrite = Object.values(SYSTEM_PROMPTS).includes(String(request.messages[0]?.content));
+      return standIn(model, isRewrite ? filler(Number(words)) : undefined).call(request);
+    },
   };
 }
 
@@ -66,7 +79,7 @@ export async function estimateRun(plan: RunPlan, setup: Setup, prices: PriceBook
       world,
       strategy: parseSpec(arm.effectiveSpec),
       agent: standIn(model, reply),
-      writer: standIn(plan.writer ?? model),
+      writer: compressor((arm.rival === "own-compressor" ? null : plan.writer) ?? model),
       prune: sizeOnly,
       billing: { prices },
     });

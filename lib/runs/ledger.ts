@@ -1,5 +1,6 @@
 import type { PriceBook } from "@/lib/billing/price-book";
 import { PER_MILLION, ratesFor, usageCostUsd } from "@/lib/billing/rates";
+import { formatCountOf, formatUsd } from "@/lib/format";
 import type { ModelClient, ModelReply, ModelRequest } from "@/lib/models/types";
 import { promptTokens } from "@/lib/trace/usage";
 import { cardFor } from "./billing";
@@ -13,6 +14,10 @@ export interface Cap {
   maxUsd?: number;
   /** For models without a price. */
   maxTokens?: number;
+}
+
+export function describeCap({ maxUsd, maxTokens }: Cap): string {
+  return [maxUsd && formatUsd(maxUsd), maxTokens && formatCountOf(maxTokens, "token")].filter(Boolean).join(" and ");
 }
 
 /** Few texts have fewer bytes than this to a token. */

@@ -18,7 +18,7 @@ export function environmentNamed(name: string): Environment {
   throw new PlanError(`Unknown environment "${name}". Choose from ${ENVIRONMENTS.map(({ name }) => name).join(", ")}.`);
 }
 
-export function unpricedModels({ models, writer }: RunPlan, prices: PriceBook): string[] {
+export function unpricedModels({ models, writer }: Pick<RunPlan, "models" | "writer">, prices: PriceBook): string[] {
   return [...models, ...(writer ? [writer] : [])].filter(
     (model) => !isReference(model) && !prices.ratesAt(model, null),
   );
@@ -32,6 +32,8 @@ export async function prepareRun(plan: RunPlan, files: TaskFile[], prices: Price
       `The rule-based agent knows only the ${REFERENCE.environment}. Choose a language model for ${environment.name}.`,
     );
   }
+  if (plan.rivals.includes("low-effort") && plan.models.some(isReference))
+    throw new PlanError("The rule-based agent has no reasoning effort to lower. Choose a language model.");
   const [unpriced] = unpricedModels(plan, prices);
   if (unpriced && plan.maxUsd !== undefined && plan.maxTokens === undefined) {
     throw new PlanError(

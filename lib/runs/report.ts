@@ -1,11 +1,12 @@
 import { type Pricing, priceBook } from "@/lib/billing/price-book";
 import type { RateCard } from "@/lib/billing/rates";
-import { formatCount, formatCountOf, formatDate, formatUsd } from "@/lib/format";
+import { formatCount, formatDate } from "@/lib/format";
 import type { SeriesPoint } from "@/lib/replay/series";
 import { NO_WORSE_MARGIN } from "./accuracy";
-import { type Cast, describeSettings, type Player } from "./cast";
+import { type Cast, describePlayer } from "./cast";
 import type { Setup } from "./environments/types";
 import type { EpisodeResult } from "./execute";
+import { describeCap } from "./ledger";
 import type { RunPlan } from "./plan";
 import { environmentNamed, isReference } from "./prepare";
 import { type ArmResult, toArmResults } from "./results";
@@ -32,22 +33,24 @@ interface RunRecord {
   episodes: EpisodeResult[];
 }
 
-function describePlayer({ model, settings, connection }: Player): string {
-  return connection
-    ? `${model} through ${connection.name} (${connection.host}), with ${describeSettings(settings)}.`
-    : `${model} is a rule-based agent, not a language model. It knows only what is in its prompt, and a long history never confuses it.`;
-}
-
 export function assumptionsOf(
   { plan, cast, pricing, tasks }: Omit<RunRecord, "episodes">,
   results: ArmResult[],
 ): RunReport["assumptions"] {
   const options = Object.entries(plan.options).map(([name, value]) => `${name}=${value}`);
   const has = (kind: ArmResult["usageKind"]) => results.some(({ usageKind }) => usageKind === kind);
-  const caps = [plan.maxUsd && formatUsd(plan.maxUsd), plan.maxTokens && formatCountOf(plan.maxTokens, "token")];
   const topics = {
     Models: cast.agents.map(describePlayer),
-    Writer: [cast.writer ? describePlayer(cast.writer) : "Each model writes its own summaries."],
+    Writer: [
+      cast.writer ? describePlayer(cast.writer) : "Each model writes its own summaries and rewrites.",
+      plan.rivals.includes("own-compressor") && 'In an arm marked "own model", the agent rewrites its own reasoning.',
+      results.some(({ rewrites }) => rewrites.asked > 0) &&
+        "A compressor sees one piece of reasoning and the calls of the same reply, with secrets masked. Its time is added to the step's, though it could run while the tool does.",
+    ],
+    Effort: [
+      plan.rivals.includes("low-effort") &&
+        'An arm marked "low effort" is the baseline with reasoning effort set to low. A model without that setting plays it as it does the baseline.',
+    ],
     Tasks: [
       `${environmentNamed(plan.environment).label}${options.length > 0 ? ` (${options.join(", ")})` : ""}, ${tasks.file ? `from ${tasks.file}` : "generated from seeds"}. Every strategy meets the same tasks.`,
       ...tasks.skipped.map(({ taskId, reason }) => `Skipped ${taskId}: ${reason}`),
@@ -69,7 +72,7 @@ export function assumptionsOf(
         `The rule-based agent is not billed. Its dollars are simulated, at the prices and cache rules of ${plan.priceAs}.`,
       `Prices are the workspace's on ${formatDate(pricing.undatedAt)}.`,
     ],
-    Cap: [caps.filter(Boolean).join(" and ")],
+    Cap: [describeCap(plan)],
   };
   return Object.entries(topics)
     .map(([topic, lines]) => ({ topic, text: lines.filter(Boolean).join("\n") }))

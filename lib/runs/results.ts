@@ -1,9 +1,10 @@
 import { mean, ratio, sum } from "@/lib/stats/basics";
 
 import { parseSpec } from "@/lib/strategies/spec";
+import { type RewriteTally, tallyRewrites } from "@/lib/writing/reasons";
 import { accuracyOf, type Difference, differenceOf, type Estimate, scored } from "./accuracy";
 import type { EpisodeResult } from "./execute";
-import { armsOf, type RunPlan } from "./plan";
+import { armLabel, armsOf, baselineSpec, type Rival, type RunPlan } from "./plan";
 import { isReference } from "./prepare";
 import type { ReplyErrorKind } from "./state-patch";
 import type { RunStep } from "./step-log";
@@ -14,6 +15,8 @@ export interface ArmResult {
   spec: string;
   label: string;
   detail: string;
+  /** Null for an arm that is played as the plan says. */
+  rival: Rival | null;
   model: string;
   /** The index in the plan's models, which may name one model twice. */
   modelIndex: number;
@@ -41,6 +44,8 @@ export interface ArmResult {
   reasoningPerReply: number | null;
   timeMs: number;
   refusals: Record<ReplyErrorKind, number>;
+  /** Of reasoning. A rejected rewrite is paid for, and the original stays. */
+  rewrites: RewriteTally;
   metrics: Record<string, number>;
   accuracy: Estimate | null;
   difference: Difference | null;
@@ -66,15 +71,11 @@ function meanMetrics(episodes: readonly EpisodeResult[]): Record<string, number>
   );
 }
 
-/** Full history if the run has it, else its first strategy. */
-export function baselineSpec({ specs }: RunPlan): string | undefined {
-  return specs.find((spec) => spec === "full-history") ?? specs[0];
-}
-
 export function toArmResults(plan: RunPlan, all: readonly EpisodeResult[]): ArmResult[] {
   const arms = armsOf(plan);
   const episodesOf = (arm: number) => all.filter((episode) => episode.arm === arm);
-  return arms.map(({ spec, effectiveSpec, model: modelIndex, steps: horizon }, arm) => {
+  return arms.map((planned, arm) => {
+    const { spec, effectiveSpec, rival = null, model: modelIndex, steps: horizon } = planned;
     const baseline = arms.findIndex(
       (other) => other.model === modelIndex && other.steps === horizon && other.spec === baselineSpec(plan),
     );
@@ -89,8 +90,8 @@ export function toArmResults(plan: RunPlan, all: readonly EpisodeResult[]): ArmR
       steps.flatMap(({ refusals }) => refusals).filter((refusal) => refusal === kind).length;
     const counted = (status: EpisodeResult["status"]) => episodes.filter((episode) => episode.status === status).length;
     return {
-      ...{ arm, spec, model, modelIndex, horizon, isBaseline: arm === baseline },
-      label: parseSpec(spec).label,
+      ...{ arm, spec, rival, model, modelIndex, horizon, isBaseline: arm === baseline },
+      label: armLabel(planned),
       detail: parseSpec(effectiveSpec).detail,
       usageKind: isReference(model) ? "simulated" : total(steps, "estimatedCalls") > 0 ? "estimated" : "measured",
       episodes: { scored: ended.length, failed: counted("failed"), stopped: counted("stopped") },
@@ -123,6 +124,10 @@ export function toArmResults(plan: RunPlan, all: readonly EpisodeResult[]): ArmR
         "wrong-types": refused("wrong-types"),
         "lost-keys": refused("lost-keys"),
       },
+      rewrites: tallyRewrites(
+        total(steps, "rewrites"),
+        steps.flatMap(({ rejections }) => rejections),
+      ),
       metrics: meanMetrics(ended),
       accuracy: accuracyOf(episodes),
       difference: arm === baseline ? null : differenceOf(episodesOf(baseline), episodes),

@@ -152,6 +152,11 @@ export class Session {
     charge(log, { by: "writer", usage, estimated: !reply.usage, card: terms.card, timeMs: reply.latencyMs });
     const model = billedName(writerBilling.prices, writer.model, reply);
     this.writing.record(sent, sent, [written], { ...reply, model });
-    return judgeReply(request, reply);
+    const judged = judgeReply(request, reply);
+    if (request.task === "reasoning") {
+      log.rewrites++;
+      if ("rejected" in judged) log.rejections.push(judged.rejected);
+    }
+    return judged;
   }
 }

@@ -1,5 +1,6 @@
 import { usageCostUsd } from "@/lib/billing/rates";
 import type { Terms } from "@/lib/replay/meter";
+import type { RejectionReason } from "@/lib/strategies/types";
 import { promptTokens, type Usage } from "@/lib/trace/usage";
 import type { ReplyErrorKind } from "./state-patch";
 
@@ -25,6 +26,9 @@ export interface RunStep {
   estimatedCalls: number;
   /** Why each refused reply was refused. */
   refusals: ReplyErrorKind[];
+  /** Pieces of reasoning sent to the compressor, and why each rewrite that failed the check was rejected. */
+  rewrites: number;
+  rejections: RejectionReason[];
   acted: boolean;
   correct: boolean | null;
 }
@@ -41,6 +45,8 @@ export function emptyStep(step: number): RunStep {
     writerUsd: 0,
     timeMs: 0,
     refusals: [],
+    rewrites: 0,
+    rejections: [],
     acted: false,
     correct: null,
   };

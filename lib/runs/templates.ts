@@ -4,10 +4,10 @@ export interface RunTemplate {
   name: string;
   label: string;
   explanation: string;
-  plan: Pick<RunPlan, "environment" | "specs" | "steps" | "budgetTokens">;
+  plan: Pick<RunPlan, "environment" | "specs" | "steps" | "budgetTokens"> & Partial<Pick<RunPlan, "rivals">>;
 }
 
-/** The warehouse experiments of SKILL.state (Badhe, Tiwari and Chung, arXiv 2608.26263). */
+/** The warehouse experiments of SKILL.state (Badhe, Tiwari and Chung, arXiv 2608.26263), and one of Hristov's (arXiv 2611.03852). */
 export const TEMPLATES: readonly RunTemplate[] = [
   {
     name: "horizons",
@@ -29,6 +29,18 @@ export const TEMPLATES: readonly RunTemplate[] = [
       specs: ["full-history", "window", "summary", "state"],
       steps: [100],
       budgetTokens: 450,
+    },
+  },
+  {
+    name: "compressors",
+    label: "Own model or another as compressor",
+    explanation:
+      "Reasoning rewritten by the agent's model and by the writer, beside an arm that only lowers its effort.",
+    plan: {
+      environment: "tasks",
+      specs: ["full-history", "rewrite-reasoning:ratio=0.5,min=30"],
+      steps: [30],
+      rivals: ["own-compressor", "low-effort"],
     },
   },
 ];

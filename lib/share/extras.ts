@@ -2,9 +2,10 @@ export const SHARE_KINDS = ["comparison", "run", "review"] as const;
 
 export type ShareKind = (typeof SHARE_KINDS)[number];
 
-export const KIND_LABELS: Record<ShareKind, string> = {
+export const KIND_LABELS: Record<ShareKind | "paired", string> = {
   comparison: "Strategy comparison",
   run: "Measured run",
+  paired: "Paired experiment",
   review: "Cost review",
 };
 

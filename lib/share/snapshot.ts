@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { count, series, share, usd } from "@/lib/api/schemas/common";
 import { comparisonReport, search, verdict } from "@/lib/api/schemas/comparison";
+import { pairedReport } from "@/lib/api/schemas/paired";
 import { reviewBody } from "@/lib/api/schemas/review";
 import { runReport } from "@/lib/api/schemas/run";
 import { modelSettings } from "@/lib/models/settings";
@@ -53,17 +54,26 @@ const player = z.object({
   connection: z.object({ id: z.string(), name: z.string(), host: z.string() }).nullable(),
 });
 
+const cast = z.object({ agents: z.array(player), writer: player.nullable() });
+
+const pairedSnapshot = z.object({ ...common, kind: z.literal("paired"), report: pairedReport, cast });
+
 const runSnapshot = z.object({
   ...common,
   kind: z.literal("run"),
   report: runReport.extend({ charts: z.array(z.object({ modelIndex: count, horizon: count, series })) }),
-  cast: z.object({ agents: z.array(player), writer: player.nullable() }),
+  cast,
   priceAs: z.string(),
 });
 
 const reviewSnapshot = reviewBody.pick({ report: true, names: true }).extend({ ...common, kind: z.literal("review") });
 
-export const snapshotSchema = z.discriminatedUnion("kind", [comparisonSnapshot, runSnapshot, reviewSnapshot]);
+export const snapshotSchema = z.discriminatedUnion("kind", [
+  comparisonSnapshot,
+  runSnapshot,
+  pairedSnapshot,
+  reviewSnapshot,
+]);
 
 export type Snapshot = z.output<typeof snapshotSchema>;
 

@@ -5,6 +5,7 @@ import { redirect } from "next/navigation";
 import { cancelRun } from "@/lib/services/runs/cancel";
 import { deleteRun } from "@/lib/services/runs/delete";
 import { quoteRun } from "@/lib/services/runs/estimate";
+import { type PairedRequest, quotePaired, startPaired } from "@/lib/services/runs/paired";
 import type { RunRequest } from "@/lib/services/runs/request";
 import { startRun } from "@/lib/services/runs/start";
 import { act } from "@/lib/web/action";
@@ -15,6 +16,16 @@ export async function askEstimate(request: RunRequest) {
 
 export async function beginRun(request: RunRequest & { title: string }) {
   const result = await act(startRun, { ...request, sample: false });
+  if (result.ok) redirect(`/runs/${result.value.id}`);
+  return result;
+}
+
+export async function askPairedEstimate(request: PairedRequest) {
+  return act(quotePaired, request);
+}
+
+export async function beginPaired(request: PairedRequest & { title: string }) {
+  const result = await act(startPaired, request);
   if (result.ok) redirect(`/runs/${result.value.id}`);
   return result;
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { download, EXPORT_TYPES, exportQuery } from "@/lib/export/download";
 import { exportRun } from "@/lib/export/run";
+import { pairedPlan } from "@/lib/runs/paired/plan";
 import { armsOf, runPlan } from "@/lib/runs/plan";
 import { listConnections } from "@/lib/services/connections/list";
 import { cancelRun } from "@/lib/services/runs/cancel";
@@ -8,14 +9,24 @@ import { deleteRun } from "@/lib/services/runs/delete";
 import { listEpisodes } from "@/lib/services/runs/episodes";
 import { getRun } from "@/lib/services/runs/get";
 import { listRuns } from "@/lib/services/runs/list";
+import { pairedRequest, startPaired } from "@/lib/services/runs/paired";
 import { runRequest } from "@/lib/services/runs/request";
 import { startRun } from "@/lib/services/runs/start";
 import { listRunSteps } from "@/lib/services/runs/steps";
+import { listPairs } from "@/lib/services/runs/trials";
 import { operation, toPage } from "../operation";
 import { cursorQuery, pageOf, pageQuery, sliceOf } from "../schemas/common";
+import { pair } from "../schemas/paired";
 import { runBody, runEpisode, runStep, runSummary } from "../schemas/run";
 
-const { models: _, writer: __, ...planFields } = runPlan.shape;
+/** The models' names come from the agents and the writer. */
+function planBody<Shape extends z.ZodRawShape & Record<"models" | "writer", z.ZodType>>({
+  models,
+  writer,
+  ...fields
+}: Shape) {
+  return z.strictObject(fields);
+}
 
 export const runs = {
   list: operation({
@@ -34,11 +45,26 @@ export const runs = {
       title: z.string().optional(),
       agents: runRequest.shape.agents,
       writer: runRequest.shape.writer,
-      plan: z.strictObject(planFields),
+      plan: planBody(runPlan.shape),
     }),
     status: 201,
     response: runBody,
     run: async (context, { body }) => getRun(context, await startRun(context, body)),
+  }),
+  startPaired: operation({
+    method: "post",
+    path: "/runs/paired",
+    summary: "Start a paired experiment on generated tasks or on steps of traces. It needs a cap",
+    body: z.strictObject({
+      title: z.string().optional(),
+      agents: pairedRequest.shape.agents,
+      writer: pairedRequest.shape.writer,
+      traceIds: pairedRequest.shape.traceIds,
+      plan: planBody(pairedPlan.shape),
+    }),
+    status: 201,
+    response: runBody,
+    run: async (context, { body }) => getRun(context, await startPaired(context, body)),
   }),
   get: operation({
     method: "get",
@@ -54,8 +80,9 @@ export const runs = {
     query: pageQuery,
     response: pageOf(runEpisode),
     async run(context, { id, query: { page } }) {
-      const { plan } = await getRun(context, { id });
-      return toPage(page, await listEpisodes(context, { id, page, arms: [...armsOf(plan).keys()] }));
+      const { kind, plan } = await getRun(context, { id });
+      const arms = kind === "paired" ? [] : [...armsOf(plan).keys()];
+      return toPage(page, await listEpisodes(context, { id, page, arms }));
     },
   }),
   steps: operation({
@@ -65,6 +92,14 @@ export const runs = {
     query: cursorQuery,
     response: sliceOf(runStep),
     run: (context, { id, query }) => listRunSteps(context, { id, ...query }),
+  }),
+  pairs: operation({
+    method: "get",
+    path: "/runs/{id}/pairs",
+    summary: "List the pairs of a paired experiment, for up to 100 histories at a time",
+    query: cursorQuery,
+    response: sliceOf(pair),
+    run: (context, { id, query }) => listPairs(context, { id, ...query }),
   }),
   export: operation({
     method: "get",

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { REJECTION_REASONS } from "@/lib/strategies/types";
 
 // These schemas are a promise to other people's scripts: add fields freely, and never rename or remove one.
 // Parsing drops every field that is not named, so nothing becomes public by being added to a table or a report.
@@ -23,6 +24,12 @@ export const usage = {
 export const setting = { spec: z.string(), label: z.string(), detail: z.string() };
 
 export const assumptions = z.array(z.object({ topic: z.string(), text: z.string() }));
+
+export const rewriteTally = z.object({
+  asked: count,
+  rejected: count.describe("By the fidelity check. They were paid for, and the original stayed."),
+  reasons: z.array(z.object({ reason: z.enum(REJECTION_REASONS), count })),
+});
 
 const rates = z
   .object({ input: count, cacheRead: count, cacheWrite: count, cacheWriteLong: count, output: count })

@@ -1,5 +1,7 @@
 import { z } from "zod";
-import { assumptions, count, instant, rateCard, setting, share, usage, usd } from "./common";
+import { RIVAL_NAMES } from "@/lib/runs/plan";
+import { assumptions, count, instant, rateCard, rewriteTally, setting, share, usage, usd } from "./common";
+import { pairedPlanSummary, pairedReport } from "./paired";
 
 const estimate = z.object({ mean: z.number(), low: z.number(), high: z.number() });
 
@@ -8,6 +10,7 @@ const arm = count.describe("One model under one strategy at one length: an index
 const armResult = z.object({
   arm,
   ...setting,
+  rival: z.enum(RIVAL_NAMES).nullable(),
   model: z.string(),
   modelIndex: count,
   horizon: count,
@@ -28,6 +31,7 @@ const armResult = z.object({
   reasoningPerReply: count.nullable(),
   timeMs: count,
   refusals: z.object({ "broken-json": count, "wrong-types": count, "lost-keys": count }),
+  rewrites: rewriteTally,
   metrics: z.record(z.string(), z.number()),
   accuracy: estimate.nullable().describe("The mean score against ground truth, with its 95% interval."),
   difference: estimate
@@ -57,34 +61,45 @@ export const runReport = z.object({
   assumptions,
 });
 
-export const runSummary = z.object({
+const anyRun = z.object({
   id: z.uuid(),
   title: z.string(),
   status: z.enum(["running", "done", "capped", "cancelled", "failed"]),
   error: z.string().nullable(),
-  plan: z.object({
-    environment: z.string(),
-    models: z.array(z.string()),
-    writer: z.string().nullable(),
-    specs: z.array(z.string()),
-    steps: z.array(count),
-    seeds: count,
-    budgetTokens: count.optional(),
-    maxUsd: count.optional(),
-    maxTokens: count.optional(),
-  }),
-  episodeCount: count,
+  episodeCount: count.describe("In a paired experiment, the histories of all its models."),
   progress: count.describe("From 0 to 1."),
   spentUsd: count.describe("What counts against the cap."),
   spentTokens: count,
   createdAt: instant,
 });
 
-export const runBody = runSummary.extend({
-  episodesDone: count,
-  finishedAt: instant.nullable(),
-  report: runReport.nullable().describe("Written shortly after the run has ended, however it ended."),
+const ofEpisodes = anyRun.extend({
+  kind: z.literal("episodes"),
+  plan: z.object({
+    environment: z.string(),
+    models: z.array(z.string()),
+    writer: z.string().nullable(),
+    specs: z.array(z.string()),
+    steps: z.array(count),
+    rivals: z.array(z.enum(RIVAL_NAMES)),
+    seeds: count,
+    budgetTokens: count.optional(),
+    maxUsd: count.optional(),
+    maxTokens: count.optional(),
+  }),
 });
+
+const ofPairs = anyRun.extend({ kind: z.literal("paired"), plan: pairedPlanSummary });
+
+export const runSummary = z.discriminatedUnion("kind", [ofEpisodes, ofPairs]);
+
+const ending = { episodesDone: count, finishedAt: instant.nullable() };
+const WHEN_WRITTEN = "Written shortly after the run has ended, however it ended.";
+
+export const runBody = z.discriminatedUnion("kind", [
+  ofEpisodes.extend({ ...ending, report: runReport.nullable().describe(WHEN_WRITTEN) }),
+  ofPairs.extend({ ...ending, report: pairedReport.nullable().describe(WHEN_WRITTEN) }),
+]);
 
 export const runEpisode = z.object({
   arm,
@@ -111,5 +126,7 @@ export const runStep = z.object({
   costUsd: usd,
   writerUsd: usd,
   timeMs: count,
+  rewrites: count.describe("Pieces of reasoning sent to the compressor."),
+  rejected: count.describe("A part of rewrites."),
   correct: z.boolean().nullable().describe("Null if this step is not graded."),
 });

@@ -1,18 +1,14 @@
 import { and, eq, isNull } from "drizzle-orm";
 import { z } from "zod";
-import { runEpisodes, runReplies, runSteps, runs } from "@/db/schema/runs";
+import { runEpisodes, runReplies, runSteps, runs, runTrials } from "@/db/schema/runs";
 import type { EpisodeResult } from "@/lib/runs/execute";
+import { hasResult } from "@/lib/runs/paired/report";
 import { type Context, defineService } from "../service";
-import { endRun, isRun } from "./rows";
+import { endRun, isRun, type RunRow, unreportedRun } from "./rows";
 import { dropTaskFiles } from "./task-files";
 
-/** Writes the report of a run that has ended, however it ended, and drops what only playing needed. */
-export async function concludeRun(context: Context, id: string): Promise<void> {
-  const { db, threads } = context;
-  const isUnreported = and(isRun(context, id), isNull(runs.report));
-  const [run] = await db.select().from(runs).where(isUnreported);
-  if (!run) return;
-
+async function reportEpisodes({ db, threads }: Context, run: RunRow & { kind: "episodes" }) {
+  const { id, plan, cast, pricing, tasks } = run;
   const episodes: EpisodeResult[] = [];
   const { runId, arm, seed } = runEpisodes;
   // One query for each episode, so that pages are served in between.
@@ -24,11 +20,40 @@ export async function concludeRun(context: Context, id: string): Promise<void> {
       .orderBy(runSteps.step);
     episodes.push({ ...episode, steps });
   }
-  const { plan, cast, pricing, tasks } = run;
-  const report = await threads.run("reportRun", { plan, cast, pricing, tasks, episodes });
+  return { report: await threads.run("reportRun", { plan, cast, pricing, tasks, episodes }) };
+}
+
+/** An experiment that was played to its end and gave no model a result has failed. */
+async function reportTrials({ db, threads }: Context, run: RunRow & { kind: "paired" }) {
+  const { id, plan, cast, pricing, tasks } = run;
+  const { runId, arm, seed, trial } = runTrials;
+  const trials = [];
+  // One query for each model, so that pages are served in between.
+  for (const model of plan.models.keys())
+    trials.push(
+      ...(await db
+        .select({ arm, seed, trial })
+        .from(runTrials)
+        .where(and(eq(runId, id), eq(arm, model)))
+        .orderBy(seed)),
+    );
+  const report = await threads.run("reportPaired", { plan, cast, pricing, tasks, trials });
+  const error = [...new Set(report.verdicts.map(({ headline }) => `${headline}.`))].join(" ");
+  return run.status === "done" && !hasResult(report) ? { report, status: "failed" as const, error } : { report };
+}
+
+/** Writes the report of a run that has ended, however it ended, and drops what only playing needed. */
+export async function concludeRun(context: Context, id: string): Promise<void> {
+  const { db } = context;
+  const run = await unreportedRun(context, id);
+  if (!run) return;
+  const conclusion = await (run.kind === "paired" ? reportTrials(context, run) : reportEpisodes(context, run));
   await db.delete(runReplies).where(eq(runReplies.runId, id));
   await dropTaskFiles(context, run.taskFileId);
-  await db.update(runs).set({ report }).where(isUnreported);
+  await db
+    .update(runs)
+    .set(conclusion)
+    .where(and(isRun(context, id), isNull(runs.report)));
 }
 
 export const failRun = defineService({

@@ -1,18 +1,18 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
-import { runEpisodes, runs } from "@/db/schema/runs";
-import { found } from "../error";
 import { defineService } from "../service";
-import { isRun } from "./rows";
+import { loadRun, playedOf, type RunRow } from "./rows";
 
-export type Run = Awaited<ReturnType<typeof getRun>>;
+export type Run = RunRow & { episodesDone: number };
+export type PairedRun = Extract<Run, { kind: "paired" }>;
+export type EpisodeRun = Exclude<Run, PairedRun>;
 
 export const getRun = defineService({
   role: "viewer",
   input: z.object({ id: z.uuid() }),
-  async run(context, { id }) {
-    const { db } = context;
-    const run = found(await db.select().from(runs).where(isRun(context, id)), "run");
-    return { ...run, episodesDone: await db.$count(runEpisodes, eq(runEpisodes.runId, id)) };
+  async run(context, { id }): Promise<Run> {
+    const run = await loadRun(context, id);
+    const played = playedOf(run);
+    return { ...run, episodesDone: await context.db.$count(played, eq(played.runId, id)) };
   },
 });

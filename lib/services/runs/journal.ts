@@ -1,6 +1,6 @@
 import { and, eq, sql } from "drizzle-orm";
 import { runReplies, runs } from "@/db/schema/runs";
-import type { Journal } from "@/lib/runs/execute";
+import type { Journal } from "@/lib/runs/conduct";
 import type { EpisodeKey } from "@/lib/runs/plan";
 import type { Context } from "../service";
 

@@ -1,10 +1,14 @@
 import { desc, eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import { runs } from "@/db/schema/runs";
+import type { PairedPlan } from "@/lib/runs/paired/plan";
+import type { RunPlan } from "@/lib/runs/plan";
 import type { RunVerdict } from "@/lib/runs/verdict";
 import { defineService } from "../service";
 
 const PAGE_SIZE = 50;
+
+type RunPlans = { kind: "episodes"; plan: RunPlan } | { kind: "paired"; plan: PairedPlan };
 
 export type RunList = Awaited<ReturnType<typeof listRuns>>;
 
@@ -18,15 +22,19 @@ export const listRuns = defineService({
     const { id, title, status, error, sample, cast, plan, progress, episodeCount, spentUsd, spentTokens } = runs;
     const rows = await db
       .select({
+        kind: runs.kind,
         ...{ id, title, status, error, sample, cast, plan, progress, episodeCount, spentUsd, spentTokens },
         createdAt: runs.createdAt,
-        verdicts: sql<RunVerdict[] | null>`${runs.report} -> 'verdicts'`,
+        verdicts: sql<Pick<RunVerdict, "model" | "headline">[] | null>`(
+          select jsonb_agg(jsonb_build_object('model', verdict -> 'model', 'headline', verdict -> 'headline'))
+          from jsonb_array_elements(${runs.report} -> 'verdicts') verdict
+        )`,
       })
       .from(runs)
       .where(inWorkspace)
       .orderBy(desc(runs.createdAt), runs.id)
       .limit(PAGE_SIZE)
       .offset((page - 1) * PAGE_SIZE);
-    return { rows, page, pages };
+    return { rows: rows as ((typeof rows)[number] & RunPlans)[], page, pages };
   },
 });

@@ -1,26 +1,27 @@
 import { once } from "node:events";
 import { MessageChannel } from "node:worker_threads";
 import { expose } from "comlink";
-import { and, eq, isNull } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import { z } from "zod";
-import { runEpisodes, runs } from "@/db/schema/runs";
+import { runs } from "@/db/schema/runs";
 import { endpointOf, type JobSide } from "@/lib/jobs/play-run";
 import { ModelError } from "@/lib/models/types";
-import { playersOf } from "@/lib/runs/cast";
+import { type Player, playersOf } from "@/lib/runs/cast";
 import { armsOf, type EpisodeKey } from "@/lib/runs/plan";
 import { sum } from "@/lib/stats/basics";
 import { openConnection } from "../connections/open";
 import { type Context, defineService } from "../service";
 import { concludeRun } from "./conclude";
 import { journalOf } from "./journal";
-import { endRun, isRun, loadTaskFile, type RunRow } from "./rows";
+import { endRun, loadTaskFile, playedOf, type RunRow, unreportedRun } from "./rows";
 import { saveEpisode } from "./save-episode";
+import { saveTrial } from "./trials";
 
 const WATCH_MS = 400;
 
-/** The share of a run's steps that are behind it. An episode that ends early has passed all of its own. */
-function progressOf({ plan, episodeCount }: RunRow) {
-  const arms = armsOf(plan);
+/** The share of a run's steps that are behind it. An episode that ends early has passed all of its own. A history is one. */
+function progressOf({ kind, plan, episodeCount }: RunRow) {
+  const arms = kind === "paired" ? plan.models.map(() => ({ steps: 1 })) : armsOf(plan);
   const total = (sum(arms.map(({ steps }) => steps)) * episodeCount) / arms.length;
   const passed = new Map<string, number>();
   return {
@@ -30,8 +31,11 @@ function progressOf({ plan, episodeCount }: RunRow) {
 }
 
 async function modelCalls(context: Context, { cast }: RunRow, signal: AbortSignal): Promise<JobSide["call"]> {
+  const atLowEffort = cast.agents.map(
+    (agent): Player => ({ ...agent, settings: { ...agent.settings, effort: "low" } }),
+  );
   const clients = await Promise.all(
-    playersOf(cast).map(
+    [...playersOf(cast), ...atLowEffort].map(
       ({ connection, ...model }) => connection && openConnection(context, { connectionId: connection.id, ...model }),
     ),
   );
@@ -47,12 +51,10 @@ async function modelCalls(context: Context, { cast }: RunRow, signal: AbortSigna
 
 async function playRest(context: Context, run: RunRow, shutdown: AbortSignal): Promise<void> {
   const { db, threads } = context;
-  const { id, plan, pricing } = run;
+  const { id, pricing } = run;
   const file = await loadTaskFile(context, run.taskFileId);
-  const ended = await db
-    .select({ arm: runEpisodes.arm, seed: runEpisodes.seed })
-    .from(runEpisodes)
-    .where(eq(runEpisodes.runId, id));
+  const played = playedOf(run);
+  const ended = await db.select({ arm: played.arm, seed: played.seed }).from(played).where(eq(played.runId, id));
   const progress = progressOf(run);
   for (const episode of ended) progress.note(episode);
 
@@ -66,6 +68,7 @@ async function playRest(context: Context, run: RunRow, shutdown: AbortSignal): P
     whenCancelled: () => cancelled,
     stepped: (episode, step) => progress.note(episode, step + 1),
     save: (episode) => saveEpisode(context, id, episode).then(() => progress.note(episode.result)),
+    saveTrial: (key, trial) => saveTrial(context, id, key, trial).then(() => progress.note(key)),
   };
   const { port1, port2: port } = new MessageChannel();
   expose(side, endpointOf(port1));
@@ -81,11 +84,12 @@ async function playRest(context: Context, run: RunRow, shutdown: AbortSignal): P
   // A failed report is left to the next one, or to the job's own queries.
   const watch = setInterval(() => report().catch(() => {}), WATCH_MS);
   try {
-    const { end, stopped } = await threads.run(
-      "playEpisodes",
-      { plan, pricing, file, port, ended, spent: { usd: run.spentUsd, tokens: run.spentTokens } },
-      { signal: shutdown, transferList: [port] },
-    );
+    const input = { pricing, file, port, ended, spent: { usd: run.spentUsd, tokens: run.spentTokens } };
+    const options = { signal: shutdown, transferList: [port] };
+    const { end, stopped } =
+      run.kind === "paired"
+        ? { end: await threads.run("playPairs", { ...input, plan: run.plan }, options), stopped: [] }
+        : await threads.run("playEpisodes", { ...input, plan: run.plan }, options);
     // What a shutdown cut short is not the run's end. The next worker plays it again, from the journal.
     shutdown.throwIfAborted();
     if (end.status !== "stopped") await endRun(context, id, { ...end, status: end.status });
@@ -103,10 +107,7 @@ export const playRun = defineService({
   role: "member",
   input: z.object({ id: z.uuid(), signal: z.instanceof(AbortSignal) }),
   async run(context, { id, signal }) {
-    const [run] = await context.db
-      .select()
-      .from(runs)
-      .where(and(isRun(context, id), isNull(runs.report)));
+    const run = await unreportedRun(context, id);
     if (run?.status === "running") await playRest(context, run, signal);
     await concludeRun(context, id);
   },

@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { modelSettings } from "@/lib/models/settings";
 import type { Cast, Player } from "@/lib/runs/cast";
-import { runPlan } from "@/lib/runs/plan";
+import { baselineSpec, runPlan } from "@/lib/runs/plan";
 import { isReference } from "@/lib/runs/prepare";
-import { baselineSpec } from "@/lib/runs/results";
 import { loadConnection } from "../connections/rows";
 import { ServiceError } from "../error";
 import { workspacePricing } from "../prices/pricing";
@@ -39,6 +38,16 @@ async function toPlayer(context: Context, { connectionId, model, settings }: z.o
   return { model, settings, connection: { id, name, host: new URL(baseUrl).host } };
 }
 
+export async function castOf(
+  context: Context,
+  { agents, writer }: Omit<z.output<typeof runRequest>, "plan">,
+): Promise<Cast> {
+  return {
+    agents: await Promise.all(agents.map((agent) => toPlayer(context, agent))),
+    writer: writer && (await toPlayer(context, writer)),
+  };
+}
+
 /** A request with all that it refers to. The baseline comes first among its strategies, as charts expect. */
 export async function resolveRequest(context: Context, request: z.output<typeof runRequest>) {
   const { agents, writer } = request;
@@ -50,10 +59,9 @@ export async function resolveRequest(context: Context, request: z.output<typeof 
   if (asked.specs.includes("as-recorded")) throw new ServiceError("invalid", "A run has no recording to follow.");
   const isBaseline = (spec: string) => Number(spec === baselineSpec(asked));
   const plan = { ...asked, specs: asked.specs.toSorted((a, b) => isBaseline(b) - isBaseline(a)) };
-  const cast: Cast = {
-    agents: await Promise.all(agents.map((agent) => toPlayer(context, agent))),
-    writer: writer && (await toPlayer(context, writer)),
-  };
+  if (plan.rivals.includes("low-effort") && agents.some(({ settings }) => settings.effort === "low"))
+    throw new ServiceError("invalid", "An agent is already at low effort, so that arm would repeat the baseline.");
+  const cast = await castOf(context, request);
   const pricing = await workspacePricing(context.db, context.workspaceId);
   return { plan, cast, pricing, file: await loadTaskFile(context, request.taskFileId) };
 }

@@ -1,14 +1,40 @@
-import { and, eq } from "drizzle-orm";
-import { runs, taskFiles } from "@/db/schema/runs";
+import { and, eq, isNull } from "drizzle-orm";
+import { runEpisodes, runs, runTrials, taskFiles } from "@/db/schema/runs";
 import type { Checked } from "@/lib/jobs/plan-run";
 import type { TaskFile } from "@/lib/runs/environments/types";
+import type { PairedPlan } from "@/lib/runs/paired/plan";
+import type { PairedReport } from "@/lib/runs/paired/report";
+import type { RunPlan } from "@/lib/runs/plan";
+import type { RunReport } from "@/lib/runs/report";
 import { found, ServiceError } from "../error";
 import type { Context } from "../service";
 
-export type RunRow = typeof runs.$inferSelect;
+export type RunRow = Omit<typeof runs.$inferSelect, "kind" | "plan" | "report"> &
+  (
+    | { kind: "episodes"; plan: RunPlan; report: RunReport | null }
+    | { kind: "paired"; plan: PairedPlan; report: PairedReport | null }
+  );
 
 export function isRun({ workspaceId }: Context, id: string) {
   return and(eq(runs.workspaceId, workspaceId), eq(runs.id, id));
+}
+
+export async function loadRun(context: Context, id: string): Promise<RunRow> {
+  return found(await context.db.select().from(runs).where(isRun(context, id)), "run") as RunRow;
+}
+
+/** Undefined once it has its report, or has been deleted. */
+export async function unreportedRun(context: Context, id: string): Promise<RunRow | undefined> {
+  const [run] = await context.db
+    .select()
+    .from(runs)
+    .where(and(isRun(context, id), isNull(runs.report)));
+  return run as RunRow | undefined;
+}
+
+/** Where a run keeps what it has played to the end. */
+export function playedOf({ kind }: RunRow) {
+  return kind === "paired" ? runTrials : runEpisodes;
 }
 
 /** Only the first end counts, so a cancel stands whatever the worker finds later. */

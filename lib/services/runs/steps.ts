@@ -1,10 +1,9 @@
 import { and, eq, getTableColumns } from "drizzle-orm";
-import { runEpisodes as episodes, runs, runSteps as steps } from "@/db/schema/runs";
+import { runEpisodes as episodes, runSteps as steps } from "@/db/schema/runs";
 import { armsOf } from "@/lib/runs/plan";
-import { found } from "../error";
 import { isAfter, sliceInput, toSlice } from "../keyset";
 import { defineService } from "../service";
-import { isRun } from "./rows";
+import { loadRun } from "./rows";
 
 const KEY = [steps.arm, steps.seed, steps.step];
 
@@ -13,8 +12,9 @@ export const listRunSteps = defineService({
   input: sliceInput(KEY.length),
   async run(context, { id, cursor, limit }) {
     const { db } = context;
-    const { plan } = found(await db.select({ plan: runs.plan }).from(runs).where(isRun(context, id)), "run");
-    const arms = armsOf(plan).map(({ model, spec }) => ({ model: plan.models[model] ?? "", spec }));
+    const { kind, plan } = await loadRun(context, id);
+    const arms =
+      kind === "paired" ? [] : armsOf(plan).map(({ model, spec }) => ({ model: plan.models[model] ?? "", spec }));
     const rows = await db
       .select({ ...getTableColumns(steps), taskId: episodes.taskId })
       .from(steps)
@@ -24,7 +24,12 @@ export const listRunSteps = defineService({
       .limit(limit + 1);
     const { data, nextCursor } = toSlice(rows, limit, (row) => [row.arm, row.seed, row.step]);
     return {
-      data: data.map((row) => ({ ...row, ...(arms[row.arm] ?? { model: "", spec: "" }), step: row.step + 1 })),
+      data: data.map((row) => ({
+        ...row,
+        ...(arms[row.arm] ?? { model: "", spec: "" }),
+        step: row.step + 1,
+        rejected: row.rejections.length,
+      })),
       nextCursor,
     };
   },

@@ -20,8 +20,10 @@ import { getReview } from "@/lib/services/reviews/get";
 import { startReview } from "@/lib/services/reviews/start";
 import { listEpisodes } from "@/lib/services/runs/episodes";
 import { getRun } from "@/lib/services/runs/get";
+import { startPaired } from "@/lib/services/runs/paired";
 import { startRun } from "@/lib/services/runs/start";
 import { saveTaskFile } from "@/lib/services/runs/task-files";
+import { saveTrial } from "@/lib/services/runs/trials";
 import type { Context } from "@/lib/services/service";
 import { createShare } from "@/lib/services/shares/create";
 import { previewShare } from "@/lib/services/shares/preview";
@@ -125,6 +127,14 @@ async function pendingWork(owner: Context, { trace, comparison }, connectionId: 
   };
 }
 
+async function pairedWork(owner: Context, connectionId: string) {
+  const held = { ...owner, queue: { ...owner.queue, enqueue: async () => {} } };
+  const plan = { source: "long-tasks", maxUsd: 1 } as const;
+  const { id } = await startPaired(held, { title: MARKER, agents: [{ connectionId, model: "gpt-4o" }], plan });
+  await saveTrial(owner, id, { arm: 0, seed: 0 }, { name: MARKER, leftOut: { reason: "no-reasoning", detail: "" } });
+  return id;
+}
+
 /** Gives a workspace one of everything. `home` is what the table's inputs are built from. */
 export async function furnish(founder: Context, providerUrl: string) {
   await renameWorkspace(founder, { name: MARKER });
@@ -165,7 +175,7 @@ export async function furnish(founder: Context, providerUrl: string) {
     invitationToken: invitation.token,
     password: PASSWORD,
   };
-  return { people, home };
+  return { people, home: { ...home, pairedRun: await pairedWork(owner, home.connection) } };
 }
 
 export type Home = Awaited<ReturnType<typeof furnish>>["home"];

@@ -42,6 +42,7 @@ const paidRun = (h: Home) => ({
   agents: [{ connectionId: h.connection, model: "small" }],
   plan: { ...FREE_RUN.plan, maxUsd: 1 },
 });
+const pairedRun = (h: Home) => ({ agents: paidRun(h).agents, plan: { source: "long-tasks", histories: 1, maxUsd: 1 } });
 const taskRun = (h: Home) => ({
   ...paidRun(h),
   taskFileId: h.taskFile,
@@ -116,11 +117,15 @@ const service: Record<string, Row> = {
   findRunOfTrace: ["viewer", (h) => ({ traceId: h.episode })],
   getRun: ["viewer", (h) => ({ id: h.run })],
   listEpisodes: ["viewer", (h) => ({ id: h.run, arms: [0], page: 1 })],
+  listPairs: ["viewer", (h) => ({ id: h.pairedRun, limit: 10 })],
+  listTrials: ["viewer", (h) => ({ id: h.pairedRun, modelIndex: 0, page: 1 })],
   listRuns: ["viewer", () => ({ page: 1 })],
   listRunSteps: ["viewer", (h) => ({ id: h.run, limit: 10 })],
   playRun: ["member", (h) => ({ id: h.pendingRun, signal })],
+  quotePaired: ["member", pairedRun],
   quoteRun: ["member", paidRun],
   saveTaskFile: ["member", () => TASKS],
+  startPaired: ["member", pairedRun],
   startRun: ["member", taskRun],
 
   cancelReview: ["member", (h) => ({ id: h.pendingReview })],
@@ -192,6 +197,8 @@ const action: Record<string, Row> = {
   removeComparison: ["member", (h) => [h.comparison]],
   stopComparison: ["member", (h) => [h.pendingComparison]],
   askEstimate: ["member", (h) => [taskRun(h)]],
+  askPairedEstimate: ["member", (h) => [pairedRun(h)]],
+  beginPaired: ["member", (h) => [pairedRun(h)]],
   beginRun: ["member", (h) => [paidRun(h)]],
   removeRun: ["member", (h) => [h.run]],
   stopRun: ["member", (h) => [h.pendingRun]],
@@ -248,6 +255,8 @@ const route: Record<string, Row> = {
   "GET /api/v1/connections": ["viewer"],
   "GET /api/v1/runs": ["viewer"],
   "POST /api/v1/runs": ["member", (h) => ({ body: paidRun(h) })],
+  "POST /api/v1/runs/paired": ["member", (h) => ({ body: pairedRun(h) })],
+  "GET /api/v1/runs/[id]/pairs": ["viewer", (h) => ({ id: h.pairedRun })],
   "GET /api/v1/runs/[id]": ["viewer", (h) => ({ id: h.run })],
   "DELETE /api/v1/runs/[id]": ["member", (h) => ({ id: h.run })],
   "POST /api/v1/runs/[id]/cancel": ["member", (h) => ({ id: h.pendingRun })],

@@ -16,6 +16,7 @@ export default async function RunsPage({ searchParams }: { searchParams: Promise
   const { rows, page, pages } = await load(listRuns, { page: (await searchParams).page });
   const launch = (
     <Can atLeast="member">
+      <ButtonLink href="/runs/new/paired">Paired experiment</ButtonLink>
       <ButtonLink variant="primary" href="/runs/new">
         <Play /> Launch a run
       </ButtonLink>

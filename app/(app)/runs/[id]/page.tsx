@@ -1,9 +1,13 @@
 import { Pencil, Trash2 } from "lucide-react";
 import { Comments } from "@/components/comments/comments";
+import { ExportMenu } from "@/components/export/export-menu";
+import { Histories } from "@/components/paired/histories";
+import { PairedReportView } from "@/components/paired/report";
+import { selectModel } from "@/components/paired/rows";
 import { Episodes } from "@/components/run/episodes";
 import { RunReportView } from "@/components/run/report";
 import { selectGroup } from "@/components/run/rows";
-import { RunEnding, RunProgress } from "@/components/run/status";
+import { describeSpend, RunEnding, RunProgress } from "@/components/run/status";
 import { SampleNotice } from "@/components/samples/sample-notice";
 import { ShareAndExport } from "@/components/share/share-and-export";
 import { Can } from "@/components/shell/can";
@@ -11,9 +15,12 @@ import { Button, ButtonLink } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { PageHeader } from "@/components/ui/page-header";
 import { formatCountOf, formatDateTime } from "@/lib/format";
+import { SOURCES } from "@/lib/runs/paired/plan";
+import { hasResult, type PairedReport } from "@/lib/runs/paired/report";
 import type { RunReport } from "@/lib/runs/report";
 import { listEpisodes } from "@/lib/services/runs/episodes";
-import { getRun, type Run } from "@/lib/services/runs/get";
+import { type EpisodeRun, getRun, type PairedRun, type Run } from "@/lib/services/runs/get";
+import { listTrials } from "@/lib/services/runs/trials";
 import { load } from "@/lib/web/page";
 import { removeRun } from "../actions";
 
@@ -21,7 +28,7 @@ export const metadata = { title: "Run" };
 
 type Query = Record<string, unknown>;
 
-async function Ended({ run, report, query }: { run: Run; report: RunReport; query: Query }) {
+async function Ended({ run, report, query }: { run: EpisodeRun; report: RunReport; query: Query }) {
   const group = selectGroup(report, query);
   const episodes = await load(listEpisodes, { id: run.id, arms: group.rows.map(({ arm }) => arm), page: query.page });
   const pageHref = (page: number) => `?model=${group.modelIndex}&steps=${group.horizon}&page=${page}#episodes`;
@@ -37,25 +44,49 @@ async function Ended({ run, report, query }: { run: Run; report: RunReport; quer
   );
 }
 
+async function EndedPairs({ run, report, query }: { run: PairedRun; report: PairedReport; query: Query }) {
+  const findings = selectModel(report, query);
+  const { modelIndex } = findings;
+  const histories = await load(listTrials, { id: run.id, modelIndex, page: query.page });
+  const assumptions = report.assumptions.map((line) =>
+    line.topic === "Cap" ? { ...line, text: describeSpend(run) } : line,
+  );
+  return (
+    <>
+      <RunEnding run={run} />
+      {run.episodesDone > 0 && (
+        <PairedReportView report={{ ...report, assumptions }} cast={run.cast} findings={findings}>
+          <Histories list={histories} pageHref={(page) => `?model=${modelIndex}&page=${page}#histories`} />
+        </PairedReportView>
+      )}
+    </>
+  );
+}
+
+function scopeOf({ kind, plan, tasks, episodeCount }: Run): string[] {
+  return kind === "paired"
+    ? [formatCountOf(episodeCount, "history", "histories"), tasks.file ?? SOURCES[plan.source].label.toLowerCase()]
+    : [formatCountOf(episodeCount, "episode"), `${plan.steps.join(", ")} steps`, tasks.file ?? "generated tasks"];
+}
+
 export default async function RunPage(props: { params: Promise<{ id: string }>; searchParams: Promise<Query> }) {
   const run = await load(getRun, await props.params);
-  const { id, title, plan, episodeCount, createdAt, report } = run;
+  const { id, kind, title, createdAt, report } = run;
+  const query = await props.searchParams;
+  const paired = kind === "paired";
+  const isShareable = paired ? hasResult(report) : report?.results.some(({ steps }) => steps > 0);
   return (
     <>
       <PageHeader
         back={{ href: "/runs", label: "Runs" }}
         title={<span className="line-clamp-2">{title}</span>}
-        description={[
-          formatCountOf(episodeCount, "episode"),
-          `${plan.steps.join(", ")} steps`,
-          run.tasks.file ?? "generated tasks",
-          formatDateTime(createdAt),
-        ].join(" · ")}
+        description={[...scopeOf(run), formatDateTime(createdAt)].join(" · ")}
         actions={
           <>
-            {report?.results.some(({ steps }) => steps > 0) && <ShareAndExport kind="run" id={id} />}
+            {isShareable && <ShareAndExport kind="run" id={id} paired={paired} />}
+            {!isShareable && paired && report && <ExportMenu paired kind="run" id={id} query="" />}
             <Can atLeast="member">
-              <ButtonLink href={`/runs/new?from=${id}`} className="print:hidden">
+              <ButtonLink href={`/runs/new${paired ? "/paired" : ""}?from=${id}`} className="print:hidden">
                 <Pencil /> Change and run again
               </ButtonLink>
               <ConfirmDialog
@@ -65,7 +96,7 @@ export default async function RunPage(props: { params: Promise<{ id: string }>; 
                   </Button>
                 }
                 title="Delete this run?"
-                description="Its figures and the traces of its episodes are deleted."
+                description={`Its figures and ${paired ? "its pairs" : "the traces of its episodes"} are deleted.`}
                 confirmLabel="Delete"
                 onConfirm={removeRun.bind(null, id)}
               />
@@ -74,7 +105,9 @@ export default async function RunPage(props: { params: Promise<{ id: string }>; 
         }
       />
       {run.sample && <SampleNotice />}
-      {report ? <Ended run={run} report={report} query={await props.searchParams} /> : <RunProgress run={run} />}
+      {!report && <RunProgress run={run} />}
+      {run.kind === "episodes" && run.report && <Ended run={run} report={run.report} query={query} />}
+      {run.kind === "paired" && run.report && <EndedPairs run={run} report={run.report} query={query} />}
       {report && <Comments kind="run" id={id} />}
     </>
   );

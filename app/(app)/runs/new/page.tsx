@@ -1,3 +1,4 @@
+import { redirect } from "next/navigation";
 import { RunForm } from "@/components/new-run/run-form";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
@@ -27,6 +28,7 @@ const FIRST_RUN = {
 export default async function NewRunPage({ searchParams }: { searchParams: Promise<{ from?: string }> }) {
   const { from } = await searchParams;
   const earlier = from === undefined ? null : await load(getRun, { id: from });
+  if (earlier?.kind === "paired") redirect(`/runs/new/paired?from=${earlier.id}`);
   const { plan, cast } = earlier ?? FIRST_RUN;
   const { connections } = await load(listConnections, {});
   return (

@@ -36,7 +36,7 @@ function respond({ tools }: Task, action: Action): string {
   return typeof output === "string" && output.trim() ? output : JSON.stringify(output);
 }
 
-function open(task: Task, maxSteps: number): World {
+export function openTask(task: Task, maxSteps: number): World {
   return questWorld({
     taskId: task.id ?? "",
     instructions: `Use the tools to do the task, then call ${ANSWER_TOOL}. You can answer only once, and the answer must be exact.`,
@@ -84,7 +84,7 @@ export const tasks: Environment = {
       generated: !supplied,
       skipped: [],
       open: async ({ seed, steps }) =>
-        open(supplied ? bySeed(supplied, seed) : taskSchema.parse(generateTask(seed)), steps),
+        openTask(supplied ? bySeed(supplied, seed) : taskSchema.parse(generateTask(seed)), steps),
     };
   },
 };

@@ -1,0 +1,3 @@
+import { runs } from "@/lib/api/operations/runs";
+
+export const GET = runs.pairs.handler;

@@ -1,0 +1,25 @@
+import { Card, Section } from "@/components/ui/card";
+import { Checkbox } from "@/components/ui/input";
+import { RIVAL_NAMES, RIVALS } from "@/lib/runs/plan";
+import type { DraftProps } from "./draft";
+
+export function RivalFields({ draft: { rivals }, onChange }: DraftProps) {
+  return (
+    <Section title="Further arms" description="They differ in who plays, and are set against the same baseline.">
+      <Card className="divide-y">
+        {RIVAL_NAMES.map((rival) => (
+          // biome-ignore lint/a11y/noLabelWithoutControl: Checkbox renders the input
+          <label key={rival} className="flex items-center gap-3 px-4 py-3">
+            <Checkbox
+              checked={rivals.includes(rival)}
+              onChange={({ target }) =>
+                onChange({ rivals: target.checked ? [...rivals, rival] : rivals.filter((other) => other !== rival) })
+              }
+            />
+            {RIVALS[rival].explanation}
+          </label>
+        ))}
+      </Card>
+    </Section>
+  );
+}

@@ -1,0 +1,40 @@
+import { Calculator } from "lucide-react";
+import { type SubmitEvent, useState, useTransition } from "react";
+import type { askEstimate } from "@/app/(app)/runs/actions";
+import { Button } from "@/components/ui/button";
+import { Notice } from "@/components/ui/notice";
+
+type Answer = Awaited<ReturnType<typeof askEstimate>>;
+
+/** A form's draft and its estimate, which stands only for the very draft that it was made for. */
+export function useEstimate<Draft>(initial: () => Draft, ask: (draft: Draft) => Promise<Answer>) {
+  const [draft, setDraft] = useState(initial);
+  const [asked, setAsked] = useState<{ draft: Draft; result: Answer } | null>(null);
+  const [pending, startTransition] = useTransition();
+  const result = asked?.draft === draft ? asked.result : null;
+
+  function estimate(next: Draft) {
+    setDraft(next);
+    startTransition(async () => setAsked({ draft: next, result: await ask(next) }));
+  }
+
+  return {
+    draft,
+    estimate,
+    quote: result?.ok ? result.value : null,
+    onChange: (change: Partial<Draft>) => setDraft((current) => ({ ...current, ...change })),
+    onSubmit(event: SubmitEvent) {
+      event.preventDefault();
+      estimate(draft);
+    },
+    /** The end of the form, until there is an estimate. */
+    footer: !result?.ok && (
+      <div className="sticky bottom-0 -mb-8 grid gap-3 border-t bg-canvas py-3">
+        {result && <Notice tone="error">{result.error}</Notice>}
+        <Button type="submit" variant="primary" className="justify-self-end" pending={pending}>
+          <Calculator /> Estimate this run
+        </Button>
+      </div>
+    ),
+  };
+}

@@ -1,0 +1,110 @@
+"use client";
+
+import { CartesianGrid, ReferenceLine, Scatter, ScatterChart, Tooltip, XAxis, YAxis } from "recharts";
+import { axisLabel, GRID, MARGIN, X_AXIS, Y_AXIS } from "@/components/charts/theme";
+import { TooltipCard } from "@/components/charts/tooltip";
+import { Card } from "@/components/ui/card";
+import { formatCount, formatCountOf, formatTokens } from "@/lib/format";
+
+interface Panel {
+  label: string;
+  color: string;
+  points: [number, number][];
+}
+
+interface Spot {
+  before: number;
+  after: number;
+  pairs: number;
+}
+
+/** Pairs that are alike share a spot, whose area grows with their number. */
+function spotsOf(points: Panel["points"]): Spot[] {
+  const spots = new Map<string, Spot>();
+  for (const [before, after] of points) {
+    const key = `${before} ${after}`;
+    spots.set(key, { before, after, pairs: (spots.get(key)?.pairs ?? 0) + 1 });
+  }
+  return [...spots.values()];
+}
+
+/** Four round steps that pass the greatest value. */
+function ticksOver(greatest: number): number[] {
+  const unit = 10 ** Math.floor(Math.log10(Math.max(4, greatest) / 4));
+  const step = ([1, 2, 3, 4, 5, 10, 20].find((size) => size * unit * 4 > greatest) ?? 20) * unit;
+  return [0, 1, 2, 3, 4].map((index) => index * step);
+}
+
+export function PairsChart({ panels }: { panels: Panel[] }) {
+  const ticks = ticksOver(Math.max(...panels.flatMap(({ points }) => points.flat())));
+  const top = ticks.at(-1) ?? 0;
+  const axis = {
+    type: "number",
+    domain: [0, top],
+    ticks,
+    tickFormatter: (value: number) => formatTokens(value),
+  } as const;
+  return (
+    <Card className="grid gap-x-1 p-2 sm:grid-cols-2 xl:grid-cols-4 print:grid-cols-4">
+      {panels.map(({ label, color, points }) => (
+        <figure key={label} aria-label={`Pairs: ${label}`} className="min-w-0 pt-1.5">
+          <figcaption className="mb-2 px-2">
+            <span className="font-medium">{label}</span>{" "}
+            <span className="ml-1 text-muted text-xs">{formatCountOf(points.length, "pair")}, in tokens</span>
+          </figcaption>
+          {points.length === 0 ? (
+            <p className="grid h-60 place-items-center text-[13px] text-muted">Every rewrite was rejected.</p>
+          ) : (
+            <ScatterChart responsive margin={MARGIN} title={`${label} against the original`} className="h-60 w-full">
+              <CartesianGrid {...GRID} />
+              <XAxis
+                {...X_AXIS}
+                {...axis}
+                dataKey="before"
+                minTickGap={4}
+                height={36}
+                label={axisLabel("Under the original")}
+              />
+              <YAxis {...Y_AXIS} {...axis} dataKey="after" width={40} />
+              <ReferenceLine
+                segment={[
+                  { x: 0, y: 0 },
+                  { x: top, y: top },
+                ]}
+                stroke="var(--color-muted)"
+                strokeDasharray="4 3"
+              />
+              <Scatter
+                data={spotsOf(points)}
+                isAnimationActive={false}
+                shape={({ cx, cy, payload }: { cx?: number; cy?: number; payload?: Spot }) => (
+                  <circle
+                    cx={cx}
+                    cy={cy}
+                    r={Math.min(14, 3 * Math.sqrt(payload?.pairs ?? 1))}
+                    fill={color}
+                    fillOpacity={0.55}
+                    stroke={color}
+                  />
+                )}
+              />
+              <Tooltip
+                cursor={false}
+                isAnimationActive={false}
+                content={({ payload }) => {
+                  const spot: Spot | undefined = payload?.[0]?.payload;
+                  if (!spot) return null;
+                  const rows = [
+                    { label: "Original", value: formatCount(spot.before) },
+                    { label, value: formatCount(spot.after) },
+                  ];
+                  return <TooltipCard title={formatCountOf(spot.pairs, "pair")} rows={rows} />;
+                }}
+              />
+            </ScatterChart>
+          )}
+        </figure>
+      ))}
+    </Card>
+  );
+}
