@@ -9,6 +9,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Progress } from "@/components/ui/progress";
 import { formatCount, formatCountOf } from "@/lib/format";
 import type { Comparison } from "@/lib/services/comparisons/get";
+import { PruningStatus, tracesRead } from "./pruning-status";
 
 export function Unfinished({ comparison }: { comparison: Comparison }) {
   const { id, status, error, tracesDone, traceCount, kind, search, request, writer } = comparison;
@@ -45,8 +46,13 @@ export function Unfinished({ comparison }: { comparison: Comparison }) {
             {writer.model} is writing. {spendingText(writer)}
           </p>
         )}
+        <PruningStatus underWay={comparison.pruning} />
       </div>
-      <Progress label="Traces replayed" value={(tracesDone + 0.2) / (traceCount + 0.4)} className="w-full max-w-sm" />
+      <Progress
+        label="Traces replayed"
+        value={(tracesDone + tracesRead(comparison.pruning) + 0.2) / (traceCount + 0.4)}
+        className="w-full max-w-sm"
+      />
       <Can atLeast="member">
         <ActionButton action={stopComparison.bind(null, id)}>Cancel</ActionButton>
       </Can>

@@ -16,6 +16,7 @@ import type { Scenario } from "@/lib/replay/scenario";
 import type { ChosenTrace } from "@/lib/services/comparisons/choose-traces";
 import type { CallQuote } from "@/lib/services/written/quote";
 import type { FamilyForm } from "@/lib/strategies/fields";
+import { sumKnown } from "@/lib/trace/usage";
 import { STATE_SCHEMAS } from "@/lib/writing/state-schema";
 import { toSetting, toSpec } from "./setting";
 import { StrategyPicker } from "./strategy-picker";
@@ -104,6 +105,9 @@ export function ComparisonForm({ traces, families, models, connections, searchSi
           onSettings={setSettings}
           budget={budget}
           onBudget={setBudget}
+          historyTokens={sumKnown(
+            traces.filter(({ id }) => !leftOut.includes(id)).map((trace) => trace.peakPromptTokens),
+          )}
         />
         <WriterFields
           {...{ connections, writer }}

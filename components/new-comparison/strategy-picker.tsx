@@ -3,6 +3,7 @@ import { Select } from "@/components/ui/input";
 import type { FamilyForm } from "@/lib/strategies/fields";
 import { PRESETS } from "@/lib/strategies/presets";
 import { OptionInput } from "./option-input";
+import { PruningNote } from "./pruning-note";
 import { type Setting, toSetting } from "./setting";
 import { SettingRow } from "./setting-row";
 
@@ -14,6 +15,8 @@ interface StrategyPickerProps {
   onSettings(settings: Setting[]): void;
   budget: string;
   onBudget(budget: string): void;
+  /** About how much history there is to read, if that is known. */
+  historyTokens?: number | null;
 }
 
 export function StrategyPicker(props: StrategyPickerProps) {
@@ -47,6 +50,9 @@ export function StrategyPicker(props: StrategyPickerProps) {
         </Select>
       }
     >
+      {settings.some(({ ticked, stages }) => ticked && stages.some(({ name }) => name === "llmlingua")) && (
+        <PruningNote historyTokens={props.historyTokens} />
+      )}
       <Card>
         <ul className="divide-y">
           {settings.map((setting, index) => (

@@ -20,6 +20,9 @@ export const RELEASE: Release = {
   ],
 };
 
+/** Its speed on one core, as docs/llmlingua.md measures it. */
+export const TOKENS_PER_SECOND = 500;
+
 /** A folder that holds the model, or a hub from which it is fetched into a cache. */
 export type ModelSource = { folder: string } | { hub: string; cache: string; release: Release };
 

@@ -3,7 +3,7 @@ import { type CacheRule, modelRules, type ReasoningRule, RULES_DATE } from "@/li
 import { priceBook } from "@/lib/billing/price-book";
 import { formatCount, formatCountOf, formatDate, formatPercent, formatTokens } from "@/lib/format";
 import { sum } from "@/lib/stats/basics";
-import { parseSpec } from "@/lib/strategies/spec";
+import { parseSpec, prunesAny } from "@/lib/strategies/spec";
 import type { Calibration } from "./calibration";
 import type { ComparisonRequest, ModelUse, TraceComparison } from "./compare";
 import type { StrategyResult } from "./results";
@@ -126,6 +126,11 @@ export function assumptionsOf(
           .join(" "),
     ],
     ["Writer", strategies.some(({ usesStandIn, writing }) => usesStandIn || writing) && writerText(request)],
+    [
+      "LLMLingua",
+      prunesAny(request.specs) &&
+        "LLMLingua-2's model really pruned the text, and the machine that runs it is not priced. A fact counts as retained if it is still spelled out, even where the words that explained it are gone.",
+    ],
     [
       "JSON state",
       strategies.some(({ spec }) => parseSpec(spec).stages.some(({ name }) => name === "state")) &&

@@ -30,9 +30,9 @@ export const chooseTraces = defineService({
       : ids.length > 0
         ? inArray(traces.id, ids)
         : ne(traces.format, EPISODE_FORMAT.id);
-    const { id, title, name, calls, costUsd, generated, models } = traces;
+    const { id, title, name, calls, costUsd, generated, models, peakPromptTokens } = traces;
     const rows = await db
-      .select({ id, title, name, calls, costUsd, generated, models })
+      .select({ id, title, name, calls, costUsd, generated, models, peakPromptTokens })
       .from(traces)
       .where(and(eq(traces.workspaceId, workspaceId), asked))
       .orderBy(traces.generated, sql`${traces.costUsd} desc nulls last`)
