@@ -1,8 +1,8 @@
-import { copyFileSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { expect, inject, onTestFinished, test, vi } from "vitest";
 import { JOBS } from "@/lib/jobs/registry";
-import { openScorer } from "@/lib/pruning/scorer";
+import { type LocalScorer, openScorer } from "@/lib/pruning/scorer";
 import { getComparison } from "@/lib/services/comparisons/get";
 import { startComparison } from "@/lib/services/comparisons/start";
 import { viewComparisonStep } from "@/lib/services/comparisons/view-step";
@@ -21,7 +21,7 @@ const PATIENT = { timeout: 50_000 };
 const BUNDLE = path.dirname(inject("threadFile"));
 
 /** The scorer that jobs get, which is the last one opened. */
-let scorer;
+let scorer: LocalScorer;
 const newWorkspace = setUpWorkspaces(
   JOBS.map((job) => ({ ...job, run: (context, ...rest) => job.run({ ...context, scorer }, ...rest) })),
 );
@@ -91,9 +91,14 @@ test("without the runtime it names the package, and downloads nothing", async ()
   expect(hub.requests).toEqual([]);
 });
 
+test("the lockfile hides the runtime's install script, which would fetch GPU libraries", () => {
+  const locked = JSON.parse(readFileSync("package-lock.json", "utf8")).packages["node_modules/onnxruntime-node"];
+  expect([locked.optional, locked.hasInstallScript]).toEqual([true, undefined]);
+});
+
 test("a comparison shows the download, and its step view and a repeat need the model no more", async () => {
   const [hub, context] = [await tinyHub(), await newWorkspace()];
-  let sendRest;
+  let sendRest = () => {};
   hub.sendWeights = (response, bytes) => {
     response.write(bytes.subarray(0, 6000));
     sendRest = () => response.end(bytes.subarray(6000));
