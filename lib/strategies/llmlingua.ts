@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { isRequest, type PromptBlock, totalTokens } from "@/lib/trace/prompt-block";
-import { blocksFrom, historyTokens } from "./history";
+import { blocksFrom, historyTokens, isTask } from "./history";
 import { count, plural, share, tokensText } from "./options";
 import { type Decision, defineStrategy, type Edit, type StepView } from "./types";
 
@@ -52,13 +52,13 @@ export const llmlingua = defineStrategy({
     })
     .refine(({ rate, tokens }) => rate === undefined || tokens === undefined, "give rate or tokens, not both"),
   detail: ({ rate = DEFAULT_RATE, tokens, keep }) =>
-    `Prunes to ${tokens ? tokensText(tokens) : `${Math.round(rate * 100)}%`}${keep > 0 ? `, but for the last ${plural(keep, "step")}` : ""}`,
+    `Prunes ${keep > 0 ? `all but the last ${plural(keep, "step")}` : "the history"} to ${tokens ? tokensText(tokens) : `${Math.round(rate * 100)}%`}`,
   traits: () => ({ prunes: true }),
   step(previous: State | null, view, { rate: given = DEFAULT_RATE, tokens, keep }): Decision<State> {
     const { prompt, step } = view;
     // At a fixed rate only the step before is looked at again, for results that were fetched after it had been seen.
     const old = blocksFrom(prompt, tokens ? 0 : step - keep - 1).filter((block) => block.step <= step - keep);
-    const blocks = old.filter((block) => block.tokens > 0 && isPrunable(block));
+    const blocks = old.filter((block) => block.tokens > 0 && isPrunable(block) && !isTask(prompt, block));
     const rate = tokens ? fittingRate(view, blocks, tokens, previous?.rate ?? 1) : given;
     const due = blocks.filter((block) => (block.form === "pruned" ? rate !== previous?.rate : rate < 1));
     const edge = old.at(-1)?.id ?? null;

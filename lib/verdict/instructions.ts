@@ -15,6 +15,9 @@ export function stepsToImplement(spec: string): string[] {
   return [
     ...rules,
     ...breakpoints,
+    ...(stages.some(({ traits, options }) => traits.prunes && options.keep !== 0)
+      ? ["Where the provider takes cache breakpoints, set one after each of the last two steps that were pruned."]
+      : []),
     "Between edits, send the history exactly as it was sent before, so that it stays cached. Never drop the task, or part a tool call from its result.",
   ];
 }

@@ -13,6 +13,7 @@ async function photograph(page, name) {
   await page.emulateMedia({ colorScheme: "dark" });
   await page.setViewportSize({ width: 390, height: 800 });
   await page.screenshot({ path: test.info().outputPath(`${name}-narrow.png`), fullPage: true });
+  await page.emulateMedia({ colorScheme: "light" });
   await page.setViewportSize(viewport);
 }
 

@@ -91,6 +91,12 @@ test("old results and plain reasoning are pruned; calls, requests, sealed reason
   expect(await prunedKinds({ model: "deepseek-v4-pro", sealed: false })).toContain("2 reasoning");
 });
 
+test("what the harness says beside the task stays whole, and its later notes are pruned", async () => {
+  const before = (builder) => builder.add([{ kind: "user", injected: true, text: report(7), tokens: 300 }]);
+  const { blocks } = (await replayed(buildTrace(reports(3, () => ({ before }))), "llmlingua")).at(-1);
+  expect(blocks.filter(({ injected }) => injected).map(({ form }) => form)).toEqual([undefined, "pruned", undefined]);
+});
+
 test("pruning on arrival never breaks the cache, and pruning a step later writes that step twice", async () => {
   const trace = buildTrace(reports(6));
   const [before, last] = (await replayed(trace, "llmlingua:keep=0")).slice(-2);
