@@ -1,8 +1,9 @@
 import { comparisonBody, comparisonStep, toComparisonBody } from "@/lib/api/schemas/comparison";
-import { formatChange, formatCountOf, formatPercent, formatTokens, formatUsd } from "@/lib/format";
+import { formatChange, formatCountOf, formatDuration, formatPercent, formatTokens, formatUsd } from "@/lib/format";
 import { baselineKind } from "@/lib/replay/baseline-kind";
 import { caveatsOf } from "@/lib/replay/caveats";
 import type { ComparisonReport } from "@/lib/replay/compare";
+import { rejectedTexts } from "@/lib/replay/writing-tally";
 import { getComparison } from "@/lib/services/comparisons/get";
 import { listComparisonSteps } from "@/lib/services/comparisons/steps";
 import { ServiceError } from "@/lib/services/error";
@@ -25,13 +26,14 @@ interface Finished {
 function summaryOf({ title, generated, report, advice }: Finished) {
   return report.strategies.map((result, index) => {
     const { spec, label, detail, calls, input, cacheRead, cacheWrite, output, costUsd, costWithRefetchUsd } = result;
-    const { savingUsd, peakPrompt, cacheHitRate, retention } = result;
+    const { savingUsd, peakPrompt, cacheHitRate, retention, writing } = result;
     return {
       ...{ comparison: title, spec, label, detail },
       basis: index === 0 ? baselineKind(report, generated).toLowerCase() : "simulated",
       isVerdict: spec === advice.winner?.spec,
       ...{ calls, input, cacheRead, cacheWrite, output, costUsd, costWithRefetchUsd },
       ...{ savingLowUsd: savingUsd?.low, savingHighUsd: savingUsd?.high, peakPrompt, cacheHitRate, retention },
+      ...{ writtenTexts: writing?.texts, rejectedTexts: writing && rejectedTexts(writing), writerMs: writing?.timeMs },
       unpricedTraces: report.unpricedTraces,
       caveats: caveatsOf(result)
         .map((caveat) => caveat.label)
@@ -64,6 +66,11 @@ function markdownOf({ title, generated, report, advice }: Finished): string {
     sentence,
     ...notes,
     table(["Strategy", "Input tokens", "Cost", "Cost change", "Peak prompt", "Cache hits", "Retention"], rows),
+    ...report.strategies.map(
+      ({ label, writing }) =>
+        writing !== undefined &&
+        `${label}: a model wrote ${formatCountOf(writing.texts, "text")} in ${formatDuration(writing.timeMs)}, and ${formatPercent(rejectedTexts(writing) / writing.texts)} were rejected.`,
+    ),
     report.unpricedTraces > 0 && `Dollar figures leave out ${formatCountOf(report.unpricedTraces, "unpriced trace")}.`,
     `Turnweigh replayed ${formatCountOf(report.traces, "trace")}, with a floor of ${formatPercent(floor)} on retention. Every row below the first is simulated. Retention is the share of needed facts that stay in the prompt, not accuracy.`,
   ]);

@@ -4,12 +4,13 @@ import { parseSpec } from "@/lib/strategies/spec";
 import { totalTokens } from "@/lib/trace/prompt-block";
 import type { Trace } from "@/lib/trace/types";
 import { PATCH_TRIES } from "@/lib/writing/state";
+import type { TextStore } from "@/lib/writing/store";
 import { type Ask, isForModel, type ModelWriteRequest, recalling, replyKey } from "@/lib/writing/write";
 import type { ComparisonRequest } from "./compare";
 import { replayThread } from "./loop";
 import { authorWith, requestTokens, type WriterPlan } from "./model-writer";
 import { prepareTrace, strategyFor } from "./replay-trace";
-import { type ReplayWriter, replayWriter, type WriterHost } from "./writer";
+import type { ReplayWriter } from "./writer";
 
 /** A call that a comparison would need, with the least and the most times that it would be paid for. */
 export interface ExpectedCall {
@@ -29,18 +30,18 @@ function expectedOutput(request: ModelWriteRequest): number {
 export async function expectedCalls(
   trace: Trace,
   { specs, scenario, pricing, writer: plan }: ComparisonRequest & { writer: WriterPlan },
-  host: WriterHost,
+  store: TextStore,
 ): Promise<ExpectedCall[]> {
   const prices = priceBook(pricing);
   const { threads } = prepareTrace(trace, prices);
   const calls = new Map<string, ExpectedCall>();
-  const [recall, others] = [recalling(host, plan), replayWriter(host)];
+  const recall = recalling(store, plan);
 
   // The dear end of a saving's range is a second replay, which is needed only if the text loses a fact.
   for (const refetches of [false, true]) {
     const writer: ReplayWriter = (request, place) => {
       if (request.task === "prune") return sizeOnly(request).then((written) => ({ written, calls: [] }));
-      if (!isForModel(request)) return others(request, place);
+      if (!isForModel(request)) return sizeOnly(request).then((written) => ({ written, calls: [] }));
       const ask: Ask = async (call) => {
         const [key, reply] = [replyKey(plan, call), await recall(call)];
         const size = { input: requestTokens(call), output: expectedOutput(request) };

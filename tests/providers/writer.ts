@@ -22,7 +22,8 @@ export function writerText(body) {
     summary: `WRITTEN ${named(text).join(" ")}`,
     state: JSON.stringify({ findings: ["WRITTEN", ...named(text).sort()] }),
     reasoning: `Written down: track ${parcel}.`,
-    draft: "Here it is:\n- `findings` | list | Parcels and depots\n2. last label | Text | The newest label\nodd | date | No",
+    draft:
+      "Here it is:\n- `findings` | list | Parcels and depots\n2. last label | Text | The newest label\nodd | date | No",
     // It goes back to the first depot if it can still see it.
     action: JSON.stringify({ tool: "track", input: { parcel, from: named(text, "depot").sort()[0] } }),
   }[taskOf(body)];

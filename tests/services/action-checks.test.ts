@@ -37,11 +37,12 @@ test("each changed step is asked twice under the baseline and once under the str
 
   const { steps, agreement, askedOf } = await check();
   expect(steps.map(({ step }) => step)).toEqual([3, 4, 5, 6, 7, 8, 9]);
-  expect(sent().slice(0, 3).map((text) => named(text, "depot").join()).sort()).toEqual([
-    "depot_0,depot_1,depot_2",
-    "depot_0,depot_1,depot_2",
-    "depot_1,depot_2",
-  ]);
+  expect(
+    sent()
+      .slice(0, 3)
+      .map((text) => named(text, "depot").join())
+      .sort(),
+  ).toEqual(["depot_0,depot_1,depot_2", "depot_0,depot_1,depot_2", "depot_1,depot_2"]);
   // Wilson's interval for 7 of 7 starts at 7 / (7 + 1.96²), and the difference's ends at −1 + √2 × (1 − that).
   expect(agreement.sameCall).toMatchObject({
     self: { value: 1, low: expect.closeTo(0.6457, 3) },
@@ -96,7 +97,9 @@ test("a check reads the text that the writer wrote, and its figures outlive the 
   const { context, traceIds, provider, check, newest } = await compared(carefulWriter, ["memory:keep=1"], true);
   const written = provider.requests.length;
   const before = await check({ steps: 2 });
-  const asked = provider.requests.slice(written).map(({ body }) => [taskOf(body), /WRITTEN/.test(JSON.stringify(body))]);
+  const asked = provider.requests
+    .slice(written)
+    .map(({ body }) => [taskOf(body), /WRITTEN/.test(JSON.stringify(body))]);
   expect(asked.sort()).toEqual([...Array(4).fill(["action", false]), ...Array(2).fill(["action", true])]);
   expect(before.steps[0].replies[2]).toContain("depot_0");
   expect(JSON.stringify(actionCheck.parse(toCheckBody(before)))).not.toContain("depot");

@@ -25,7 +25,12 @@ async function underCap(maxUsd) {
   const home = await setUp(() => sleep(50, billed("{}")));
   const { context } = home;
   const [allowanceId, model] = [randomUUID(), await chooseModel(context, { ...home.choice, settings: {} })];
-  await openAllowance(context.db, { id: allowanceId, workspaceId: context.workspaceId }, { ...model, maxUsd }, listPricing());
+  await openAllowance(
+    context.db,
+    { id: allowanceId, workspaceId: context.workspaceId },
+    { ...model, maxUsd },
+    listPricing(),
+  );
   const { signal } = new AbortController();
   const paying = { model, allowanceId, prices: priceBook(), stop: signal, hangUp: signal };
   const newAsk = () => payingAsk(context, { ...paying, store: textStore(context, home.traceIds[0]) });
@@ -55,7 +60,10 @@ test("the call of a process that died is counted at its worst, and made again", 
   await sleep(300);
   expect(sent()).toEqual([]);
 
-  await context.db.update(callHolds).set({ aliveUntil: new Date(0) }).where(eq(callHolds.allowanceId, allowanceId));
+  await context.db
+    .update(callHolds)
+    .set({ aliveUntil: new Date(0) })
+    .where(eq(callHolds.allowanceId, allowanceId));
   await asking;
   expect(await spent()).toMatchObject({ calls: 1, lostCalls: 1, spentUsd: expect.closeTo(0.5 + REPLY_USD, 9) });
 });

@@ -6,7 +6,7 @@ import { startComparison } from "@/lib/services/comparisons/start";
 import { viewComparisonStep } from "@/lib/services/comparisons/view-step";
 import { previewShare } from "@/lib/services/shares/preview";
 import { draftStateSchema } from "@/lib/services/written/draft-schema";
-import { EXTRAS } from "@/lib/share/extras";
+import { extrasOf } from "@/lib/share/extras";
 import { parcelLog } from "../parcel-log";
 import { billed, carefulWriter, named, REPLY_USD, taskOf, writerText } from "../providers/writer";
 import { whenEnded } from "./comparing";
@@ -170,7 +170,9 @@ test("a provider's refusal fails the comparison at once, and costs nothing", asy
 test("a share and an export hold the writing's figures, and none of its text", async () => {
   const home = await setUp();
   const { id } = await compare(home);
-  const shared = JSON.stringify(await previewShare(home.context, { kind: "comparison", id, extras: [...EXTRAS] }));
+  const shared = JSON.stringify(
+    await previewShare(home.context, { kind: "comparison", id, extras: extrasOf("comparison") }),
+  );
   expect(shared).toContain('"writing":{"texts":5');
   expect(shared).not.toMatch(/WRITTEN|Written down|Local|127\.0\.0\.1|gpt-4o|tested_hypotheses/);
 

@@ -6,11 +6,11 @@ import type { CheckedStep, StepOutcome } from "@/lib/next-action/agreement";
 import { actionIn, likeness } from "@/lib/next-action/question";
 import { allEnded } from "@/lib/replay/waiting";
 import { textOf } from "@/lib/runs/reply";
-import { hosting } from "../comparisons/host";
+import { hosting, recallingHost } from "../comparisons/host";
 import { type Context, defineService } from "../service";
 import { loadTraceVersion } from "../traces/load-version";
 import { isRefusal, payingAsk } from "../written/ask";
-import { readOnlyStore, textStore } from "../written/store";
+import { textStore } from "../written/store";
 import { actionsKey, endCheck, isRunningCheck, loadStrategy } from "./rows";
 
 const SHOWN_CHARS = 300;
@@ -47,7 +47,7 @@ async function askSteps(context: Context, check: typeof actionChecks.$inferSelec
     const trace = traces.find((member) => member.position === position);
     if (!trace) throw new Error("One of its traces was deleted before it had been asked about.");
     const content = await loadTraceVersion(context, trace);
-    const questions = await hosting(readOnlyStore(context, trace.traceId), (port) =>
+    const questions = await hosting(recallingHost(context, trace.traceId), (port) =>
       threads.run("putQuestions", { content, terms, wanted, port }, { signal, transferList: [port] }),
     );
     const store = textStore(context, trace.traceId);

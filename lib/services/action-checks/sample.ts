@@ -3,13 +3,12 @@ import { catalogueWindowTokens } from "@/lib/billing/catalogue";
 import { formatCountOf } from "@/lib/format";
 import { ACTION_TOKENS } from "@/lib/next-action/question";
 import { contentKey } from "@/lib/writing/store";
-import { hosting } from "../comparisons/host";
+import { hosting, recallingHost } from "../comparisons/host";
 import { ServiceError } from "../error";
 import { workspacePricing } from "../prices/pricing";
 import type { Context } from "../service";
 import { loadTraceVersion } from "../traces/load-version";
 import { capFields, chooseModel, modelChoice } from "../written/chosen-model";
-import { readOnlyStore } from "../written/store";
 import { loadStrategy } from "./rows";
 
 const MAX_STEPS = 200;
@@ -42,7 +41,7 @@ export async function drawSample(context: Context, asked: z.output<typeof checkR
   const changed = [];
   for (const { position, traceId, versionId } of drawn(traces, MAX_TRACES, (trace) => trace.traceId)) {
     const content = await loadTraceVersion(context, { versionId });
-    const steps = await hosting(readOnlyStore(context, traceId), (port) =>
+    const steps = await hosting(recallingHost(context, traceId), (port) =>
       context.threads.run("findChangedSteps", { content, terms, port }, { transferList: [port] }),
     );
     for (const step of steps) changed.push({ ...step, position, traceId });

@@ -7,8 +7,7 @@ import { defineService } from "../service";
 import { loadTraceVersion } from "../traces/load-version";
 import { urlInteger } from "../traces/profile";
 import { stepQuery } from "../traces/view-step";
-import { readOnlyStore } from "../written/store";
-import { hosting } from "./host";
+import { hosting, recallingHost } from "./host";
 
 /** How many traces on either side of the chosen one are offered to switch to. */
 const NEIGHBOURS = 100;
@@ -55,7 +54,7 @@ export const viewComparisonStep = defineService({
       open: focus.open,
       view:
         packed && trace.traceId
-          ? await hosting({ ...readOnlyStore(context, trace.traceId), scorer: context.scorer }, (port) =>
+          ? await hosting(recallingHost(context, trace.traceId), (port) =>
               context.threads.run(
                 "viewComparedStep",
                 { ...focus, ...terms, packed, spec, port },
