@@ -47,3 +47,8 @@ export function time(value: unknown): number | null {
       : Date.parse(text(value) ?? "");
   return ms > 0 && ms < YEAR_3000_MS ? ms : null;
 }
+
+/** A call's latency, to spread into its facts. Equal times come from a clock too coarse to tell. */
+export function latency(start: number | null, end: number | null): { latencyMs?: number } {
+  return start !== null && end !== null && end > start ? { latencyMs: Math.round(end - start) } : {};
+}

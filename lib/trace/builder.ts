@@ -5,7 +5,7 @@ export interface Draft extends Omit<Block, "answers"> {
   ref?: string;
 }
 
-export type CallFacts = Pick<Call, "id" | "model" | "at" | "usage" | "loggedCostUsd">;
+export type CallFacts = Pick<Call, "id" | "model" | "at" | "usage" | "loggedCostUsd" | "latencyMs">;
 
 /** Builds a thread from a log read in order, and keeps track of what the next prompt holds. */
 export class ThreadBuilder {

@@ -51,6 +51,8 @@ export interface Call {
   wrote: number[];
   usage: Usage | null;
   loggedCostUsd: number | null;
+  /** From sending the request to the end of the reply, where the log has both. */
+  latencyMs?: number;
   /** It was made once and is billed where it came from. Here it is only history. */
   copied?: true;
 }

@@ -1,6 +1,6 @@
 import { sumKnown, type Usage } from "@/lib/trace/usage";
 import { uniqueId, unlessZero } from "../dialects/shared";
-import { amount, count, type Fields, fields, list, text } from "../fields";
+import { amount, count, type Fields, fields, latency, list, text } from "../fields";
 import type { Format, Reading } from "../format";
 import { type Observed, readObserved, utcTime } from "../observed";
 import { structured } from "../otel/attributes";
@@ -67,6 +67,7 @@ function readGeneration(row: Fields): Observed {
       id: `${text(row.traceId)}:${text(row.id)}`,
       model: text(row.model ?? row.providedModelName),
       at: utcTime(row.startTime),
+      ...latency(utcTime(row.startTime), utcTime(row.endTime)),
       usage: usageOf(fields(structured(row.usageDetails))) ?? usageOf(fields(row.usage)),
       // Langfuse writes zero for a model that it has no price for.
       loggedCostUsd: amount(structured(cost)) || null,

@@ -2,7 +2,7 @@ import { anthropicUsage, hasAnthropicUsage } from "../dialects/anthropic";
 import { fromLangChain, langChainFacts } from "../dialects/langchain";
 import { chatFacts } from "../dialects/openai-chat";
 import { uniqueId } from "../dialects/shared";
-import { amount, type Fields, fields, isFields, list, text } from "../fields";
+import { amount, type Fields, fields, isFields, latency, list, text } from "../fields";
 import type { Format } from "../format";
 import { type Observed, readObserved, utcTime } from "../observed";
 import { structured } from "../otel/attributes";
@@ -63,6 +63,7 @@ function readRun(run: Fields): Observed {
       id: uniqueId(reply.id) ?? text(run.id),
       model: reply.model ?? text(outputs.model) ?? text(fields(extra.metadata).ls_model_name),
       at: utcTime(run.start_time),
+      ...latency(utcTime(run.start_time), utcTime(run.end_time)),
       usage,
       loggedCostUsd: amount(structured(run.total_cost)) || null,
     },

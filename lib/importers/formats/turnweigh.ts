@@ -61,6 +61,7 @@ const call = z.object({
   wrote: ids,
   usage: usage.nullable(),
   loggedCostUsd: z.number().min(0).nullable(),
+  latencyMs: z.number().min(0).optional(),
   copied: flag,
 });
 

@@ -1,5 +1,6 @@
 import type { LoggedCall } from "../conversations";
 import { sealedReasoning, uniqueId } from "../dialects/shared";
+import { latency } from "../fields";
 import type { Span } from "./spans";
 import { aiSdk } from "./vocabularies/ai-sdk";
 import { genAi } from "./vocabularies/gen-ai";
@@ -35,6 +36,11 @@ export function readCall(span: Span): SpanCall | null {
     vocabulary,
     prompt,
     reply: isReasoningHidden ? [sealedReasoning(""), ...reply] : reply,
-    facts: { ...facts, id: uniqueId(facts.id) ?? `${span.traceId}:${span.spanId}`, at: span.startTime },
+    facts: {
+      ...facts,
+      id: uniqueId(facts.id) ?? `${span.traceId}:${span.spanId}`,
+      at: span.startTime,
+      ...latency(span.startTime, span.endTime),
+    },
   };
 }
