@@ -32,13 +32,13 @@ function Difference({ difference }: Pick<ArmRow, "difference">) {
   );
 }
 
-export function rejectedColumn<Row extends { rewrites: RewriteTally | null }>(): Column<Row> {
+export function rejectedColumn<Row extends { rewrites?: RewriteTally | null }>(): Column<Row> {
   return {
     title: "Rewrites rejected",
     explanation:
       "A rewrite must keep the numbers, the identifiers and the next action, invent none, and keep to its length. Otherwise the original stays.",
     value: ({ rewrites }) =>
-      rewrites?.asked
+      rewrites
         ? `${formatPercent(rewrites.rejected / rewrites.asked)} (${formatCount(rewrites.rejected)} of ${formatCount(rewrites.asked)})`
         : NONE,
     note: ({ rewrites }) =>
@@ -107,7 +107,7 @@ export function effortColumns(rows: ArmRow[]): Column<ArmRow>[] {
       value: ({ writerCalls }) => formatCount(writerCalls),
       note: ({ writerCalls, writerUsd }) => writerCalls > 0 && formatUsd(writerUsd),
     },
-    ...(rows.some(({ rewrites }) => rewrites.asked > 0) ? [rejectedColumn<ArmRow>()] : []),
+    ...(rows.some(({ rewrites }) => rewrites) ? [rejectedColumn<ArmRow>()] : []),
     {
       title: "Time",
       explanation: "Spent waiting for models, writer calls included. The rule-based agent has no time worth showing.",

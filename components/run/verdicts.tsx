@@ -41,14 +41,16 @@ export function Verdicts({ report, cast, priceAs }: { report: RunReport; cast: C
 
 /** An arm none of whose rewrites passed has measured its compressor's bill, and nothing about its strategy. */
 export function RejectedNotice({ rows }: { rows: ArmRow[] }) {
-  return rows
-    .filter(({ rewrites }) => rewrites.asked > 0 && rewrites.rejected === rewrites.asked)
-    .map(({ arm, name, rewrites }) => (
-      <Notice key={arm} tone="warn">
-        <strong className="font-medium">{name}: every rewrite was rejected</strong> ({describeRejections(rewrites)}).
-        The agent saw its original reasoning, so this arm says nothing about the strategy.
-      </Notice>
-    ));
+  return rows.map(
+    ({ arm, name, rewrites }) =>
+      rewrites &&
+      rewrites.rejected === rewrites.asked && (
+        <Notice key={arm} tone="warn">
+          <strong className="font-medium">{name}: every rewrite was rejected</strong> ({describeRejections(rewrites)}).
+          The agent saw its original reasoning, so this arm says nothing about the strategy.
+        </Notice>
+      ),
+  );
 }
 
 /** One strategy against the baseline: the verdict's, or else the most accurate of the others. */

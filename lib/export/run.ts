@@ -35,7 +35,11 @@ function summaryRow({ title }: EpisodeRun, result: ArmResult) {
       writerUsd: result.writerUsd,
       timeMs: result.timeMs,
     },
-    ...{ rewrites: rewrites.asked, rejected: rewrites.rejected, rejectionReasons: describeRejections(rewrites) },
+    ...{
+      rewrites: rewrites?.asked,
+      rejected: rewrites?.rejected,
+      rejectionReasons: rewrites && describeRejections(rewrites),
+    },
   };
 }
 
@@ -52,7 +56,8 @@ function markdownRow({ label, detail, horizon, accuracy, difference, perEpisode,
   ];
 }
 
-function describeRewrites({ label, horizon, rewrites }: ArmResult): string {
+function describeRewrites({ label, horizon, rewrites }: ArmResult): string | null {
+  if (!rewrites) return null;
   const why = rewrites.rejected > 0 ? `: ${describeRejections(rewrites)}` : "";
   return `${label}, at ${formatCountOf(horizon, "step")}: ${formatCount(rewrites.rejected)} of ${formatCountOf(rewrites.asked, "rewrite")} rejected${why}.`;
 }
@@ -68,7 +73,7 @@ function markdownOf(run: EpisodeRun, { verdicts, results }: RunReport): string {
       `**${headline}.** ${sentence}`,
       table(["Strategy", "Steps", "Accuracy", "Difference", "Tokens", "Cost", "Episodes"], own.map(markdownRow)),
       `Tokens and cost are ${usageKind}, for one episode on average.`,
-      ...own.filter(({ rewrites }) => rewrites.asked > 0).map(describeRewrites),
+      ...own.map(describeRewrites),
     ];
   });
   return paragraphs([

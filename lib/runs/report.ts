@@ -44,7 +44,7 @@ export function assumptionsOf(
     Writer: [
       cast.writer ? describePlayer(cast.writer) : "Each model writes its own summaries and rewrites.",
       plan.rivals.includes("own-compressor") && 'In an arm marked "own model", the agent rewrites its own reasoning.',
-      results.some(({ rewrites }) => rewrites.asked > 0) &&
+      results.some(({ rewrites }) => rewrites) &&
         "A compressor sees one piece of reasoning and the calls of the same reply, with secrets masked. Its time is added to the step's, though it could run while the tool does.",
     ],
     Effort: [

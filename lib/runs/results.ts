@@ -15,8 +15,7 @@ export interface ArmResult {
   spec: string;
   label: string;
   detail: string;
-  /** Null for an arm that is played as the plan says. */
-  rival: Rival | null;
+  rival?: Rival;
   model: string;
   /** The index in the plan's models, which may name one model twice. */
   modelIndex: number;
@@ -44,8 +43,8 @@ export interface ArmResult {
   reasoningPerReply: number | null;
   timeMs: number;
   refusals: Record<ReplyErrorKind, number>;
-  /** Of reasoning. A rejected rewrite is paid for, and the original stays. */
-  rewrites: RewriteTally;
+  /** Of reasoning, if any was asked for. A rejected rewrite is paid for, and the original stays. */
+  rewrites?: RewriteTally;
   metrics: Record<string, number>;
   accuracy: Estimate | null;
   difference: Difference | null;
@@ -75,7 +74,7 @@ export function toArmResults(plan: RunPlan, all: readonly EpisodeResult[]): ArmR
   const arms = armsOf(plan);
   const episodesOf = (arm: number) => all.filter((episode) => episode.arm === arm);
   return arms.map((planned, arm) => {
-    const { spec, effectiveSpec, rival = null, model: modelIndex, steps: horizon } = planned;
+    const { spec, effectiveSpec, rival, model: modelIndex, steps: horizon } = planned;
     const baseline = arms.findIndex(
       (other) => other.model === modelIndex && other.steps === horizon && other.spec === baselineSpec(plan),
     );
@@ -88,6 +87,7 @@ export function toArmResults(plan: RunPlan, all: readonly EpisodeResult[]): ArmR
     const prompts = steps.filter(({ agentCalls }) => agentCalls > 0).map(({ prompt }) => prompt);
     const refused = (kind: ReplyErrorKind) =>
       steps.flatMap(({ refusals }) => refusals).filter((refusal) => refusal === kind).length;
+    const asked = total(steps, "rewrites");
     const counted = (status: EpisodeResult["status"]) => episodes.filter((episode) => episode.status === status).length;
     return {
       ...{ arm, spec, rival, model, modelIndex, horizon, isBaseline: arm === baseline },
@@ -124,10 +124,12 @@ export function toArmResults(plan: RunPlan, all: readonly EpisodeResult[]): ArmR
         "wrong-types": refused("wrong-types"),
         "lost-keys": refused("lost-keys"),
       },
-      rewrites: tallyRewrites(
-        total(steps, "rewrites"),
-        steps.flatMap(({ rejections }) => rejections),
-      ),
+      ...(asked > 0 && {
+        rewrites: tallyRewrites(
+          asked,
+          steps.flatMap(({ rejections }) => rejections),
+        ),
+      }),
       metrics: meanMetrics(ended),
       accuracy: accuracyOf(episodes),
       difference: arm === baseline ? null : differenceOf(episodesOf(baseline), episodes),

@@ -40,7 +40,7 @@ function verdictOn(arms: ArmResult[]): Omit<RunVerdict, "model" | "modelIndex"> 
     arms.every(({ perEpisode }) => perEpisode?.costUsd !== null) && baseline.perEpisode.costUsd ? "costUsd" : "tokens";
   // Where no rewrite was accepted the agent saw its full history, so a saving would be chance.
   const cheaper = arms
-    .filter(({ rewrites }) => rewrites.asked === 0 || rewrites.rejected < rewrites.asked)
+    .filter(({ rewrites }) => !rewrites || rewrites.rejected < rewrites.asked)
     .flatMap(({ difference, perEpisode, ...arm }) => {
       const change = relativeChange(baseline.perEpisode?.[measure] ?? null, perEpisode?.[measure] ?? null);
       return difference && change !== null && change < 0

@@ -31,7 +31,7 @@ export const test = base.extend({
       "--ctx-size",
       "8192",
       "--parallel",
-      "1",
+      process.env.LLAMA_ARG_N_PARALLEL ?? "1",
     ];
     const server = spawn("llama-server", [...flags, "--jinja", "--offline"], { stdio: "ignore" });
     try {

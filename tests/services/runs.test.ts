@@ -1,9 +1,6 @@
 import { eq } from "drizzle-orm";
 import { expect, test } from "vitest";
 import { runReplies, runSteps, taskFiles } from "@/db/schema/runs";
-import { JOBS } from "@/lib/jobs/registry";
-import { runJob } from "@/lib/jobs/run";
-import { saveConnection } from "@/lib/services/connections/save";
 import { cancelRun } from "@/lib/services/runs/cancel";
 import { deleteRun } from "@/lib/services/runs/delete";
 import { listEpisodes } from "@/lib/services/runs/episodes";
@@ -18,21 +15,10 @@ import { loadTraceVersion } from "@/lib/services/traces/load-version";
 import { viewTraceStep } from "@/lib/services/traces/view-step";
 import { unpackTrace } from "@/lib/trace/pack";
 import { chatAnswer } from "../providers/answers";
-import { serve } from "../providers/serve";
-import { setUpWorkspaces } from "./harness";
+import { connect, PATIENT, setUpRuns, whenReported } from "./playing";
 
-/** Aborting it does to the job under way what a worker's shutdown does. */
-let shutdown = new AbortController();
-const stoppable = {
-  ...runJob,
-  run(context, data, signal) {
-    shutdown = new AbortController();
-    return runJob.run(context, data, AbortSignal.any([signal, shutdown.signal]));
-  },
-};
-const newWorkspace = setUpWorkspaces(JOBS.map((job) => (job === runJob ? stoppable : job)));
+const { newWorkspace, shutDown } = setUpRuns();
 
-const PATIENT = { timeout: 50_000 };
 // gpt-4o lists at $2.50 for a million tokens in and $10 out, so each reply costs $0.0025 + $0.001.
 const REPLY_USD = 0.0035;
 const reply = (action = { tool: "wait", input: {} }, thought = "") =>
@@ -45,19 +31,10 @@ const REFERENCE_RUN = {
 };
 
 async function setUp(respond, plan = {}, agent = {}) {
-  const [context, provider] = [await newWorkspace(), await serve(respond)];
-  const { id } = await saveConnection(context, {
-    provider: "openai-compatible",
-    name: "Local",
-    baseUrl: provider.baseUrl,
-  });
-  const request = { agents: [{ connectionId: id, model: "gpt-4o", ...agent }], plan: { ...PLAN, ...plan } };
+  const context = await newWorkspace();
+  const { provider, player } = await connect(context, respond);
+  const request = { agents: [{ ...player, ...agent }], plan: { ...PLAN, ...plan } };
   return { context, provider, request };
-}
-
-async function whenReported(context, { id }) {
-  await expect.poll(async () => (await getRun(context, { id })).report, PATIENT).not.toBeNull();
-  return getRun(context, { id });
 }
 
 const episodesOf = async (context, { id }) => (await listEpisodes(context, { id, arms: [0, 1], page: 1 })).rows;
@@ -144,7 +121,7 @@ test("after a shutdown, the next worker goes on from the last reply and pays for
   const { context, provider, request } = await setUp((_, index) => (index === 6 ? "hang" : reply()));
   const started = await startRun(context, request);
   await expect.poll(() => provider.requests.length, PATIENT).toBe(7);
-  shutdown.abort();
+  shutDown();
   const run = await whenReported(context, started);
 
   // Eight steps, and the one request that was never answered.

@@ -10,7 +10,7 @@ const arm = count.describe("One model under one strategy at one length: an index
 const armResult = z.object({
   arm,
   ...setting,
-  rival: z.enum(RIVAL_NAMES).nullable(),
+  rival: z.enum(RIVAL_NAMES).optional(),
   model: z.string(),
   modelIndex: count,
   horizon: count,
@@ -31,7 +31,7 @@ const armResult = z.object({
   reasoningPerReply: count.nullable(),
   timeMs: count,
   refusals: z.object({ "broken-json": count, "wrong-types": count, "lost-keys": count }),
-  rewrites: rewriteTally,
+  rewrites: rewriteTally.optional().describe("Of reasoning. Absent if none was asked for."),
   metrics: z.record(z.string(), z.number()),
   accuracy: estimate.nullable().describe("The mean score against ground truth, with its 95% interval."),
   difference: estimate
