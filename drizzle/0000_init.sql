@@ -155,6 +155,68 @@ CREATE TABLE "connections" (
 	CONSTRAINT "connections_workspace_id_name_unique" UNIQUE("workspace_id","name")
 );
 --> statement-breakpoint
+CREATE TABLE "conversation_blocks" (
+	"workspace_id" text NOT NULL,
+	"conversation_id" uuid NOT NULL,
+	"key" text NOT NULL,
+	"tokens" integer NOT NULL,
+	"json" text NOT NULL,
+	CONSTRAINT "conversation_blocks_conversation_id_key_pk" PRIMARY KEY("conversation_id","key")
+);
+--> statement-breakpoint
+CREATE TABLE "conversation_calls" (
+	"workspace_id" text NOT NULL,
+	"experiment_id" uuid NOT NULL,
+	"conversation_id" uuid NOT NULL,
+	"position" integer NOT NULL,
+	"thread" integer NOT NULL,
+	"head" text NOT NULL,
+	"reply_key" text,
+	"excerpt" text,
+	"idle_seconds" integer,
+	"status" text DEFAULT 'pending' NOT NULL,
+	"answer" jsonb,
+	"flags" jsonb NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "conversation_calls_conversation_id_position_pk" PRIMARY KEY("conversation_id","position")
+);
+--> statement-breakpoint
+CREATE TABLE "conversation_texts" (
+	"workspace_id" text NOT NULL,
+	"conversation_id" uuid NOT NULL,
+	"key" text NOT NULL,
+	"json" text NOT NULL,
+	CONSTRAINT "conversation_texts_conversation_id_key_pk" PRIMARY KEY("conversation_id","key")
+);
+--> statement-breakpoint
+CREATE TABLE "conversations" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"workspace_id" text NOT NULL,
+	"experiment_id" uuid NOT NULL,
+	"arm" smallint NOT NULL,
+	"label" text,
+	"task_id" text,
+	"trace_id" uuid,
+	"built_calls" integer DEFAULT 0 NOT NULL,
+	"building" boolean DEFAULT false NOT NULL,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "conversations_experimentId_label_unique" UNIQUE("experiment_id","label")
+);
+--> statement-breakpoint
+CREATE TABLE "experiments" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"workspace_id" text NOT NULL,
+	"name" text NOT NULL,
+	"arms" jsonb NOT NULL,
+	"baseline" smallint NOT NULL,
+	"agent" jsonb NOT NULL,
+	"writer" jsonb,
+	"status" text DEFAULT 'running' NOT NULL,
+	"created_by" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "experiments_workspace_id_name_unique" UNIQUE("workspace_id","name")
+);
+--> statement-breakpoint
 CREATE TABLE "content_pieces" (
 	"key" "bytea" NOT NULL,
 	"position" integer NOT NULL,
@@ -516,6 +578,18 @@ ALTER TABLE "comparison_traces" ADD CONSTRAINT "comparison_traces_version_id_tra
 ALTER TABLE "comparisons" ADD CONSTRAINT "comparisons_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "comparisons" ADD CONSTRAINT "comparisons_created_by_users_id_fk" FOREIGN KEY ("created_by") REFERENCES "public"."users"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "connections" ADD CONSTRAINT "connections_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "conversation_blocks" ADD CONSTRAINT "conversation_blocks_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "conversation_blocks" ADD CONSTRAINT "conversation_blocks_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "conversation_calls" ADD CONSTRAINT "conversation_calls_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "conversation_calls" ADD CONSTRAINT "conversation_calls_experiment_id_experiments_id_fk" FOREIGN KEY ("experiment_id") REFERENCES "public"."experiments"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "conversation_calls" ADD CONSTRAINT "conversation_calls_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "conversation_texts" ADD CONSTRAINT "conversation_texts_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "conversation_texts" ADD CONSTRAINT "conversation_texts_conversation_id_conversations_id_fk" FOREIGN KEY ("conversation_id") REFERENCES "public"."conversations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "conversations" ADD CONSTRAINT "conversations_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "conversations" ADD CONSTRAINT "conversations_experiment_id_experiments_id_fk" FOREIGN KEY ("experiment_id") REFERENCES "public"."experiments"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "conversations" ADD CONSTRAINT "conversations_trace_id_traces_id_fk" FOREIGN KEY ("trace_id") REFERENCES "public"."traces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "experiments" ADD CONSTRAINT "experiments_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "experiments" ADD CONSTRAINT "experiments_created_by_users_id_fk" FOREIGN KEY ("created_by") REFERENCES "public"."users"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "content_pieces" ADD CONSTRAINT "content_pieces_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "model_prices" ADD CONSTRAINT "model_prices_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "price_settings" ADD CONSTRAINT "price_settings_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -574,6 +648,10 @@ CREATE INDEX "comments_run_id_index" ON "comments" USING btree ("run_id");--> st
 CREATE INDEX "comparison_traces_trace_id_index" ON "comparison_traces" USING btree ("trace_id");--> statement-breakpoint
 CREATE INDEX "comparison_traces_version_id_index" ON "comparison_traces" USING btree ("version_id");--> statement-breakpoint
 CREATE INDEX "comparisons_workspace_id_created_at_index" ON "comparisons" USING btree ("workspace_id","created_at");--> statement-breakpoint
+CREATE INDEX "conversation_calls_experiment_id_head_index" ON "conversation_calls" USING btree ("experiment_id","head");--> statement-breakpoint
+CREATE INDEX "conversation_calls_experiment_id_reply_key_index" ON "conversation_calls" USING btree ("experiment_id","reply_key");--> statement-breakpoint
+CREATE INDEX "conversation_calls_experiment_id_created_at_index" ON "conversation_calls" USING btree ("experiment_id","created_at");--> statement-breakpoint
+CREATE INDEX "conversations_trace_id_index" ON "conversations" USING btree ("trace_id");--> statement-breakpoint
 CREATE INDEX "content_pieces_workspace_id_index" ON "content_pieces" USING btree ("workspace_id");--> statement-breakpoint
 CREATE INDEX "decisions_workspace_id_index" ON "decisions" USING btree ("workspace_id");--> statement-breakpoint
 CREATE INDEX "reviews_workspace_id_created_at_index" ON "reviews" USING btree ("workspace_id","created_at");--> statement-breakpoint

@@ -1,0 +1,114 @@
+import { boolean, index, integer, pgTable, primaryKey, smallint, text, unique, uuid } from "drizzle-orm/pg-core";
+import type { Answer, Arm, ExperimentStatus, Flag } from "@/lib/gateway/types";
+import type { StateSchema } from "@/lib/writing/state-schema";
+import type { ChosenModel } from "@/lib/writing/write";
+import { createdAt, safeJson, safeText } from "../columns";
+import { authorId, workspaceId } from "./auth";
+import { traces } from "./traces";
+
+/** Its cap is the row of `allowances` with the same id. */
+export const experiments = pgTable(
+  "experiments",
+  {
+    id: uuid().primaryKey().defaultRandom(),
+    workspaceId: workspaceId(),
+    /** The `experiment` tag of its traces, so it never changes. */
+    name: safeText().notNull(),
+    arms: safeJson<Arm[]>().notNull(),
+    /** The position of the arm that the others are compared with. */
+    baseline: smallint().notNull(),
+    /** Where requests go, and the model that the arms were checked against. */
+    agent: safeJson<ChosenModel>().notNull(),
+    /** Null if no arm needs written text. */
+    writer: safeJson<ChosenModel & { schema: StateSchema }>(),
+    status: text().$type<ExperimentStatus>().notNull().default("running"),
+    createdBy: authorId(),
+    createdAt: createdAt(),
+  },
+  (table) => [unique().on(table.workspaceId, table.name)],
+);
+
+const experimentId = () =>
+  uuid()
+    .notNull()
+    .references(() => experiments.id, { onDelete: "cascade" });
+
+/** It goes, with all its text, when its trace is deleted. */
+export const conversations = pgTable(
+  "conversations",
+  {
+    id: uuid().primaryKey().defaultRandom(),
+    workspaceId: workspaceId(),
+    experimentId: experimentId(),
+    arm: smallint().notNull(),
+    /** A hash of the name that the agent gave it, if it gave one. */
+    label: text(),
+    taskId: safeText(),
+    /** Null until a call has been answered and the trace built. */
+    traceId: uuid().references(() => traces.id, { onDelete: "cascade" }),
+    /** How many of its calls had ended when the trace was last built. */
+    builtCalls: integer().notNull().default(0),
+    /** A build of the trace is waiting or running. There is never a second. */
+    building: boolean().notNull().default(false),
+    createdAt: createdAt(),
+  },
+  (table) => [unique().on(table.experimentId, table.label), index().on(table.traceId)],
+);
+
+const conversationId = () =>
+  uuid()
+    .notNull()
+    .references(() => conversations.id, { onDelete: "cascade" });
+
+/** One request of an agent. The row is written before the request is forwarded. */
+export const conversationCalls = pgTable(
+  "conversation_calls",
+  {
+    workspaceId: workspaceId(),
+    experimentId: experimentId(),
+    conversationId: conversationId(),
+    position: integer().notNull(),
+    /** The position of the first call in the same context. Sub-agents have their own. */
+    thread: integer().notNull(),
+    /** A hash of the history that the agent sent. */
+    head: text().notNull(),
+    /** A hash of how the reply ended. */
+    replyKey: text(),
+    /** A piece of a reply that may be the agent's own summary, masked. */
+    excerpt: safeText(),
+    idleSeconds: integer(),
+    status: text().$type<"pending" | "answered" | "interrupted" | "failed">().notNull().default("pending"),
+    /** Null unless the provider began a reply. */
+    answer: safeJson<Answer>(),
+    flags: safeJson<Flag[]>().notNull(),
+    createdAt: createdAt(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.conversationId, table.position] }),
+    index().on(table.experimentId, table.head),
+    index().on(table.experimentId, table.replyKey),
+    index().on(table.experimentId, table.createdAt),
+  ],
+);
+
+/** Each block of a conversation, once, by a hash of its content. */
+export const conversationBlocks = pgTable(
+  "conversation_blocks",
+  {
+    workspaceId: workspaceId(),
+    conversationId: conversationId(),
+    key: text().notNull(),
+    /** The size that strategies see. It is fixed, so that they decide alike at every request. */
+    tokens: integer().notNull(),
+    /** A `Draft`, with secrets masked. */
+    json: text().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.conversationId, table.key] })],
+);
+
+/** What writers and the pruner made for a conversation. A row never changes. */
+export const conversationTexts = pgTable(
+  "conversation_texts",
+  { workspaceId: workspaceId(), conversationId: conversationId(), key: text().notNull(), json: text().notNull() },
+  (table) => [primaryKey({ columns: [table.conversationId, table.key] })],
+);

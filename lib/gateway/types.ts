@@ -1,0 +1,37 @@
+import type { CallFacts, Draft } from "@/lib/trace/builder";
+
+export interface Arm {
+  /** The `arm` tag of its traces. */
+  name: string;
+  spec: string;
+}
+
+export const EXPERIMENT_STATUSES = ["running", "paused", "ended"] as const;
+
+export type ExperimentStatus = (typeof EXPERIMENT_STATUSES)[number];
+
+/** What can go wrong with a call, and what it means for the measurement. */
+export const FLAGS = {
+  "strategy-failed": "The strategy failed, so the original request was sent.",
+  "edit-refused": "The provider refused the edited request, so the original was sent.",
+  "text-rejected": "The writer's text failed its check, and was not used.",
+  "no-breakpoint": "The agent uses all four cache breakpoints, so the strategy's was left out.",
+  interrupted: "The reply did not arrive whole.",
+  "no-usage": "The provider reported no usage, so the cap counts the call at its worst.",
+};
+
+export interface Flag {
+  kind: keyof typeof FLAGS;
+  detail?: string;
+}
+
+/** A call as it is stored, with secrets masked. */
+export interface Answer {
+  /** The keys of the blocks that were sent. */
+  prompt: string[];
+  reply: Draft[];
+  facts: CallFacts;
+  latencyMs: number;
+  /** The provider's tokens to each o200k token, where the call tells. */
+  scale: number | null;
+}
