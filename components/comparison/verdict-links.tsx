@@ -13,7 +13,7 @@ interface VerdictLinksProps {
 }
 
 /** What to do next. */
-export function VerdictLinks({ advice: { winner, ownChanges }, again, searched, charted }: VerdictLinksProps) {
+export function VerdictLinks({ advice: { winner, ownChanges, needsMeasuredRun }, again, searched, charted }: VerdictLinksProps) {
   const [own] = ownChanges;
   return (
     <p className="mt-4 flex flex-wrap gap-x-5 gap-y-1.5 text-[13px] empty:hidden print:hidden">
@@ -28,6 +28,11 @@ export function VerdictLinks({ advice: { winner, ownChanges }, again, searched, 
         {winner && !charted.includes(winner.spec) && (
           <Link href={`${again}&${new URLSearchParams({ spec: winner.spec })}`} className="link">
             Chart this setting
+          </Link>
+        )}
+        {needsMeasuredRun && (
+          <Link href={`${again}&${new URLSearchParams({ spec: needsMeasuredRun.spec })}#writer`} className="link">
+            Have a model write its text
           </Link>
         )}
         {!searched && (

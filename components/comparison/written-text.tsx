@@ -38,6 +38,7 @@ function WriterLine({ writer }: { writer: NonNullable<Comparison["writer"]> }) {
     <p className="wrap-anywhere px-4 py-3 text-[13px] text-muted not-first:border-t">
       The writer was <span className="text-ink">{model}</span> at {connection.name} ({connection.host}).{" "}
       {spendingText(writer)} Text that was already kept costs nothing again.
+      {writer.maxUsd === null && " It has no price, so its cost above is at the agent's prices."}
       {schema.length > 0 && ` The state's fields: ${schema.map(({ name }) => name).join(", ")}.`}
     </p>
   );

@@ -25,6 +25,7 @@ export function WriterFields({ connections, writer, onWriter, schema, onSchema, 
   const connection = connections.find(({ id }) => id === writer?.connectionId);
   return (
     <Section
+      id="writer"
       title="Writer"
       description={
         <>
@@ -55,7 +56,7 @@ export function WriterFields({ connections, writer, onWriter, schema, onSchema, 
           <SchemaEditor
             schema={schema}
             onChange={onSchema}
-            draftNote={`A draft is one call of about 2,000 tokens at most. It sends the first trace's task and the names of its tools to ${connection.name}.`}
+            draftNote={`A draft is one call of about 2,500 tokens at most. It sends the first trace's task and the names of its tools to ${connection.name}.`}
             draft={() => askSchemaDraft({ traceId, writer })}
           />
         )}

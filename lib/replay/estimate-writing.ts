@@ -5,7 +5,7 @@ import { totalTokens } from "@/lib/trace/prompt-block";
 import type { Trace } from "@/lib/trace/types";
 import { PATCH_TRIES } from "@/lib/writing/state";
 import type { TextStore } from "@/lib/writing/store";
-import { type Ask, isForModel, type ModelWriteRequest, recalling, replyKey } from "@/lib/writing/write";
+import { type Ask, type ModelWriteRequest, recalling, replyKey } from "@/lib/writing/write";
 import type { ComparisonRequest } from "./compare";
 import { replayThread } from "./loop";
 import { authorWith, requestTokens, type WriterPlan } from "./model-writer";
@@ -41,7 +41,6 @@ export async function expectedCalls(
   for (const refetches of [false, true]) {
     const writer: ReplayWriter = (request, place) => {
       if (request.task === "prune") return sizeOnly(request).then((written) => ({ written, calls: [] }));
-      if (!isForModel(request)) return sizeOnly(request).then((written) => ({ written, calls: [] }));
       const ask: Ask = async (call) => {
         const [key, reply] = [replyKey(plan, call), await recall(call)];
         const size = { input: requestTokens(call), output: expectedOutput(request) };

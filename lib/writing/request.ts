@@ -20,7 +20,7 @@ const THINKING_ROOM_TOKENS = 2000;
 /** A call that writes a whole file says what it does in its first lines. */
 const CALL_CHARS = 600;
 
-export function maskedText(blocks: readonly PromptBlock[]): string {
+function maskedText(blocks: readonly PromptBlock[]): string {
   const texts = blocks.map(({ text }) => text).filter(Boolean);
   return maskSecrets(texts.join("\n")).text;
 }
