@@ -13,7 +13,12 @@ interface VerdictLinksProps {
 }
 
 /** What to do next. */
-export function VerdictLinks({ advice: { winner, ownChanges, needsMeasuredRun }, again, searched, charted }: VerdictLinksProps) {
+export function VerdictLinks({
+  advice: { winner, ownChanges, needsMeasuredRun },
+  again,
+  searched,
+  charted,
+}: VerdictLinksProps) {
   const [own] = ownChanges;
   return (
     <p className="mt-4 flex flex-wrap gap-x-5 gap-y-1.5 text-[13px] empty:hidden print:hidden">

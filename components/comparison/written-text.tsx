@@ -70,7 +70,7 @@ export function WrittenText({ rows, writer, stepHref }: WrittenTextProps) {
                 <Th>Rejected</Th>
                 <Th numeric>
                   <Term explanation="The tokens that the accepted texts were written from, and their own. A state is written from the one before it and the newest step.">
-                    Tokens
+                    Tokens, before and after
                   </Term>
                 </Th>
                 <Th numeric>Writer's cost</Th>
@@ -100,7 +100,7 @@ export function WrittenText({ rows, writer, stepHref }: WrittenTextProps) {
                   <Rejections writing={writing} />
                   <Td numeric>
                     {writing.sourceTokens > 0
-                      ? `${formatTokens(writing.sourceTokens)} to ${formatTokens(writing.writtenTokens)}`
+                      ? `${formatTokens(writing.sourceTokens)} → ${formatTokens(writing.writtenTokens)}`
                       : "–"}
                   </Td>
                   <Td numeric>{formatUsd(costByBucketUsd?.writer ?? null)}</Td>

@@ -152,7 +152,7 @@ export function ComparisonForm({ traces, families, models, connections, searchSi
                 ? `beside ${formatCountOf(quote.keptCalls, "reply", "replies")} already kept, which cost nothing`
                 : "each is kept, so a repeat costs nothing"
             }
-            sent="The parts of these traces that a strategy rewrites"
+            sent="The task, and the parts of these traces that a strategy rewrites,"
             label={compare}
             onStart={(cap) => beginComparison({ ...written, title, writer: { ...written.writer, ...cap } })}
           />

@@ -130,6 +130,12 @@ export function outcomesOf(traces: readonly Pick<TraceComparison, "outcomes">[],
   return traces.flatMap((trace) => trace.outcomes[strategy] ?? []);
 }
 
+/** The writer's rates are stored beside the agents'. Without any, it was billed at theirs. */
+function writerUse({ writer, pricing }: ComparisonRequest): ModelUse[] {
+  const card = writer && priceBook(pricing).ratesAt(writer.model, Date.now());
+  return card ? [{ model: writer.model, card, longCacheLifetime: false }] : [];
+}
+
 export function toReport(
   request: ComparisonRequest,
   traces: readonly TraceComparison[],
@@ -147,7 +153,7 @@ export function toReport(
     estimatedCalls: sum(baseline.map(({ tally }) => tally.estimatedCalls)),
     calibration,
     strategies,
-    models,
+    models: distinct([...models, ...writerUse(request)]),
     assumptions: assumptionsOf(request, traces, { strategies, models, calibration }),
   };
 }

@@ -39,6 +39,7 @@ test("sizes, the writer's cost and retention come from the text that was written
     [CALLS.state, {}],
   ]);
   expect(state.costByBucketUsd.writer).toBeCloseTo(CALLS.state * REPLY_USD, 9);
+  expect(report.models.map(({ model }) => model)).toEqual(["deepseek-v4-flash", "gpt-4o"]);
   expect(writer).toMatchObject({ calls: CALLS.all, spentUsd: expect.closeTo(CALLS.all * REPLY_USD, 9) });
   for (const index of [1, 3]) {
     expect(offline.report.strategies[index].retention).toBeLessThan(1);
@@ -174,7 +175,7 @@ test("a share and an export hold the writing's figures, and none of its text", a
     await previewShare(home.context, { kind: "comparison", id, extras: extrasOf("comparison") }),
   );
   expect(shared).toContain('"writing":{"texts":5');
-  expect(shared).not.toMatch(/WRITTEN|Written down|Local|127\.0\.0\.1|gpt-4o|tested_hypotheses/);
+  expect(shared).not.toMatch(/WRITTEN|Written down|Local|127\.0\.0\.1|tested_hypotheses/);
 
   const { json, markdown, summary } = await exportComparison(home.context, id);
   expect(json.writer).toMatchObject({ model: "gpt-4o", calls: CALLS.all });
