@@ -15,6 +15,25 @@ CREATE TABLE "action_checks" (
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL
 );
 --> statement-breakpoint
+CREATE TABLE "arm_comparisons" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"workspace_id" text NOT NULL,
+	"title" text NOT NULL,
+	"sets" jsonb NOT NULL,
+	"generated" boolean NOT NULL,
+	"status" text NOT NULL,
+	"error" text,
+	"revision" integer DEFAULT 0 NOT NULL,
+	"traces_done" integer DEFAULT 0 NOT NULL,
+	"trace_count" integer NOT NULL,
+	"figures" jsonb,
+	"trials" jsonb,
+	"inputs" text,
+	"created_by" text,
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"computed_at" timestamp with time zone
+);
+--> statement-breakpoint
 CREATE TABLE "accounts" (
 	"id" text PRIMARY KEY NOT NULL,
 	"user_id" text NOT NULL,
@@ -85,10 +104,11 @@ CREATE TABLE "comments" (
 	"review_id" uuid,
 	"comparison_id" uuid,
 	"run_id" uuid,
+	"arm_comparison_id" uuid,
 	"body" text NOT NULL,
 	"created_by" text,
 	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
-	CONSTRAINT "comments_one_subject" CHECK (num_nonnulls("comments"."review_id", "comments"."comparison_id", "comments"."run_id") = 1)
+	CONSTRAINT "comments_one_subject" CHECK (num_nonnulls("comments"."review_id", "comments"."comparison_id", "comments"."run_id", "comments"."arm_comparison_id") = 1)
 );
 --> statement-breakpoint
 CREATE TABLE "comparison_steps" (
@@ -560,6 +580,8 @@ CREATE TABLE "written_texts" (
 ALTER TABLE "action_checks" ADD CONSTRAINT "action_checks_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "action_checks" ADD CONSTRAINT "action_checks_comparison_id_comparisons_id_fk" FOREIGN KEY ("comparison_id") REFERENCES "public"."comparisons"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "action_checks" ADD CONSTRAINT "action_checks_created_by_users_id_fk" FOREIGN KEY ("created_by") REFERENCES "public"."users"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "arm_comparisons" ADD CONSTRAINT "arm_comparisons_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "arm_comparisons" ADD CONSTRAINT "arm_comparisons_created_by_users_id_fk" FOREIGN KEY ("created_by") REFERENCES "public"."users"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "accounts" ADD CONSTRAINT "accounts_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "members" ADD CONSTRAINT "members_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "members" ADD CONSTRAINT "members_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -568,6 +590,7 @@ ALTER TABLE "comments" ADD CONSTRAINT "comments_workspace_id_workspaces_id_fk" F
 ALTER TABLE "comments" ADD CONSTRAINT "comments_review_id_reviews_id_fk" FOREIGN KEY ("review_id") REFERENCES "public"."reviews"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "comments" ADD CONSTRAINT "comments_comparison_id_comparisons_id_fk" FOREIGN KEY ("comparison_id") REFERENCES "public"."comparisons"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "comments" ADD CONSTRAINT "comments_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "public"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "comments" ADD CONSTRAINT "comments_arm_comparison_id_arm_comparisons_id_fk" FOREIGN KEY ("arm_comparison_id") REFERENCES "public"."arm_comparisons"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "comments" ADD CONSTRAINT "comments_created_by_users_id_fk" FOREIGN KEY ("created_by") REFERENCES "public"."users"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "comparison_steps" ADD CONSTRAINT "comparison_steps_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "comparison_steps" ADD CONSTRAINT "comparison_steps_trace" FOREIGN KEY ("comparison_id","position") REFERENCES "public"."comparison_traces"("comparison_id","position") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -640,11 +663,13 @@ ALTER TABLE "call_holds" ADD CONSTRAINT "call_holds_allowance_id_allowances_id_f
 ALTER TABLE "written_texts" ADD CONSTRAINT "written_texts_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "written_texts" ADD CONSTRAINT "written_texts_trace_id_traces_id_fk" FOREIGN KEY ("trace_id") REFERENCES "public"."traces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "action_checks_comparison_id_index" ON "action_checks" USING btree ("comparison_id");--> statement-breakpoint
+CREATE INDEX "arm_comparisons_workspace_id_created_at_index" ON "arm_comparisons" USING btree ("workspace_id","created_at");--> statement-breakpoint
 CREATE INDEX "accounts_user_id_index" ON "accounts" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "sessions_user_id_index" ON "sessions" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "comments_review_id_index" ON "comments" USING btree ("review_id");--> statement-breakpoint
 CREATE INDEX "comments_comparison_id_index" ON "comments" USING btree ("comparison_id");--> statement-breakpoint
 CREATE INDEX "comments_run_id_index" ON "comments" USING btree ("run_id");--> statement-breakpoint
+CREATE INDEX "comments_arm_comparison_id_index" ON "comments" USING btree ("arm_comparison_id");--> statement-breakpoint
 CREATE INDEX "comparison_traces_trace_id_index" ON "comparison_traces" USING btree ("trace_id");--> statement-breakpoint
 CREATE INDEX "comparison_traces_version_id_index" ON "comparison_traces" USING btree ("version_id");--> statement-breakpoint
 CREATE INDEX "comparisons_workspace_id_created_at_index" ON "comparisons" USING btree ("workspace_id","created_at");--> statement-breakpoint

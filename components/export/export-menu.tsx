@@ -13,7 +13,10 @@ const FORMATS: { format: Format; label: string; hint: string }[] = [
   { format: "markdown", label: "Markdown", hint: "A summary for a pull request" },
 ];
 
-const BY_DATE = { label: "Spend over time, CSV", hint: "A row for each bar of the chart" };
+const DETAILED: Partial<Record<ShareKind, { label: string; hint: string }>> = {
+  review: { label: "Spend over time, CSV", hint: "A row for each bar of the chart" },
+  "arm-comparison": { label: "Per-trace CSV", hint: "With task ids and outcomes" },
+};
 
 const BY_PAIR = { label: "All pairs, CSV", hint: "With their texts, and the histories left out" };
 
@@ -28,7 +31,7 @@ export function ExportMenu({
   query: string;
   paired?: boolean;
 }) {
-  const detailed = paired ? BY_PAIR : kind === "review" ? BY_DATE : {};
+  const detailed = paired ? BY_PAIR : DETAILED[kind];
   const formats = FORMATS.map((item) => (item.format === "steps" ? { ...item, ...detailed } : item));
   return (
     <DropdownMenu.Root modal={false}>

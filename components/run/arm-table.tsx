@@ -29,15 +29,24 @@ interface ArmTableProps<Row> {
   /** Says what each strategy does, and marks the baseline and the verdict. */
   detailed?: boolean;
   winner?: number | null;
+  /** Over the first column. */
+  heading?: string;
 }
 
-export function ArmTable<Row extends Named>({ label, rows, columns, detailed, winner }: ArmTableProps<Row>) {
+export function ArmTable<Row extends Named>({
+  label,
+  rows,
+  columns,
+  detailed,
+  winner,
+  heading = "Strategy",
+}: ArmTableProps<Row>) {
   return (
     <Card>
       <Table label={label}>
         <thead>
           <Tr>
-            <Th>Strategy</Th>
+            <Th>{heading}</Th>
             {columns.map(({ title, explanation }) => (
               <Th key={title} numeric>
                 {explanation ? <Term explanation={explanation}>{title}</Term> : title}

@@ -22,7 +22,7 @@ function Counts({ counts }: { counts: Record<string, number> }) {
     .map(([kind, count]) => <p key={kind}>{`${formatCount(count)} ${kind}`}</p>);
 }
 
-function Difference({ difference }: Pick<ArmRow, "difference">) {
+export function Difference({ difference }: { difference: { mean: number; finding: keyof typeof FINDINGS } | null }) {
   if (!difference) return null;
   const tone = toneOf(difference);
   return (

@@ -8,14 +8,14 @@ const IN_FONT = /^[ -~À-ÿ·–—‘’“”…−]*$/;
 
 const drawable = (text: string, otherwise = "") => (IN_FONT.test(text) ? text : otherwise);
 
+const BASES: Partial<Record<Snapshot["kind"], string>> = {
+  run: "Measured accuracy",
+  paired: "Measured reasoning",
+  "arm-comparison": "Recorded traces",
+};
+
 const basisOf = ({ kind, notices }: Snapshot) =>
-  notices.includes(GENERATED_NOTICE)
-    ? "Generated sample data"
-    : kind === "run"
-      ? "Measured accuracy"
-      : kind === "paired"
-        ? "Measured reasoning"
-        : "Savings are simulated";
+  notices.includes(GENERATED_NOTICE) ? "Generated sample data" : (BASES[kind] ?? "Savings are simulated");
 
 /** The picture that chat apps show beside a link. Its renderer knows only inline styles. */
 export function PreviewCard({ title, snapshot }: { title: string; snapshot: Snapshot }) {

@@ -1,3 +1,4 @@
+import { ArmReportView } from "@/components/arms/report";
 import { Report } from "@/components/comparison/report";
 import { PairedReportView } from "@/components/paired/report";
 import { selectModel } from "@/components/paired/rows";
@@ -18,6 +19,7 @@ export function SnapshotView({ snapshot, query }: { snapshot: Snapshot; query: R
       {snapshot.kind === "run" && <RunReportView {...snapshot} group={selectGroup(snapshot.report, query)} />}
       {snapshot.kind === "paired" && <PairedReportView {...snapshot} findings={selectModel(snapshot.report, query)} />}
       {snapshot.kind === "review" && <ReviewReportView report={snapshot.report} names={snapshot.names} />}
+      {snapshot.kind === "arm-comparison" && <ArmReportView report={snapshot.report} />}
     </>
   );
 }

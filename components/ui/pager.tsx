@@ -1,9 +1,16 @@
 import { ButtonLink } from "./button";
 
-export function Pager({ page, pages, hrefOf }: { page: number; pages: number; hrefOf(page: number): string }) {
+interface PagerProps {
+  page: number;
+  pages: number;
+  label?: string;
+  hrefOf(page: number): string;
+}
+
+export function Pager({ page, pages, label = "Pages", hrefOf }: PagerProps) {
   if (pages < 2) return null;
   return (
-    <nav aria-label="Pages" className="flex items-center gap-2">
+    <nav aria-label={label} className="flex items-center gap-2">
       <p className="mr-auto text-[13px] text-muted">
         Page {page} of {pages}
       </p>

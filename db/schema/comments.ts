@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import { check, index, pgTable, uuid } from "drizzle-orm/pg-core";
 import { createdAt, safeText } from "../columns";
+import { armComparisons } from "./arm-comparisons";
 import { authorId, workspaceId } from "./auth";
 import { comparisons } from "./comparisons";
 import { reviews } from "./reviews";
@@ -15,14 +16,19 @@ export const comments = pgTable(
     reviewId: uuid().references(() => reviews.id, { onDelete: "cascade" }),
     comparisonId: uuid().references(() => comparisons.id, { onDelete: "cascade" }),
     runId: uuid().references(() => runs.id, { onDelete: "cascade" }),
+    armComparisonId: uuid().references(() => armComparisons.id, { onDelete: "cascade" }),
     body: safeText().notNull(),
     createdBy: authorId(),
     createdAt: createdAt(),
   },
   (table) => [
-    check("comments_one_subject", sql`num_nonnulls(${table.reviewId}, ${table.comparisonId}, ${table.runId}) = 1`),
+    check(
+      "comments_one_subject",
+      sql`num_nonnulls(${table.reviewId}, ${table.comparisonId}, ${table.runId}, ${table.armComparisonId}) = 1`,
+    ),
     index().on(table.reviewId),
     index().on(table.comparisonId),
     index().on(table.runId),
+    index().on(table.armComparisonId),
   ],
 );

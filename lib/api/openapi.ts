@@ -2,6 +2,7 @@ import { z } from "zod";
 import { version } from "@/package.json";
 import type { Described } from "./operation";
 import { actionChecks } from "./operations/action-checks";
+import { armComparisons } from "./operations/arm-comparisons";
 import { comparisons } from "./operations/comparisons";
 import { otlp } from "./operations/otlp";
 import { connections, runs } from "./operations/runs";
@@ -11,6 +12,7 @@ import { errorBody } from "./schemas/common";
 const GROUPS: Record<string, Record<string, Described>> = {
   traces,
   comparisons,
+  armComparisons,
   checks: actionChecks,
   runs,
   connections,

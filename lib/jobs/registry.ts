@@ -1,9 +1,10 @@
 import { actionCheckJob } from "./action-check";
 import { compareJob } from "./compare";
+import { compareArmsJob } from "./compare-arms";
 import type { Job } from "./job";
 import { rebuildJob } from "./rebuild";
 import { repriceJob } from "./reprice";
 import { reviewJob } from "./review";
 import { runJob } from "./run";
 
-export const JOBS: Job[] = [actionCheckJob, compareJob, rebuildJob, repriceJob, reviewJob, runJob];
+export const JOBS: Job[] = [actionCheckJob, compareArmsJob, compareJob, rebuildJob, repriceJob, reviewJob, runJob];

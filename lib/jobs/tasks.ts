@@ -2,6 +2,7 @@ import { readBatch } from "@/lib/otlp/batch";
 import { reportRun } from "@/lib/runs/report";
 import { generateSamples } from "@/lib/samples";
 import { findChangedSteps, putQuestions } from "./action-tasks";
+import { ARM_TASKS } from "./arm-tasks";
 import { importUpload, joinPacked } from "./import-upload";
 import { PAIRED_TASKS } from "./paired-tasks";
 import { checkPlan, checkTaskFile, estimatePlan } from "./plan-run";
@@ -42,6 +43,7 @@ export const TASKS = {
   playPairs,
   reportRun,
   ...PAIRED_TASKS,
+  ...ARM_TASKS,
   tallyPacked,
   spendOfPacked,
 };

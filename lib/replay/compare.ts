@@ -58,7 +58,7 @@ export function withBaselineFirst(specs: readonly string[]): string[] {
   return [BASELINE_SPEC, ...specs.filter((spec) => spec.trim() !== BASELINE_SPEC)];
 }
 
-function distinct(uses: ModelUse[]): ModelUse[] {
+export function distinctUses(uses: ModelUse[]): ModelUse[] {
   return [...new Map(uses.map((use) => [JSON.stringify(use), use])).values()];
 }
 
@@ -67,7 +67,9 @@ function modelsUsed({ threads }: PreparedTrace, scenario: Scenario, prices: Pric
   const changes = terms.filter(
     ({ model, card }, index) => model !== terms[index - 1]?.model || card !== terms[index - 1]?.card,
   );
-  return distinct(changes.map(({ model, card, longLifetime }) => ({ model, card, longCacheLifetime: longLifetime })));
+  return distinctUses(
+    changes.map(({ model, card, longLifetime }) => ({ model, card, longCacheLifetime: longLifetime })),
+  );
 }
 
 function factsAbout(
@@ -145,7 +147,7 @@ export function toReport(
   // Generated usage follows the same rules that it would be checked against.
   const calibration = toCalibration(sumCalibration(generated ? [] : traces.map((trace) => trace.calibration)));
   const strategies = request.specs.map((spec, index) => toResult(parseSpec(spec), baseline, outcomesOf(traces, index)));
-  const models = distinct(traces.flatMap((trace) => trace.models));
+  const models = distinctUses(traces.flatMap((trace) => trace.models));
   return {
     baseline: isWhatIf(request.scenario) ? "simulated" : "recorded",
     traces: traces.length,

@@ -49,7 +49,7 @@ export function accuracyOf(all: readonly EpisodeResult[]): Estimate | null {
   };
 }
 
-function findingOf(pairs: number, low: number, high: number): Difference["finding"] {
+export function findingOf(pairs: number, low: number, high: number): Difference["finding"] {
   if (pairs < MIN_PAIRS) return "not-enough-evidence";
   if (low > 0) return "better";
   if (high < 0) return "worse";
@@ -61,13 +61,18 @@ export function differenceOf(baseline: readonly EpisodeResult[], others: readonl
   const before = new Map(scored(baseline).map(({ seed, score }) => [seed, score]));
   const paired = scored(others).filter(({ seed }) => before.has(seed));
   const differences = paired.map(({ seed, score }) => score - (before.get(seed) ?? 0));
+  return pairedDifference(differences, trialsIn(paired));
+}
+
+/** From each pair's difference in score, and the number of right-or-wrong results behind one side of them all. */
+export function pairedDifference(differences: readonly number[], trials: number): Difference | null {
   const centre = mean(differences);
   if (centre === null) return null;
   // With no difference in n trials, one in up to 3/n of them cannot be ruled out.
-  const margin = Math.max(marginOfMean(differences), 3 / trialsIn(paired));
+  const margin = Math.max(marginOfMean(differences), 3 / trials);
   const [low, high] = [Math.max(-1, centre - margin), Math.min(1, centre + margin)];
   return {
-    ...{ mean: centre, low, high, pairs: paired.length, finding: findingOf(paired.length, low, high) },
+    ...{ mean: centre, low, high, pairs: differences.length, finding: findingOf(differences.length, low, high) },
     wins: differences.filter((difference) => difference > 0).length,
     losses: differences.filter((difference) => difference < 0).length,
   };

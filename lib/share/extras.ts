@@ -1,4 +1,4 @@
-export const SHARE_KINDS = ["comparison", "run", "review"] as const;
+export const SHARE_KINDS = ["comparison", "run", "review", "arm-comparison"] as const;
 
 export type ShareKind = (typeof SHARE_KINDS)[number];
 
@@ -7,11 +7,16 @@ export const KIND_LABELS: Record<ShareKind | "paired", string> = {
   run: "Measured run",
   paired: "Paired experiment",
   review: "Cost review",
+  "arm-comparison": "Recorded arms",
 };
 
 /** What a sharer may add to the figures. */
 export const EXTRAS = {
-  titles: { label: "Titles and file names", hint: "Often a user's first request.", kinds: SHARE_KINDS },
+  titles: {
+    label: "Titles and file names",
+    hint: "Often a user's first request.",
+    kinds: ["comparison", "run", "review"],
+  },
   models: {
     label: "Model names as logged",
     hint: "Otherwise the price list's name, or a number.",
@@ -19,6 +24,8 @@ export const EXTRAS = {
   },
   names: { label: "Project and people's names", hint: "With tags and the names of tools.", kinds: ["review"] },
   facts: { label: "Facts and file paths", hint: "Short quotations from the traces.", kinds: ["comparison"] },
+  sets: { label: "Names of the sets", hint: "Often their tags. Otherwise letters.", kinds: ["arm-comparison"] },
+  tasks: { label: "Task ids", hint: "Of the tasks that got worse.", kinds: ["arm-comparison"] },
 } satisfies Record<string, { label: string; hint: string; kinds: readonly ShareKind[] }>;
 
 export type Extra = keyof typeof EXTRAS;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { armReport } from "@/lib/api/schemas/arm-comparison";
 import { count, series, share, usd } from "@/lib/api/schemas/common";
 import { comparisonReport, search, verdict } from "@/lib/api/schemas/comparison";
 import { pairedReport } from "@/lib/api/schemas/paired";
@@ -68,11 +69,14 @@ const runSnapshot = z.object({
 
 const reviewSnapshot = reviewBody.pick({ report: true, names: true }).extend({ ...common, kind: z.literal("review") });
 
+const armSnapshot = z.object({ ...common, kind: z.literal("arm-comparison"), report: armReport });
+
 export const snapshotSchema = z.discriminatedUnion("kind", [
   comparisonSnapshot,
   runSnapshot,
   pairedSnapshot,
   reviewSnapshot,
+  armSnapshot,
 ]);
 
 export type Snapshot = z.output<typeof snapshotSchema>;

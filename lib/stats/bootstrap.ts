@@ -19,10 +19,20 @@ export function bootstrapInterval<Unit>(
   units: readonly Unit[],
   statistic: (sample: Unit[]) => number | null,
 ): Interval | null {
-  if (units.length < MIN_UNITS) return null;
+  return bootstrapGroups([units], ([sample = []]) => statistic(sample));
+}
+
+/** The same for independent groups, each of which is resampled by itself. */
+export function bootstrapGroups<Unit>(
+  groups: readonly (readonly Unit[])[],
+  statistic: (samples: Unit[][]) => number | null,
+): Interval | null {
+  if (groups.some((units) => units.length < MIN_UNITS)) return null;
   const random = xoroshiro128plus(1);
-  const resample = () => units.map(() => units[uniformInt(random, 0, units.length - 1)] as Unit);
-  const values = Array.from({ length: RESAMPLES }, () => statistic(resample())).filter((value) => value !== null);
+  const resample = (units: readonly Unit[]) => units.map(() => units[uniformInt(random, 0, units.length - 1)] as Unit);
+  const values = Array.from({ length: RESAMPLES }, () => statistic(groups.map(resample))).filter(
+    (value) => value !== null,
+  );
   const [low, high] = [quantile(values, 0.025), quantile(values, 0.975)];
   return low === null || high === null ? null : { low, high };
 }

@@ -3,11 +3,12 @@ import { hashToken } from "@/lib/auth/token";
 import { EXTRA_NAMES, extrasOf, SHARE_KINDS } from "@/lib/share/extras";
 import { snapshotSchema } from "@/lib/share/snapshot";
 import { defineService } from "../service";
+import { freezeArms } from "./freeze-arms";
 import { freezeComparison } from "./freeze-comparison";
 import { freezeReview } from "./freeze-review";
 import { freezeRun } from "./freeze-run";
 
-const FREEZERS = { comparison: freezeComparison, run: freezeRun, review: freezeReview };
+const FREEZERS = { comparison: freezeComparison, run: freezeRun, review: freezeReview, "arm-comparison": freezeArms };
 
 export const shareSource = z.object({
   kind: z.enum(SHARE_KINDS),

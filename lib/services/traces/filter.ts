@@ -18,6 +18,16 @@ export const traceFilter = z.object({
 /** The id of the user whom a trace belongs to. */
 export const personOf = sql<string | null>`coalesce(${traces.personId}, ${traces.uploadedBy})`;
 
+/** Each tag is `key=value`. */
+export function hasTags(tags: readonly string[]) {
+  return and(
+    ...tags.map(
+      (tag) =>
+        sql`exists (select from jsonb_each_text(${traces.tags}) where key || '=' || value = ${storableText(tag)})`,
+    ),
+  );
+}
+
 export function matching(workspaceId: string, { q, format, tag, person }: z.output<typeof traceFilter>) {
   const { title, name, project, branch, taskId, sessionId, models, tags } = traces;
   const searched = sql`lower(concat_ws(' ', ${title}, ${name}, ${project}, ${branch}, ${taskId}, ${sessionId}, ${models}, ${tags}))`;
@@ -26,7 +36,7 @@ export function matching(workspaceId: string, { q, format, tag, person }: z.outp
     ...(q.match(/\S+/g) ?? []).map((word) => sql`strpos(${searched}, lower(${word})) > 0`),
     // One run has hundreds of episodes, so they are listed only when asked for.
     format ? eq(traces.format, format) : ne(traces.format, EPISODE_FORMAT.id),
-    tag ? sql`exists (select from jsonb_each_text(${tags}) where key || '=' || value = ${tag})` : undefined,
+    hasTags(tag ? [tag] : []),
     person ? eq(personOf, person) : undefined,
   );
 }

@@ -7,6 +7,8 @@ import { authApi } from "@/lib/auth/auth";
 import type { Role } from "@/lib/auth/roles";
 import { startActionCheck } from "@/lib/services/action-checks/start";
 import { createApiKey } from "@/lib/services/api-keys/create";
+import { getArmComparison } from "@/lib/services/arm-comparisons/get";
+import { startArmComparison } from "@/lib/services/arm-comparisons/start";
 import { addComment } from "@/lib/services/comments/add";
 import { listComments } from "@/lib/services/comments/list";
 import { getComparison } from "@/lib/services/comparisons/get";
@@ -40,6 +42,7 @@ export const MARKER = "quincemarker";
 const PASSWORD = "long enough";
 
 export const JANUARY = { from: "2026-01-01", to: "2026-01-31" };
+export const TWO_SETS = { sets: [{ name: "One" }, { name: "Two" }] };
 export const SPANS = Buffer.from(JSON.stringify(OTEL_FIXTURES["otel-genai"][1]));
 export const TASKS = {
   environment: "tasks",
@@ -84,7 +87,9 @@ async function finishedWork(owner: Context) {
     traceIds: [trace],
     specs: ["window:steps=1"],
   });
+  const { id: arms } = await startArmComparison(owner, { title: MARKER, ...TWO_SETS });
   const patience = { timeout: 100_000, interval: 250 };
+  await vi.waitUntil(async () => (await getArmComparison(owner, { id: arms })).report, patience);
   await vi.waitUntil(async () => (await getRun(owner, { id: run })).report, patience);
   const search = await vi.waitUntil(
     async () => (await getReview(owner, { id: review })).links.comparisonIds[0],
@@ -94,7 +99,7 @@ async function finishedWork(owner: Context) {
     await vi.waitUntil(async () => (await getComparison(owner, { id })).report, patience);
   }
   return {
-    ...{ trace, review, run, comparison, search },
+    ...{ trace, review, run, comparison, search, arms },
     version: (await getTrace(owner, { id: trace })).versionId,
     episode: (await listEpisodes(owner, { id: run, arms: [0], page: 1 })).rows[0].traceId,
     fileHash: createHash("sha256").update(log).digest("hex"),
@@ -121,6 +126,7 @@ async function pendingWork(owner: Context, { trace, comparison }, connectionId: 
     pendingCheck: (
       await startActionCheck(held, { comparisonId: comparison, strategy: 1, connectionId, model: "small", maxUsd: 1 })
     ).id,
+    pendingArms: (await startArmComparison(held, { title: MARKER, ...TWO_SETS })).id,
     pendingReview,
     revision: (await owner.db.select().from(reviews)).find(({ id }) => id === pendingReview).revision,
     pendingRun: (await startRun(held, { title: MARKER, ...FREE_RUN })).id,

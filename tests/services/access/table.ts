@@ -1,6 +1,6 @@
 import type { Role } from "@/lib/auth/roles";
 import { chatLog } from "../../logs";
-import { FREE_RUN, type Home, JANUARY, SPANS, TASKS } from "./home";
+import { FREE_RUN, type Home, JANUARY, SPANS, TASKS, TWO_SETS } from "./home";
 
 /**
  * Who may call it: a role, or
@@ -111,6 +111,17 @@ const service: Record<string, Row> = {
   startComparison: ["member", comparing],
   viewComparisonStep: ["viewer", (h) => ({ id: h.comparison })],
 
+  cancelArmComparison: ["member", (h) => ({ id: h.pendingArms })],
+  computeArmComparison: ["member", (h) => ({ id: h.pendingArms, revision: 0, signal })],
+  countSet: ["viewer", () => ({ set: {} })],
+  deleteArmComparison: ["member", (h) => ({ id: h.arms })],
+  failArmComparison: ["member", (h) => ({ id: h.pendingArms, revision: 0, message: "Failed." })],
+  getArmComparison: ["viewer", (h) => ({ id: h.arms })],
+  listArmComparisons: ["viewer", () => ({ page: 1 })],
+  listArmTrials: ["viewer", (h) => ({ id: h.arms })],
+  refreshArmComparison: ["member", (h) => ({ id: h.arms })],
+  startArmComparison: ["member", () => TWO_SETS],
+
   cancelRun: ["member", (h) => ({ id: h.pendingRun })],
   deleteRun: ["member", (h) => ({ id: h.run })],
   failRun: ["member", (h) => ({ id: h.pendingRun, message: "Failed." })],
@@ -203,6 +214,12 @@ const action: Record<string, Row> = {
   removeRun: ["member", (h) => [h.run]],
   stopRun: ["member", (h) => [h.pendingRun]],
 
+  askSetCount: ["viewer", () => [{ set: {} }]],
+  beginArmComparison: ["member", () => [TWO_SETS]],
+  recomputeArmComparison: ["member", (h) => [h.arms]],
+  removeArmComparison: ["member", (h) => [h.arms]],
+  stopArmComparison: ["member", (h) => [h.pendingArms]],
+
   beginReview: ["member", () => [JANUARY]],
   postComment: ["member", (h) => [{ kind: "review", id: h.review, body: "Hello" }]],
   recomputeReview: ["member", (h) => [h.review]],
@@ -251,6 +268,15 @@ const route: Record<string, Row> = {
   "POST /api/v1/comparisons/[id]/cancel": ["member", (h) => ({ id: h.pendingComparison })],
   "GET /api/v1/comparisons/[id]/export": ["viewer", (h) => ({ id: h.comparison, query: "format=steps" })],
   "GET /api/v1/comparisons/[id]/steps": ["viewer", (h) => ({ id: h.comparison })],
+
+  "GET /api/v1/arm-comparisons": ["viewer"],
+  "POST /api/v1/arm-comparisons": ["member", () => ({ body: TWO_SETS })],
+  "GET /api/v1/arm-comparisons/[id]": ["viewer", (h) => ({ id: h.arms })],
+  "DELETE /api/v1/arm-comparisons/[id]": ["member", (h) => ({ id: h.arms })],
+  "POST /api/v1/arm-comparisons/[id]/cancel": ["member", (h) => ({ id: h.pendingArms })],
+  "POST /api/v1/arm-comparisons/[id]/refresh": ["member", (h) => ({ id: h.arms })],
+  "GET /api/v1/arm-comparisons/[id]/export": ["viewer", (h) => ({ id: h.arms, query: "format=steps" })],
+  "GET /api/v1/arm-comparisons/[id]/traces": ["viewer", (h) => ({ id: h.arms })],
 
   "GET /api/v1/connections": ["viewer"],
   "GET /api/v1/runs": ["viewer"],

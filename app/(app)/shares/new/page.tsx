@@ -18,7 +18,7 @@ export default async function NewSharePage({ searchParams }: { searchParams: Pro
   return (
     <>
       <PageHeader
-        back={{ href: `/${kind}s/${id}`, label: `Back to the ${kind}` }}
+        back={{ href: `/${kind}s/${id}`, label: `Back to the ${kind.replace("-", " ")}` }}
         title="Share by link"
         description="Anyone with the link sees the frozen copy below, without an account. It holds figures, charts and your prices, and whatever you add."
       />

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { exportArmComparison } from "@/lib/export/arm-comparison";
 import { exportComparison } from "@/lib/export/comparison";
 import { download, exportQuery } from "@/lib/export/download";
 import { exportReview } from "@/lib/export/review";
@@ -7,7 +8,12 @@ import { parseInput } from "@/lib/services/service";
 import { SHARE_KINDS } from "@/lib/share/extras";
 import { route } from "@/lib/web/route";
 
-const EXPORTERS = { comparison: exportComparison, run: exportRun, review: exportReview };
+const EXPORTERS = {
+  comparison: exportComparison,
+  run: exportRun,
+  review: exportReview,
+  "arm-comparison": exportArmComparison,
+};
 
 const input = exportQuery.extend({ kind: z.enum(SHARE_KINDS), id: z.string() });
 

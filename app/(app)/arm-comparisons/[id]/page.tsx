@@ -1,0 +1,83 @@
+import { RefreshCw, Trash2 } from "lucide-react";
+import { ArmReportView } from "@/components/arms/report";
+import { Comments } from "@/components/comments/comments";
+import { SampleNotice } from "@/components/samples/sample-notice";
+import { ShareAndExport } from "@/components/share/share-and-export";
+import { Can } from "@/components/shell/can";
+import { ActionButton } from "@/components/ui/action-button";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
+import { JobStatus } from "@/components/ui/job-status";
+import { Notice } from "@/components/ui/notice";
+import { PageHeader } from "@/components/ui/page-header";
+import { describeSet, setName } from "@/lib/arms/sets";
+import { formatDateTime } from "@/lib/format";
+import { getArmComparison } from "@/lib/services/arm-comparisons/get";
+import { load } from "@/lib/web/page";
+import { requireSession } from "@/lib/web/session";
+import { recomputeArmComparison, removeArmComparison, stopArmComparison } from "../actions";
+
+export const metadata = { title: "Recorded arms" };
+
+export default async function ArmComparisonPage({ params }: { params: Promise<{ id: string }> }) {
+  const comparison = await load(getArmComparison, await params);
+  const { id, title, sets, status, generated, computedAt, outdated, report } = comparison;
+  const mayChange = (await requireSession()).context.actor.role !== "viewer";
+  const lacking = sets[report?.sets.findIndex(({ traces, scoredTraces }) => scoredTraces < traces) ?? -1];
+  const attach = mayChange && lacking && (
+    <ButtonLink
+      size="sm"
+      className="print:hidden"
+      href={`/traces/outcomes?${new URLSearchParams(lacking.tags.map((tag) => ["tag", tag]))}`}
+    >
+      Attach outcomes
+    </ButtonLink>
+  );
+  const definitions = {
+    topic: "Sets",
+    text: sets.map((set) => (set.name ? `${setName(set)}: ` : "") + describeSet(set)).join("\n"),
+  };
+  return (
+    <>
+      <PageHeader
+        back={{ href: "/comparisons", label: "Comparisons" }}
+        title={title}
+        description={computedAt && `Figures as of ${formatDateTime(computedAt)}`}
+        actions={
+          <>
+            {report && <ShareAndExport kind="arm-comparison" id={id} />}
+            <Can atLeast="member">
+              <ActionButton
+                action={recomputeArmComparison.bind(null, id)}
+                disabled={status === "running"}
+                className="print:hidden"
+              >
+                <RefreshCw /> Refresh
+              </ActionButton>
+              <ConfirmDialog
+                trigger={
+                  <Button size="icon" className="size-9 print:hidden" aria-label="Delete this comparison">
+                    <Trash2 />
+                  </Button>
+                }
+                title="Delete this comparison?"
+                description="Its comments are deleted with it. Its traces and their outcomes stay."
+                confirmLabel="Delete"
+                onConfirm={removeArmComparison.bind(null, id)}
+              />
+            </Can>
+          </>
+        }
+      />
+      {generated && <SampleNotice />}
+      <JobStatus job={comparison} noun="comparison" cancel={mayChange ? stopArmComparison.bind(null, id) : undefined} />
+      {outdated && (
+        <Notice>Its traces, outcomes or prices have changed since. A refresh brings the figures up to date.</Notice>
+      )}
+      {report && (
+        <ArmReportView report={{ ...report, assumptions: [definitions, ...report.assumptions] }} attach={attach} />
+      )}
+      <Comments kind="arm-comparison" id={id} />
+    </>
+  );
+}

@@ -1,0 +1,4 @@
+import { armComparisons } from "@/lib/api/operations/arm-comparisons";
+
+export const GET = armComparisons.get.handler;
+export const DELETE = armComparisons.delete.handler;

@@ -1,0 +1,4 @@
+import { armComparisons } from "@/lib/api/operations/arm-comparisons";
+
+export const GET = armComparisons.list.handler;
+export const POST = armComparisons.start.handler;

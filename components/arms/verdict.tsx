@@ -1,0 +1,76 @@
+import type { ReactNode } from "react";
+import { toneOf } from "@/components/run/rows";
+import { Badge } from "@/components/ui/badge";
+import { Card } from "@/components/ui/card";
+import { Notice } from "@/components/ui/notice";
+import { Stat } from "@/components/ui/stat";
+import { formatChanges, spendChange } from "@/lib/arms/verdict";
+import type { ArmReport } from "@/lib/arms/words";
+import { formatChange, formatPercent, formatTokens, formatUsd } from "@/lib/format";
+import { spendTone } from "./measured-change";
+
+export function Verdict({ report: { verdict, sets } }: { report: ArmReport }) {
+  return (
+    <Card className="wrap-anywhere p-5">
+      <p className="flex flex-wrap items-center gap-2 text-[13px] text-muted">
+        Verdict <Badge>Measured on recorded traces</Badge>
+      </p>
+      <h2 className="mt-2 font-semibold text-xl tracking-tight sm:text-[22px]">{verdict.headline}</h2>
+      {sets[verdict.set]?.detail && <p className="mt-1 font-medium">{sets[verdict.set]?.detail}.</p>}
+      <p className="mt-2 max-w-3xl text-muted leading-relaxed">{verdict.sentence}</p>
+    </Card>
+  );
+}
+
+export function Warnings({ warnings, attach }: Pick<ArmReport, "warnings"> & { attach?: ReactNode }) {
+  if (warnings.length === 0) return null;
+  return (
+    <Notice tone="warn" action={attach}>
+      <ul aria-label="Warnings" className="grid gap-1">
+        {warnings.map(({ kind, text }) => (
+          <li key={kind}>{text}</li>
+        ))}
+      </ul>
+    </Notice>
+  );
+}
+
+/** The set that the verdict speaks of, against the baseline. */
+export function KeyFigures({ report: { verdict, sets } }: { report: ArmReport }) {
+  const [baseline, set] = [sets[0], sets[verdict.set]];
+  if (!baseline || !set?.change) return null;
+  const { change } = set;
+  const spend = spendChange(change);
+  const level = ({ perTask }: typeof set) => (change.cost ? formatUsd(perTask.costUsd) : formatTokens(perTask.tokens));
+  const perSolved = ({ costPerSolvedUsd }: typeof set) =>
+    costPerSolvedUsd === null ? "unknown" : formatUsd(costPerSolvedUsd);
+  return (
+    <div className="grid gap-3 sm:grid-cols-3">
+      <Stat
+        label={change.cost ? "Cost of a task" : "Tokens in a task"}
+        tone={spendTone(spend, change.tasks)}
+        value={formatChange(spend?.mean ?? null)}
+        hint={`${level(set)}, from ${level(baseline)}.${change.prediction ? ` The replay predicted ${formatChanges(change.prediction)}.` : ""}`}
+      />
+      <Stat
+        label="Accuracy"
+        tone={toneOf(change.accuracy)}
+        value={set.accuracy ? formatPercent(set.accuracy.mean, 1) : "Unknown"}
+        hint={
+          baseline.accuracy
+            ? `From ${formatPercent(baseline.accuracy.mean, 1)} for the baseline.`
+            : "The baseline has no outcomes."
+        }
+      />
+      <Stat
+        label="Cost per solved task"
+        value={set.costPerSolvedUsd === null ? "Unknown" : perSolved(set)}
+        hint={
+          set.costPerSolvedUsd === null
+            ? "It needs a price and a solved task."
+            : `The baseline's is ${perSolved(baseline)}.`
+        }
+      />
+    </div>
+  );
+}

@@ -1,0 +1,73 @@
+import Link from "next/link";
+import { Card, Section } from "@/components/ui/card";
+import { Table, Td, Th, Tr } from "@/components/ui/table";
+import type { WorseTask } from "@/lib/arms/report";
+import { formatCount, formatCountOf, formatPercent, formatUsd } from "@/lib/format";
+import type { SetRow } from "./rows";
+
+function resultOf({ score, trials }: WorseTask["before"]): string {
+  if (trials > 1) return `${formatPercent(score)} over ${formatCount(trials)} trials`;
+  return score === 1 ? "Solved" : score === 0 ? "Not solved" : formatPercent(score);
+}
+
+function Side({ side }: { side: WorseTask["before"] }) {
+  const { traceId, steps, costUsd } = side;
+  return (
+    <Td numeric>
+      {traceId ? (
+        <Link href={`/traces/${traceId}`} prefetch={false} className="font-medium text-accent hover:underline">
+          {resultOf(side)}
+        </Link>
+      ) : (
+        resultOf(side)
+      )}
+      <span className="ml-3 inline-block min-w-16 text-muted text-xs max-sm:hidden">
+        {formatCountOf(Math.round(steps), "step")}
+        {costUsd !== null && `, ${formatUsd(costUsd)}`}
+      </span>
+    </Td>
+  );
+}
+
+export function WorseTasks({ row, baseline }: { row: SetRow; baseline: string }) {
+  const { name, worse, change } = row;
+  const losses = change?.accuracy?.losses ?? null;
+  if (losses === null) return null;
+  const description = [
+    losses === 0 ? "No task" : formatCountOf(losses, "task"),
+    ` scored lower under ${name} than under ${baseline}.`,
+    losses > worse.length && ` These ${worse.length} fell most.`,
+    worse.some(({ after }) => after.traceId) &&
+      " A result opens its trace: the baseline's best trial, or this set's worst.",
+  ];
+  return (
+    <Section
+      title={`Tasks that got worse: ${name}`}
+      description={description.filter(Boolean).join("")}
+      className="wrap-anywhere"
+    >
+      {worse.length > 0 && (
+        <Card>
+          <Table label={`Worse under ${name}`}>
+            <thead>
+              <Tr>
+                <Th>Task</Th>
+                <Th numeric>{baseline}</Th>
+                <Th numeric>{name}</Th>
+              </Tr>
+            </thead>
+            <tbody>
+              {worse.map(({ taskId, before, after }) => (
+                <Tr key={taskId}>
+                  <Td className="min-w-28 font-medium">{taskId}</Td>
+                  <Side side={before} />
+                  <Side side={after} />
+                </Tr>
+              ))}
+            </tbody>
+          </Table>
+        </Card>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,74 @@
+import { z } from "zod";
+import { exportArmComparison } from "@/lib/export/arm-comparison";
+import { download, EXPORT_TYPES, exportQuery } from "@/lib/export/download";
+import { deleteArmComparison } from "@/lib/services/arm-comparisons/delete";
+import { getArmComparison, listArmTrials } from "@/lib/services/arm-comparisons/get";
+import { listArmComparisons } from "@/lib/services/arm-comparisons/list";
+import { refreshArmComparison } from "@/lib/services/arm-comparisons/refresh";
+import { armComparisonRequest, startArmComparison } from "@/lib/services/arm-comparisons/start";
+import { cancelArmComparison } from "@/lib/services/arm-comparisons/stop";
+import { operation, toPage } from "../operation";
+import { armComparisonBody, armComparisonSummary, armTrial } from "../schemas/arm-comparison";
+import { pageOf, pageQuery } from "../schemas/common";
+
+export const armComparisons = {
+  list: operation({
+    method: "get",
+    path: "/arm-comparisons",
+    summary: "List comparisons of recorded arms, newest first",
+    query: pageQuery,
+    response: pageOf(armComparisonSummary),
+    run: async (context, { query }) => toPage(query.page, await listArmComparisons(context, query)),
+  }),
+  start: operation({
+    method: "post",
+    path: "/arm-comparisons",
+    summary: "Compare two or more sets of traces",
+    body: armComparisonRequest,
+    status: 201,
+    response: armComparisonBody,
+    run: async (context, { body }) => getArmComparison(context, await startArmComparison(context, body)),
+  }),
+  get: operation({
+    method: "get",
+    path: "/arm-comparisons/{id}",
+    summary: "Get its progress, and once it is done its report",
+    response: armComparisonBody,
+    run: (context, { id }) => getArmComparison(context, { id }),
+  }),
+  traces: operation({
+    method: "get",
+    path: "/arm-comparisons/{id}/traces",
+    summary: "List the figures of each trace in each set",
+    response: z.object({ data: z.array(armTrial) }),
+    run: async (context, { id }) => ({ data: await listArmTrials(context, { id }) }),
+  }),
+  export: operation({
+    method: "get",
+    path: "/arm-comparisons/{id}/export",
+    summary: "Download its report. The format steps has a row for each trace",
+    query: exportQuery.pick({ format: true }),
+    fileTypes: EXPORT_TYPES,
+    run: async (context, { id, query }) => download(await exportArmComparison(context, id), query.format),
+  }),
+  refresh: operation({
+    method: "post",
+    path: "/arm-comparisons/{id}/refresh",
+    summary: "Work it out again from today's traces, outcomes and prices",
+    response: armComparisonBody,
+    run: (context, { id }) => refreshArmComparison(context, { id }).then(() => getArmComparison(context, { id })),
+  }),
+  cancel: operation({
+    method: "post",
+    path: "/arm-comparisons/{id}/cancel",
+    summary: "Cancel it. An earlier report is kept",
+    response: armComparisonBody,
+    run: (context, { id }) => cancelArmComparison(context, { id }).then(() => getArmComparison(context, { id })),
+  }),
+  delete: operation({
+    method: "delete",
+    path: "/arm-comparisons/{id}",
+    summary: "Delete it. Its traces stay",
+    run: (context, { id }) => deleteArmComparison(context, { id }),
+  }),
+};

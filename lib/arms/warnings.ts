@@ -1,0 +1,82 @@
+import { formatCount, formatCountOf } from "@/lib/format";
+import { BASELINE_SPEC, prunesAny } from "@/lib/strategies/spec";
+import { MIN_TASKS } from "./contrast";
+import type { SetResult } from "./report";
+
+export const WARNING_KINDS = [
+  "overlap",
+  "models",
+  "tasks",
+  "outcomes",
+  "unpriced",
+  "estimated",
+  "small",
+  "prediction",
+] as const;
+
+type Kind = (typeof WARNING_KINDS)[number];
+
+function aboutTasks({ name, tasks, change, tracesWithoutTaskId }: SetResult, baseline: SetResult): string | false {
+  if (!change) return false;
+  const { paired, sharedTasks } = change;
+  if (!paired) {
+    const why =
+      tracesWithoutTaskId + baseline.tracesWithoutTaskId > 0
+        ? `${formatCountOf(tracesWithoutTaskId + baseline.tracesWithoutTaskId, "of their traces has", "of their traces have")} no task id`
+        : `they have ${sharedTasks === 0 ? "no task" : `only ${formatCountOf(sharedTasks, "task")}`} in common`;
+    return `${name} and ${baseline.name} are not paired, since ${why}. A difference may come from the work and not from the agent.`;
+  }
+  return (
+    sharedTasks < Math.max(tasks, baseline.tasks) &&
+    `${name} has ${formatCountOf(tasks, "task")} and ${baseline.name} has ${formatCount(baseline.tasks)}. Changes are over the ${formatCount(sharedTasks)} that both have, while each set's own figures cover all of its tasks.`
+  );
+}
+
+function aboutPrediction({ name, spec, change }: SetResult, baseline: SetResult): string | false {
+  if (!change || spec === null) return false;
+  if (prunesAny([spec]))
+    return `${name} has no prediction here, since replaying it takes LLMLingua's model. Replay the baseline in a comparison of its own.`;
+  return (
+    (baseline.spec ?? BASELINE_SPEC) !== BASELINE_SPEC &&
+    `${baseline.name} already ran under a strategy, so the prediction for ${name} applies one strategy on top of another.`
+  );
+}
+
+/** Each check gives a sentence about one set, or false. */
+const CHECKS: Record<Kind, (set: SetResult, baseline: SetResult) => string | false> = {
+  overlap: ({ name, change }, baseline) =>
+    change !== null &&
+    change.sharedTraces > 0 &&
+    `${formatCountOf(change.sharedTraces, "trace is", "traces are")} in both ${baseline.name} and ${name}, which makes them look more alike than they are.`,
+  models: ({ name, models }, baseline) =>
+    models.join() !== baseline.models.join() &&
+    `${name} used ${models.join(", ") || "an unnamed model"}, and ${baseline.name} used ${baseline.models.join(", ") || "an unnamed model"}. A difference may come from the model.`,
+  tasks: aboutTasks,
+  outcomes: ({ name, traces, scoredTraces }) =>
+    scoredTraces < traces &&
+    (scoredTraces === 0
+      ? `No trace of ${name} has an outcome, so its accuracy is unknown.`
+      : `${formatCount(traces - scoredTraces)} of the ${formatCount(traces)} traces of ${name} have no outcome and are left out of its accuracy, which is too high if they failed.`),
+  unpriced: ({ name, traces, unpricedTraces }) =>
+    unpricedTraces > 0 &&
+    `${name} has unpriced usage in ${formatCount(unpricedTraces)} of ${formatCountOf(traces, "trace")}, so tokens stand for its cost.`,
+  estimated: ({ name, estimatedCalls }) =>
+    estimatedCalls > 0 &&
+    `${name} has ${formatCountOf(estimatedCalls, "call")} without logged usage, whose tokens are estimated from the text.`,
+  small: ({ name, change }) => {
+    const tasks = change?.accuracy?.tasks ?? change?.tasks ?? MIN_TASKS;
+    return (
+      tasks < MIN_TASKS &&
+      `${name} is compared on only ${formatCountOf(tasks, "task")}. A verdict needs at least ${MIN_TASKS}.`
+    );
+  },
+  prediction: aboutPrediction,
+};
+
+/** Where the sets are not comparable, the gravest first. */
+export function warningsOf(sets: readonly SetResult[], baseline: SetResult): { kind: Kind; text: string }[] {
+  return WARNING_KINDS.flatMap((kind) => {
+    const text = sets.flatMap((set) => CHECKS[kind](set, baseline) || []).join(" ");
+    return text ? { kind, text } : [];
+  });
+}
