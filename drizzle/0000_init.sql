@@ -19,6 +19,7 @@ CREATE TABLE "arm_comparisons" (
 	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
 	"workspace_id" text NOT NULL,
 	"title" text NOT NULL,
+	"experiment_id" uuid,
 	"sets" jsonb NOT NULL,
 	"generated" boolean NOT NULL,
 	"status" text NOT NULL,
@@ -581,6 +582,7 @@ ALTER TABLE "action_checks" ADD CONSTRAINT "action_checks_workspace_id_workspace
 ALTER TABLE "action_checks" ADD CONSTRAINT "action_checks_comparison_id_comparisons_id_fk" FOREIGN KEY ("comparison_id") REFERENCES "public"."comparisons"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "action_checks" ADD CONSTRAINT "action_checks_created_by_users_id_fk" FOREIGN KEY ("created_by") REFERENCES "public"."users"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "arm_comparisons" ADD CONSTRAINT "arm_comparisons_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "arm_comparisons" ADD CONSTRAINT "arm_comparisons_experiment_id_experiments_id_fk" FOREIGN KEY ("experiment_id") REFERENCES "public"."experiments"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "arm_comparisons" ADD CONSTRAINT "arm_comparisons_created_by_users_id_fk" FOREIGN KEY ("created_by") REFERENCES "public"."users"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "accounts" ADD CONSTRAINT "accounts_user_id_users_id_fk" FOREIGN KEY ("user_id") REFERENCES "public"."users"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "members" ADD CONSTRAINT "members_workspace_id_workspaces_id_fk" FOREIGN KEY ("workspace_id") REFERENCES "public"."workspaces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -664,6 +666,7 @@ ALTER TABLE "written_texts" ADD CONSTRAINT "written_texts_workspace_id_workspace
 ALTER TABLE "written_texts" ADD CONSTRAINT "written_texts_trace_id_traces_id_fk" FOREIGN KEY ("trace_id") REFERENCES "public"."traces"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "action_checks_comparison_id_index" ON "action_checks" USING btree ("comparison_id");--> statement-breakpoint
 CREATE INDEX "arm_comparisons_workspace_id_created_at_index" ON "arm_comparisons" USING btree ("workspace_id","created_at");--> statement-breakpoint
+CREATE INDEX "arm_comparisons_experiment_id_index" ON "arm_comparisons" USING btree ("experiment_id");--> statement-breakpoint
 CREATE INDEX "accounts_user_id_index" ON "accounts" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "sessions_user_id_index" ON "sessions" USING btree ("user_id");--> statement-breakpoint
 CREATE INDEX "comments_review_id_index" ON "comments" USING btree ("review_id");--> statement-breakpoint

@@ -3,6 +3,7 @@ import type { ArmFigures, TrialRow } from "@/lib/arms/report";
 import type { TraceSet } from "@/lib/arms/sets";
 import { createdAt, instant, safeJson, safeText } from "../columns";
 import { authorId, workspaceId } from "./auth";
+import { experiments } from "./experiments";
 
 /** A comparison of sets of traces that really ran. Its figures move only when it is refreshed. */
 export const armComparisons = pgTable(
@@ -11,6 +12,8 @@ export const armComparisons = pgTable(
     id: uuid().primaryKey().defaultRandom(),
     workspaceId: workspaceId(),
     title: safeText().notNull(),
+    /** The gateway experiment whose arms it compares. */
+    experimentId: uuid().references(() => experiments.id, { onDelete: "set null" }),
     /** The baseline comes first. */
     sets: safeJson<TraceSet[]>().notNull(),
     /** It covers sample traces, and no others. */
@@ -30,5 +33,5 @@ export const armComparisons = pgTable(
     createdAt: createdAt(),
     computedAt: instant(),
   },
-  (table) => [index().on(table.workspaceId, table.createdAt)],
+  (table) => [index().on(table.workspaceId, table.createdAt), index().on(table.experimentId)],
 );

@@ -155,7 +155,7 @@ export function toReport(
     estimatedCalls: sum(baseline.map(({ tally }) => tally.estimatedCalls)),
     calibration,
     strategies,
-    models: distinct([...models, ...writerUse(request)]),
+    models: distinctUses([...models, ...writerUse(request)]),
     assumptions: assumptionsOf(request, traces, { strategies, models, calibration }),
   };
 }

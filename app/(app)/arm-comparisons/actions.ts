@@ -3,6 +3,7 @@
 import { redirect } from "next/navigation";
 import { countSet } from "@/lib/services/arm-comparisons/count";
 import { deleteArmComparison } from "@/lib/services/arm-comparisons/delete";
+import { openExperimentReport } from "@/lib/services/arm-comparisons/experiment";
 import { refreshArmComparison } from "@/lib/services/arm-comparisons/refresh";
 import { startArmComparison } from "@/lib/services/arm-comparisons/start";
 import { cancelArmComparison } from "@/lib/services/arm-comparisons/stop";
@@ -14,6 +15,12 @@ export async function askSetCount(input: Parameters<typeof countSet>[1]) {
 
 export async function beginArmComparison(input: Parameters<typeof startArmComparison>[1]) {
   const result = await act(startArmComparison, input);
+  if (result.ok) redirect(`/arm-comparisons/${result.value.id}`);
+  return result;
+}
+
+export async function showExperimentReport(experimentId: string) {
+  const result = await act(openExperimentReport, { id: experimentId });
   if (result.ok) redirect(`/arm-comparisons/${result.value.id}`);
   return result;
 }

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { exportArmComparison } from "@/lib/export/arm-comparison";
 import { download, EXPORT_TYPES, exportQuery } from "@/lib/export/download";
 import { deleteArmComparison } from "@/lib/services/arm-comparisons/delete";
+import { openExperimentReport } from "@/lib/services/arm-comparisons/experiment";
 import { getArmComparison, listArmTrials } from "@/lib/services/arm-comparisons/get";
 import { listArmComparisons } from "@/lib/services/arm-comparisons/list";
 import { refreshArmComparison } from "@/lib/services/arm-comparisons/refresh";
@@ -28,6 +29,13 @@ export const armComparisons = {
     status: 201,
     response: armComparisonBody,
     run: async (context, { body }) => getArmComparison(context, await startArmComparison(context, body)),
+  }),
+  ofExperiment: operation({
+    method: "post",
+    path: "/experiments/{id}/report",
+    summary: "Get the comparison of an experiment's arms, and start it if there is none",
+    response: armComparisonBody,
+    run: async (context, { id }) => getArmComparison(context, await openExperimentReport(context, { id })),
   }),
   get: operation({
     method: "get",

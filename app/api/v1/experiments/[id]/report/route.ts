@@ -1,0 +1,3 @@
+import { armComparisons } from "@/lib/api/operations/arm-comparisons";
+
+export const POST = armComparisons.ofExperiment.handler;
