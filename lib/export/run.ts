@@ -4,7 +4,7 @@ import { agentNames } from "@/lib/runs/cast";
 import { describeEarlyEnd } from "@/lib/runs/ending";
 import type { RunReport } from "@/lib/runs/report";
 import type { ArmResult } from "@/lib/runs/results";
-import { formatPoints } from "@/lib/runs/verdict";
+import { describeRewrites, formatPoints } from "@/lib/runs/verdict";
 import { ServiceError } from "@/lib/services/error";
 import { type EpisodeRun, getRun } from "@/lib/services/runs/get";
 import { listRunSteps } from "@/lib/services/runs/steps";
@@ -54,12 +54,6 @@ function markdownRow({ label, detail, horizon, accuracy, difference, perEpisode,
     perEpisode ? formatUsd(perEpisode.costUsd) : "",
     formatCount(episodes.scored),
   ];
-}
-
-function describeRewrites({ label, horizon, rewrites }: ArmResult): string | null {
-  if (!rewrites) return null;
-  const why = rewrites.rejected > 0 ? `: ${describeRejections(rewrites)}` : "";
-  return `${label}, at ${formatCountOf(horizon, "step")}: ${formatCount(rewrites.rejected)} of ${formatCountOf(rewrites.asked, "rewrite")} rejected${why}.`;
 }
 
 function markdownOf(run: EpisodeRun, { verdicts, results }: RunReport): string {

@@ -1,5 +1,6 @@
-import { formatChange, formatCountOf, formatPercent } from "@/lib/format";
+import { formatChange, formatCount, formatCountOf, formatPercent } from "@/lib/format";
 import { relativeChange } from "@/lib/stats/basics";
+import { describeRejections } from "@/lib/writing/reasons";
 import { type Difference, NO_WORSE_MARGIN } from "./accuracy";
 import type { ArmResult } from "./results";
 
@@ -19,6 +20,12 @@ export function formatPoints(difference: number): string {
 
 function describeDifference({ mean, low, high, pairs }: Difference): string {
   return `${formatPoints(mean)} points (95% interval ${formatPoints(low)} to ${formatPoints(high)}, over ${formatCountOf(pairs, "paired episode")})`;
+}
+
+export function describeRewrites({ label, horizon, rewrites }: ArmResult): string | null {
+  if (!rewrites) return null;
+  const why = rewrites.rejected > 0 ? `: ${describeRejections(rewrites)}` : "";
+  return `${label}, at ${formatCountOf(horizon, "step")}: ${formatCount(rewrites.rejected)} of ${formatCountOf(rewrites.asked, "rewrite")} rejected${why}.`;
 }
 
 /** `arms` are one model's at one length. Where the model has no price, tokens stand for cost. */

@@ -46,12 +46,24 @@ const EXAMPLE = {
   tokens: 24,
 };
 
-/** A worked example comes before the real request: small models follow it better than any instruction. */
+const SUM = {
+  reasoning:
+    "The disk holds 500 files and 420 of them are copied, so what is left to copy is 500 - 420 = 80. I do not know yet how fast the link is, so I will measure that with test_link.",
+  keep: ["test_link", "500", "420", "80"],
+  tools: ["test_link"],
+  tokens: 25,
+};
+
+/** Worked examples come before the real request: small models follow them better than any instruction. */
 export const EXAMPLES: Record<RewriteStyle, { brief: Brief; reply: string }[]> = {
   record: [
     {
       brief: { ...EXAMPLE, style: "record", calls: ['read_config {"job":"job_71"}'] },
       reply: "job_71 failed after 45 seconds. Timeout? Next: read_config.",
+    },
+    {
+      brief: { ...SUM, style: "record", calls: ['test_link {"host":"backup"}'] },
+      reply: "500 - 420 = 80 files left. Next: test_link.",
     },
   ],
   paraphrase: [
@@ -59,6 +71,11 @@ export const EXAMPLES: Record<RewriteStyle, { brief: Brief; reply: string }[]> =
       brief: { ...EXAMPLE, style: "paraphrase", calls: [] },
       reply:
         "According to the log, job_71 broke down after 45 seconds. It may or may not be a timeout, so its settings are the first thing to check. I will view them with read_config.",
+    },
+    {
+      brief: { ...SUM, style: "paraphrase", calls: [] },
+      reply:
+        "Since the disk holds 500 files and 420 are already copied, that leaves 500 - 420 = 80 still to copy. The speed of the link is unknown to me so far, and I will use test_link to find it out.",
     },
   ],
 };

@@ -1,3 +1,5 @@
+import { fields } from "@/lib/importers/fields";
+import { objectsIn } from "@/lib/runs/reply";
 import type { WriteRequest } from "@/lib/strategies/types";
 import { type PromptBlock, totalTokens } from "@/lib/trace/prompt-block";
 import { maskSecrets } from "@/lib/trace/secrets";
@@ -30,13 +32,20 @@ export function scaleOf({ sources }: ReasoningRequest): number {
   return totalTokens(sources) / Math.max(1, textTokens(sources.map(({ text }) => text).join("\n")));
 }
 
+/** A run's agent wraps its arguments in an action, which a small compressor would copy. */
+function argumentsOf({ tool, text }: PromptBlock): string {
+  const action = fields(fields(objectsIn(text)[0]?.value).action);
+  return action.tool === tool && action.input ? JSON.stringify(action.input) : text;
+}
+
 /** All that a compressor is told, with secrets masked. The fidelity check reads the same. */
 export function briefOf(request: ReasoningRequest): Brief {
   const { style, sources, calls, budgetTokens } = request;
   const reasoning = maskedText(sources);
   const { numbers, identifiers } = termsOf(reasoning);
   const tools = [...new Set(calls.flatMap(({ tool }) => (tool ? maskSecrets(tool).text : [])))];
-  const describe = (call: PromptBlock) => maskSecrets(`${call.tool ?? ""} ${call.text}`).text.slice(0, CALL_CHARS);
+  const describe = (call: PromptBlock) =>
+    maskSecrets(`${call.tool ?? ""} ${argumentsOf(call)}`).text.slice(0, CALL_CHARS);
   return {
     style,
     reasoning,

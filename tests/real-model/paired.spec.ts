@@ -4,7 +4,7 @@ import { test } from "./llama";
 test("a real model gives at least 20 valid pairs, from the browser", async ({ signedIn: page, llama }, testInfo) => {
   await page.goto("/runs/new/paired");
   await page.getByRole("button", { name: /^Short generated tasks/ }).click();
-  await page.getByLabel("Histories for each model").fill(process.env.HISTORIES ?? "40");
+  await page.getByLabel("Histories for each model").fill(process.env.HISTORIES ?? "24");
   await page.getByLabel("Steps to reach an answer").fill("1");
   await page.getByLabel("Model name").fill(llama.model);
   await page.getByLabel("Temperature").fill("0");

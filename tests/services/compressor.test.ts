@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { download } from "@/lib/export/download";
 import { exportRun } from "@/lib/export/run";
+import { quoteRun } from "@/lib/services/runs/estimate";
 import { startPaired } from "@/lib/services/runs/paired";
 import { startRun } from "@/lib/services/runs/start";
 import { saveTaskFile } from "@/lib/services/runs/task-files";
@@ -107,6 +108,16 @@ test("spend and time include the rewrites", async () => {
   });
   expect(spentUsd).toEqual(total);
   expect(report.results[0].timeMs).toBeGreaterThan(3 * 190);
+});
+
+test("the estimate counts a record at the length asked for, and not at the limit on a reply", async () => {
+  const { context, request } = await setUp();
+  const tokensOf = async (spec) =>
+    (await quoteRun(context, { ...request, plan: { environment: "tasks", specs: [spec], steps: [2] } })).tokens;
+  // One rewrite: a brief of 200 tokens with its instructions, and a record of at most 60.
+  const extra = (await tokensOf("rewrite-reasoning")) - (await tokensOf("full-history"));
+  expect(extra).toBeGreaterThan(200);
+  expect(extra).toBeLessThan(600);
 });
 
 test("the cap stops a compressor that costs more than its agent", async () => {

@@ -8,7 +8,7 @@ import { type EpisodeResult, executeRun } from "@/lib/runs/execute";
 import { episodesOf, MAX_EPISODES, type RunPlan, runPlan } from "@/lib/runs/plan";
 import { environmentNamed, isReference, prepareRun } from "@/lib/runs/prepare";
 import { type ArmResult, toArmResults } from "@/lib/runs/results";
-import { formatPoints, runVerdicts } from "@/lib/runs/verdict";
+import { describeRewrites, formatPoints, runVerdicts } from "@/lib/runs/verdict";
 import { parseOptions } from "@/lib/strategies/spec";
 import { formatRange } from "@/lib/verdict/sentence";
 import { type ConnectionFlags, connect } from "../connect";
@@ -112,6 +112,7 @@ function printArms(results: ArmResult[], { priceAs, models }: RunPlan): void {
     ),
   );
   for (const { model, headline, sentence } of runVerdicts(results)) printLine(`\n${model}: ${headline}. ${sentence}`);
+  for (const result of results) if (result.rewrites) printLine(`\n${result.model}: ${describeRewrites(result)}`);
   if (models.some(isReference))
     printLine(
       `\nreference is a rule-based agent, not a language model. Its cost is simulated at the prices of ${priceAs}.`,

@@ -72,3 +72,8 @@ test("a secret is neither sent nor asked for, even where a long call is cut in t
   expect(JSON.stringify(writerRequest(requestOf(options)))).not.toContain("sk-ant");
   expect(judge("Key known. read_file.", options)).not.toHaveProperty("rejected");
 });
+
+test("the next action of a run's agent is shown without the JSON that wraps it", () => {
+  const call = JSON.stringify({ action: { tool: "read_file", input: { path: "cards.py" } } });
+  expect(writerRequest(requestOf({ call }))).toEqual(writerRequest(requestOf()));
+});
