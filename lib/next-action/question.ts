@@ -10,11 +10,18 @@ import type { Likeness } from "./agreement";
 /** Room for a model that thinks first, or whose action writes a file. */
 export const ACTION_TOKENS = 2000;
 
-const FORMAT = '{"tool": "<name>", "input": {<arguments>}}';
+const QUESTION = 'Write the next tool call as one JSON object with the keys "tool" and "input", and nothing else.';
 
 export interface NextAction {
   tool: string;
   input: Record<string, unknown>;
+}
+
+/** Small models copy the form of the calls that they have read, and would copy a placeholder in a template too. */
+function inReplyForm(block: PromptBlock): PromptBlock {
+  if (block.kind !== "tool-call" || !block.tool) return block;
+  const input = block.text.trimStart().startsWith("{") ? block.text : JSON.stringify({ text: block.text });
+  return { ...block, tool: undefined, text: `{"tool":${JSON.stringify(block.tool)},"input":${input}}` };
 }
 
 /** The prompt goes as a transcript, since no log holds all that its provider would need to take it as it was sent. */
@@ -25,7 +32,7 @@ export function actionRequest(blocks: readonly PromptBlock[], tools: string[]): 
       { role: "system", content: system },
       {
         role: "user",
-        content: `${transcript(blocks)}\n\nWhat is your next tool call? Reply with JSON alone: ${FORMAT}`,
+        content: `${transcript(blocks.map(inReplyForm))}\n\n${QUESTION}`,
       },
     ],
     cacheAfter: [],

@@ -9,16 +9,13 @@ const SPECS = {
   state: "state:cap=120",
 };
 
-test("a real model writes summaries, records and patches, and chooses next actions, from the browser", async ({
-  signedIn: page,
-  llama,
-}, testInfo) => {
-  async function report(name) {
-    await page.screenshot({ path: testInfo.outputPath(`${name}.png`), fullPage: true });
-    console.log(`## ${name}\n${await page.getByRole("main").innerText()}`);
-  }
+for (const [name, spec] of Object.entries(SPECS)) {
+  test(`a real model writes a comparison's ${name} from the browser`, async ({ signedIn: page, llama }, testInfo) => {
+    async function report(title) {
+      await page.screenshot({ path: testInfo.outputPath(`${title}.png`), fullPage: true });
+      console.log(`## ${title}\n${await page.getByRole("main").innerText()}`);
+    }
 
-  for (const [name, spec] of Object.entries(SPECS)) {
     await openWriterForm(page, spec, "llama.cpp", llama.model);
     await page.getByLabel("Temperature").fill("0");
     if (name === "state") {
@@ -43,5 +40,5 @@ test("a real model writes summaries, records and patches, and chooses next actio
     await written.getByRole("link").click();
     await expect(page.getByRole("heading", { name: "What the writer wrote" })).toBeVisible();
     await report(`${name}-step`);
-  }
-});
+  });
+}
