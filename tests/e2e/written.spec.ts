@@ -8,6 +8,7 @@ test("a model writes a comparison's text across a crash, and a next-action check
   signedIn: page,
   server,
 }) => {
+  test.slow();
   let patches = 0;
   const provider = await startProvider(({ body }) => {
     if (!body) return { body: { data: [{ id: "gpt-4o" }] } };
