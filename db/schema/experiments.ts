@@ -1,5 +1,5 @@
 import { boolean, index, integer, pgTable, primaryKey, smallint, text, unique, uuid } from "drizzle-orm/pg-core";
-import type { Answer, Arm, ExperimentStatus, Flag } from "@/lib/gateway/types";
+import type { Answer, Arm, CallStatus, ExperimentStatus, Flag } from "@/lib/gateway/types";
 import type { StateSchema } from "@/lib/writing/state-schema";
 import type { ChosenModel } from "@/lib/writing/write";
 import { createdAt, safeJson, safeText } from "../columns";
@@ -77,7 +77,7 @@ export const conversationCalls = pgTable(
     /** A piece of a reply that may be the agent's own summary, masked. */
     excerpt: safeText(),
     idleSeconds: integer(),
-    status: text().$type<"pending" | "answered" | "interrupted" | "failed">().notNull().default("pending"),
+    status: text().$type<CallStatus>().notNull().default("pending"),
     /** Null unless the provider began a reply. */
     answer: safeJson<Answer>(),
     flags: safeJson<Flag[]>().notNull(),
@@ -100,6 +100,9 @@ export const conversationBlocks = pgTable(
     key: text().notNull(),
     /** The size that strategies see. It is fixed, so that they decide alike at every request. */
     tokens: integer().notNull(),
+    /** Its o200k count. */
+    plainTokens: integer().notNull(),
+    secrets: integer().notNull(),
     /** A `Draft`, with secrets masked. */
     json: text().notNull(),
   },

@@ -4,6 +4,7 @@ import type { Described } from "./operation";
 import { actionChecks } from "./operations/action-checks";
 import { armComparisons } from "./operations/arm-comparisons";
 import { comparisons } from "./operations/comparisons";
+import { experiments, gatewayEndpoints } from "./operations/experiments";
 import { otlp } from "./operations/otlp";
 import { connections, runs } from "./operations/runs";
 import { traces } from "./operations/traces";
@@ -17,6 +18,8 @@ const GROUPS: Record<string, Record<string, Described>> = {
   runs,
   connections,
   otlp,
+  experiments,
+  gateway: gatewayEndpoints,
 };
 
 function toSchema(schema: z.ZodType, io: "input" | "output") {

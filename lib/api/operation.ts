@@ -8,7 +8,7 @@ const MAX_JSON_BYTES = 1_000_000;
 
 /** What the OpenAPI document says of a route. */
 export interface Described {
-  method: "get" | "post" | "delete";
+  method: "get" | "post" | "patch" | "delete";
   /** Below /api/v1, with `{id}` for an id. */
   path: string;
   summary: string;

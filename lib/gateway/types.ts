@@ -10,6 +10,9 @@ export const EXPERIMENT_STATUSES = ["running", "paused", "ended"] as const;
 
 export type ExperimentStatus = (typeof EXPERIMENT_STATUSES)[number];
 
+/** `interrupted`: the agent did not get a whole reply. `failed`: the provider began none. */
+export type CallStatus = "pending" | "answered" | "interrupted" | "failed";
+
 /** What can go wrong with a call, and what it means for the measurement. */
 export const FLAGS = {
   "strategy-failed": "The strategy failed, so the original request was sent.",
@@ -31,7 +34,6 @@ export interface Answer {
   prompt: string[];
   reply: Draft[];
   facts: CallFacts;
-  latencyMs: number;
-  /** The provider's tokens to each o200k token, where the call tells. */
-  scale: number | null;
+  /** The provider's tokens to each o200k token. */
+  scale: number;
 }

@@ -1,7 +1,8 @@
 import { gzipSync } from "node:zlib";
 import { masksSecrets } from "@/lib/settings";
+import type { Draft } from "@/lib/trace/builder";
 import { maskSecrets, maskTrace } from "@/lib/trace/secrets";
-import { countBlocks } from "@/lib/trace/tokens";
+import { countBlocks, textTokens } from "@/lib/trace/tokens";
 import type { Trace } from "@/lib/trace/types";
 
 const MASKS = masksSecrets(process.env);
@@ -24,4 +25,12 @@ export function packFile(bytes: Uint8Array): Uint8Array {
     packed.push(gzipSync(MASKS ? maskSecrets(new TextDecoder().decode(slice)).text : slice));
   }
   return Buffer.concat(packed);
+}
+
+/** Counts blocks as they are, then masks them. */
+export function maskDrafts(drafts: Draft[]): { draft: Draft & { tokens: number }; secrets: number }[] {
+  return drafts.map((draft) => {
+    const { text, count } = MASKS ? maskSecrets(draft.text) : { text: draft.text, count: 0 };
+    return { draft: { ...draft, text, tokens: draft.tokens ?? textTokens(draft.text) }, secrets: count };
+  });
 }

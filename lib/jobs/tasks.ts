@@ -3,7 +3,9 @@ import { reportRun } from "@/lib/runs/report";
 import { generateSamples } from "@/lib/samples";
 import { findChangedSteps, putQuestions } from "./action-tasks";
 import { ARM_TASKS } from "./arm-tasks";
+import { buildConversation } from "./gateway-tasks";
 import { importUpload, joinPacked } from "./import-upload";
+import { maskDrafts } from "./masking";
 import { PAIRED_TASKS } from "./paired-tasks";
 import { checkPlan, checkTaskFile, estimatePlan } from "./plan-run";
 import { playEpisodes, playPairs } from "./play-run";
@@ -23,6 +25,8 @@ export const TASKS = {
   importUpload,
   joinPacked,
   readBatch,
+  maskDrafts,
+  buildConversation,
   pricePacked,
   exportPacked,
   profilePacked,

@@ -26,7 +26,11 @@ const BYTES_PER_TOKEN = 2;
 const FRAMING_TOKENS = 1000;
 
 export function worstCase({ messages, tools, maxOutputTokens }: ModelRequest, model: string, prices: PriceBook): Spend {
-  const input = Math.ceil(Buffer.byteLength(JSON.stringify([messages, tools])) / BYTES_PER_TOKEN) + FRAMING_TOKENS;
+  return worstOf(Buffer.byteLength(JSON.stringify([messages, tools])), maxOutputTokens, model, prices);
+}
+
+export function worstOf(promptBytes: number, maxOutputTokens: number, model: string, prices: PriceBook): Spend {
+  const input = Math.ceil(promptBytes / BYTES_PER_TOKEN) + FRAMING_TOKENS;
   const card = prices.ratesAt(model, Date.now());
   const rates = card && ratesFor(card, input);
   const usd = rates

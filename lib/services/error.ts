@@ -1,4 +1,5 @@
-export type ServiceErrorCode = "unauthorized" | "forbidden" | "not-found" | "invalid" | "too-large" | "unsupported";
+export type ServiceErrorCode =
+  "unauthorized" | "forbidden" | "not-found" | "invalid" | "too-large" | "unsupported" | "over-cap" | "unreachable";
 
 /** A refusal whose message is written for the user. Any other error is a fault, and its message is only logged. */
 export class ServiceError extends Error {

@@ -9,7 +9,9 @@ export function apiRoute<Params = Record<string, string>>(
   handle: (context: Context, request: Request, params: Params) => Promise<Response | object>,
 ) {
   return async (request: Request, { params }: { params: Promise<Params> }): Promise<Response> => {
-    const key = request.headers.get("authorization")?.match(/^Bearer +(\S+)$/i)?.[1];
+    // Anthropic's SDKs send it as `x-api-key`.
+    const key =
+      request.headers.get("authorization")?.match(/^Bearer +(\S+)$/i)?.[1] ?? request.headers.get("x-api-key");
     const response = await respond(async () => {
       if (!key) throw new ServiceError("unauthorized", "Send an API key in the header `Authorization: Bearer <key>`.");
       const { db, queue, threads, outbound, scorer, secret } = currentRuntime();

@@ -4,11 +4,13 @@ import { ServiceError, type ServiceErrorCode } from "@/lib/services/error";
 const STATUS: Record<ServiceErrorCode | "internal", number> = {
   invalid: 400,
   unauthorized: 401,
+  "over-cap": 402,
   forbidden: 403,
   "not-found": 404,
   "too-large": 413,
   unsupported: 415,
   internal: 500,
+  unreachable: 502,
 };
 
 /** Answers with the handler's own Response, its result as JSON, or `{ error: { code, message } }`. None is cached. */
@@ -18,7 +20,7 @@ export async function respond(handle: () => Promise<unknown>): Promise<Response>
     return Response.json({ error: { code, message: userMessage(error) } }, { status: STATUS[code] });
   });
   const response = result instanceof Response ? result : Response.json(result);
-  response.headers.set("cache-control", "no-store");
+  if (!response.headers.get("cache-control")?.includes("no-store")) response.headers.set("cache-control", "no-store");
   return response;
 }
 

@@ -5,7 +5,7 @@ import { amount, count, type Fields, fields, isFields, jsonText, list, text, tim
 import { contentBlocks, inclusiveUsage, markInjected, resultBlocks, sealedReasoning, toolCall } from "./shared";
 
 // These models show a summary of their reasoning at most, and take it back only as they issued it.
-const SEALING_MODELS = /claude|gemini|(^|\/)(gpt-(?!oss)|o\d)/i;
+export const SEALING_MODELS = /claude|gemini|(^|\/)(gpt-(?!oss)|o\d)/i;
 
 /** The blocks of a Chat Completions message that is not a reply. `opening` holds until the conversation starts. */
 export function chatInputBlocks(message: Fields, opening: boolean): Draft[] {

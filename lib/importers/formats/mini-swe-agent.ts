@@ -5,7 +5,7 @@ import { markInjected, resultBlocks, toolCall } from "../dialects/shared";
 import { amount, type Fields, fields, list, text, time } from "../fields";
 import type { Format, Reading } from "../format";
 
-const OPENING_FENCE = /```(?:bash|mswea_bash_command)[ \t]*\r?\n/;
+export const OPENING_FENCE = /```(?:bash|mswea_bash_command)[ \t]*\r?\n/;
 const CLOSING_FENCE = "\n```";
 
 export const miniSweAgent: Format = {

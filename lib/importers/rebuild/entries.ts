@@ -49,7 +49,7 @@ export function toEntries(drafts: readonly Draft[], earlier: readonly Entry[] = 
   return entries;
 }
 
-function keyOf({ kind, tool, text }: Draft): string {
+export function keyOf({ kind, tool, text }: Draft): string {
   return kind === "tool-call" ? `${kind}:${tool}:${canonical(text)}` : `${kind}:${text.trim()}`;
 }
 

@@ -102,7 +102,7 @@ async function addVersion(turn: Turn, trace: { id: string; versionId: string }, 
 }
 
 /** A live session makes many versions. Each is kept for a while, since a review or a page may be about to read it. */
-async function dropUnusedVersions({ db, workspaceId }: Turn): Promise<void> {
+export async function dropUnusedVersions({ db, workspaceId }: Turn): Promise<void> {
   const uses = db
     .select({ id: comparisonTraces.versionId })
     .from(comparisonTraces)

@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { vi } from "vitest";
 import { members, sessions } from "@/db/schema/auth";
+import { conversations } from "@/db/schema/experiments";
 import { reviews } from "@/db/schema/reviews";
 import { liveTraces } from "@/db/schema/spans";
 import { authApi } from "@/lib/auth/auth";
@@ -14,6 +15,7 @@ import { listComments } from "@/lib/services/comments/list";
 import { getComparison } from "@/lib/services/comparisons/get";
 import { startComparison } from "@/lib/services/comparisons/start";
 import { saveConnection } from "@/lib/services/connections/save";
+import { createExperiment } from "@/lib/services/experiments/create";
 import { acceptAsNewAccount } from "@/lib/services/invitations/accept";
 import { createInvitation } from "@/lib/services/invitations/create";
 import { receiveSpans } from "@/lib/services/otlp/receive";
@@ -54,6 +56,14 @@ export const TASKS = {
       answer: "4",
     }),
   ),
+};
+export const EXPERIMENT = {
+  model: "small",
+  arms: [
+    { name: "a", spec: "as-recorded" },
+    { name: "b", spec: "mask" },
+  ],
+  maxUsd: 1,
 };
 export const FREE_RUN = {
   agents: [{ model: "reference" }],
@@ -157,13 +167,18 @@ export async function furnish(founder: Context, providerUrl: string) {
     baseUrl: providerUrl,
   });
   const pending = await pendingWork(owner, work, connection);
+  const { id: experiment } = await createExperiment(owner, { ...EXPERIMENT, name: MARKER, connectionId: connection });
+  const [{ id: conversation }] = await owner.db
+    .insert(conversations)
+    .values({ workspaceId: owner.workspaceId, experimentId: experiment, arm: 0, taskId: MARKER, building: true })
+    .returning();
   const subject = { kind: "comparison", id: work.comparison } as const;
   await addComment(people.member.context, { ...subject, body: MARKER });
   const { digest } = await previewShare(owner, subject);
   const share = await createShare(owner, { ...subject, digest, title: MARKER, days: null });
   const invitation = await createInvitation(owner, { label: MARKER, role: "member", days: 1 });
   const home = {
-    ...{ ...work, ...pending, digest, providerUrl },
+    ...{ ...work, ...pending, experiment, conversation, digest, providerUrl },
     workspace: owner.workspaceId,
     founder: founder.actor.userId,
     member: people.member.userId,

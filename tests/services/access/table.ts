@@ -1,6 +1,6 @@
 import type { Role } from "@/lib/auth/roles";
 import { chatLog } from "../../logs";
-import { FREE_RUN, type Home, JANUARY, SPANS, TASKS, TWO_SETS } from "./home";
+import { EXPERIMENT, FREE_RUN, type Home, JANUARY, SPANS, TASKS, TWO_SETS } from "./home";
 
 /**
  * Who may call it: a role, or
@@ -38,6 +38,9 @@ const deciding = (h: Home) => ({
   day: JANUARY.to,
 });
 const connecting = (h: Home) => ({ id: h.connection, provider: "openai-compatible", baseUrl: h.providerUrl });
+const experimenting = (h: Home) => ({ ...EXPERIMENT, name: "Masking", connectionId: h.connection });
+const experiment = (h: Home) => ({ id: h.experiment });
+const pausing = (h: Home) => ({ id: h.experiment, status: "paused" });
 const paidRun = (h: Home) => ({
   agents: [{ connectionId: h.connection, model: "small" }],
   plan: { ...FREE_RUN.plan, maxUsd: 1 },
@@ -57,6 +60,15 @@ function form(fields: Record<string, string>) {
 
 /** The input is the service's own. */
 const service: Record<string, Row> = {
+  createExperiment: ["member", experimenting],
+  listExperiments: ["viewer"],
+  getExperiment: ["viewer", experiment],
+  updateExperiment: ["member", pausing],
+  deleteExperiment: ["member", experiment],
+  relayRequest: ["member", (h) => ({ id: h.experiment, path: ["models"], request: new Request("http://localhost") })],
+  buildTrace: ["member", (h) => ({ id: h.conversation })],
+  failBuild: ["member", (h) => ({ id: h.conversation })],
+
   changePassword: ["self", (h) => ({ current: h.password, password: "another one", sessionId: h.viewerSession })],
   createApiKey: ["self", () => ({ name: "CI" })],
   listApiKeys: ["viewer"],
@@ -174,6 +186,10 @@ const service: Record<string, Row> = {
 
 /** The input is the list of arguments. */
 const action: Record<string, Row> = {
+  beginExperiment: ["member", (h) => [experimenting(h)]],
+  changeExperiment: ["member", (h) => [pausing(h)]],
+  removeExperiment: ["member", (h) => [h.experiment]],
+
   joinAsNewAccount: ["secret", (h) => form({ ...NEWCOMER, invitation: h.invitationToken })],
   joinAsSignedIn: ["secret", (h) => form({ invitation: h.invitationToken })],
   setUp: ["anyone", () => form(NEWCOMER), /already has an owner/],
@@ -289,6 +305,17 @@ const route: Record<string, Row> = {
   "GET /api/v1/runs/[id]/episodes": ["viewer", (h) => ({ id: h.run })],
   "GET /api/v1/runs/[id]/export": ["viewer", (h) => ({ id: h.run, query: "format=steps" })],
   "GET /api/v1/runs/[id]/steps": ["viewer", (h) => ({ id: h.run })],
+
+  "GET /api/v1/experiments": ["viewer"],
+  "POST /api/v1/experiments": ["member", (h) => ({ body: experimenting(h) })],
+  "GET /api/v1/experiments/[id]": ["viewer", experiment],
+  "PATCH /api/v1/experiments/[id]": ["member", (h) => ({ id: h.experiment, body: { maxUsd: 2 } })],
+  "DELETE /api/v1/experiments/[id]": ["member", experiment],
+  "GET /api/v1/gateway/[id]/[...path]": ["member", (h) => ({ id: h.experiment, path: ["models"] })],
+  "POST /api/v1/gateway/[id]/[...path]": [
+    "member",
+    (h) => ({ id: h.experiment, path: ["messages", "count_tokens"], body: { model: "small", messages: [] } }),
+  ],
 
   "GET /api/v1/[[...unknown]]": NO_ROUTE,
   "POST /api/v1/[[...unknown]]": NO_ROUTE,

@@ -1,0 +1,23 @@
+"use server";
+
+import { redirect } from "next/navigation";
+import { createExperiment } from "@/lib/services/experiments/create";
+import { deleteExperiment } from "@/lib/services/experiments/delete";
+import { updateExperiment } from "@/lib/services/experiments/update";
+import { act, actAndRefresh } from "@/lib/web/action";
+
+export async function beginExperiment(input: Parameters<typeof createExperiment>[1]) {
+  const result = await act(createExperiment, input);
+  if (result.ok) redirect(`/gateway/${result.value.id}`);
+  return result;
+}
+
+export async function changeExperiment(input: Parameters<typeof updateExperiment>[1]) {
+  return actAndRefresh(updateExperiment, input);
+}
+
+export async function removeExperiment(id: string) {
+  const result = await act(deleteExperiment, { id });
+  if (result.ok) redirect("/gateway");
+  return result;
+}

@@ -1,0 +1,5 @@
+import { experiments } from "@/lib/api/operations/experiments";
+
+export const GET = experiments.get.handler;
+export const PATCH = experiments.update.handler;
+export const DELETE = experiments.delete.handler;

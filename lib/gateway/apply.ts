@@ -1,0 +1,69 @@
+import { catalogueWindowTokens } from "@/lib/billing/catalogue";
+import { modelRules } from "@/lib/billing/model-rules";
+import { submit } from "@/lib/replay/acceptance";
+import { compact, freshMemory, receive } from "@/lib/strategies/compact";
+import type { Strategy } from "@/lib/strategies/spec";
+import type { Rejection, WriteRequest, Written } from "@/lib/strategies/types";
+import { Prompt } from "@/lib/trace/prompt";
+import type { PromptBlock } from "@/lib/trace/prompt-block";
+import type { History, Piece } from "./history";
+
+/** What must be the same at every request of a conversation, for the strategy to decide the same. */
+export interface Host {
+  tokensOf(piece: Piece): number;
+  /** The pause before the call whose history ended with this piece. */
+  idleSecondsAt(piece: Piece): number | null;
+  /** `isPast`: the text is for the prompt of an earlier step. */
+  write(request: WriteRequest, place: { prompt: Prompt; isPast: boolean }): Promise<Written | Rejection>;
+}
+
+export interface Applied {
+  blocks: readonly PromptBlock[];
+  breakpoints: number[];
+  /** For each piece of rewritten reasoning, the id of the piece that it stands for. */
+  origins: Map<number, number>;
+}
+
+function toBlock(pieces: readonly Piece[], id: number, piece: Piece, tokens: number): PromptBlock {
+  const { draft, step, answers } = piece;
+  const { ref: _, ...block } = draft;
+  // An attached image is part of a request, which no strategy may take from it.
+  const kind = block.kind === "image" && answers === undefined ? "user" : block.kind;
+  return { ...block, kind, id, step, tokens, answers, tool: block.tool ?? pieces[answers ?? -1]?.draft.tool };
+}
+
+/**
+ * Runs a strategy over a history from its first step. The outcome depends only on the history and the host, so a retry,
+ * a rewind or the agent's own compaction needs no care, and any process can serve any request.
+ */
+export async function applyStrategy(
+  strategy: Strategy,
+  { pieces, model }: Pick<History, "pieces" | "model">,
+  host: Host,
+): Promise<Applied> {
+  const [prompt, memory, origins] = [new Prompt(), freshMemory(), new Map<number, number>()];
+  const windowTokens = catalogueWindowTokens(model);
+  const { reasoning } = modelRules(model);
+  let breakpoints: number[] = [];
+  for (const [id, piece] of pieces.entries()) {
+    receive(prompt, [toBlock(pieces, id, piece, host.tokensOf(piece))]);
+    const { step } = piece;
+    if (pieces[id + 1]?.step === step) continue;
+
+    const idleSeconds = host.idleSecondsAt(piece);
+    const compacting = compact(strategy, memory, { step, prompt, windowTokens, idleSeconds });
+    let next = compacting.next();
+    while (!next.done) {
+      const request = next.value;
+      const written = await host.write(request, { prompt, isPast: id < pieces.length - 1 });
+      const source = request.sources[0]?.id ?? -1;
+      if (request.task === "reasoning" && !("rejected" in written))
+        origins.set(memory.lastWrittenId - 1, origins.get(source) ?? source);
+      next = compacting.next(written);
+    }
+    if (!strategy.traits.restates && submit(prompt, next.value, reasoning) === "rejected")
+      throw new Error(`${model} refuses a tool loop whose reasoning was left out.`);
+    breakpoints = next.value.breakpoints;
+  }
+  return { blocks: prompt.blocks, breakpoints, origins };
+}

@@ -1,0 +1,81 @@
+import { chatInputBlocks, chatReplyBlocks } from "@/lib/importers/dialects/openai-chat";
+import { contentBlocks, parts, resultBlocks, sealedReasoning } from "@/lib/importers/dialects/shared";
+import { type Fields, fields, list } from "@/lib/importers/fields";
+import { asContent, foundIn, foundInResult, marked, resultContent } from "./content";
+import type { Dialect, Found, Kept } from "./dialect";
+
+const isResult = ({ role }: Fields) => role === "tool" || role === "function";
+
+/** OpenRouter and LiteLLM carry reasoning's signatures beside its text. */
+const isSigned = ({ reasoning_details, thinking_blocks }: Fields) =>
+  [...list(reasoning_details), ...list(thinking_blocks)].map(fields).some(({ signature, data }) => signature || data);
+
+function readReply(message: Fields, model: string): Found[] {
+  const { reasoning, reasoning_content, tool_calls, function_call } = message;
+  const facts = { model, usage: null };
+  const [plain] = chatReplyBlocks({ reasoning, reasoning_content }, facts);
+  const thought = isSigned(message) ? sealedReasoning(plain?.text ?? "") : plain;
+  return [
+    ...(thought ? [{ draft: thought, slot: "reasoning" }] : []),
+    ...parts(message.content || null).map((part, index) =>
+      foundIn(part, contentBlocks([part], "text")[0], `${index}`, "text"),
+    ),
+    ...chatReplyBlocks({ tool_calls, function_call }, facts).map((draft, index) => ({ draft, slot: `call ${index}` })),
+  ];
+}
+
+/** DeepSeek refuses a reply that lacks `reasoning_content`, so dropping it leaves it empty. */
+function withReasoning(message: Fields, edit: Kept | undefined): Fields {
+  if (edit && edit.text === undefined) return message;
+  const { reasoning, reasoning_content, reasoning_details: _details, thinking_blocks: _blocks, ...rest } = message;
+  return {
+    ...rest,
+    ...(typeof reasoning_content === "string" && { reasoning_content: edit?.text ?? "" }),
+    ...(typeof reasoning === "string" && edit && { reasoning: edit.text }),
+  };
+}
+
+function writeReply(message: Fields, content: unknown, kept: ReadonlyMap<string, Kept>): Fields {
+  const { tool_calls, function_call, ...rest } = withReasoning(message, kept.get("reasoning"));
+  const calls = list(tool_calls).filter((_, index) => kept.has(`call ${index}`));
+  const isEmpty = Array.isArray(content) && content.length === 0;
+  return {
+    ...rest,
+    ...(message.content ? { content: isEmpty ? "" : content } : {}),
+    ...(calls.length > 0 && { tool_calls: calls }),
+    ...(kept.has(`call ${list(tool_calls).length}`) && { function_call }),
+  };
+}
+
+/** OpenAI Chat Completions. A slot is a content part's position, a tool call's, or the reasoning. */
+export const chat: Dialect = {
+  path: "chat/completions",
+  read(message, opening, model) {
+    if (message.role === "assistant") return readReply(message, model);
+    if (isResult(message))
+      return foundInResult(message.content, resultBlocks(message.content, message.tool_call_id), "result");
+    const role = message.role === "user" ? "user" : "system";
+    return parts(message.content).map((part, index) =>
+      foundIn(part, chatInputBlocks({ role, content: [part] }, opening)[0], `${index}`, "user"),
+    );
+  },
+  write(message, kept) {
+    if (isResult(message)) {
+      const content = resultContent(message.content, "result", kept);
+      const marker = [...kept.values()].find(({ marker }) => marker)?.marker;
+      const all = parts(content);
+      const last = all.at(-1);
+      return {
+        ...message,
+        content: marker && last ? all.with(-1, marked(last, last.cache_control ?? marker)) : content,
+      };
+    }
+    const written = parts(message.content).flatMap((part, index): Fields | Fields[] => {
+      const edit = kept.get(`${index}`);
+      if (!edit) return [];
+      return marked(edit.text === undefined ? part : { ...part, text: edit.text }, part.cache_control ?? edit.marker);
+    });
+    const content = asContent(message.content, written);
+    return message.role === "assistant" ? writeReply(message, content, kept) : { ...message, content };
+  },
+};

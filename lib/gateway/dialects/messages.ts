@@ -1,0 +1,38 @@
+import { anthropicBlocks } from "@/lib/importers/dialects/anthropic";
+import { markInjected, parts } from "@/lib/importers/dialects/shared";
+import type { Fields } from "@/lib/importers/fields";
+import { asContent, foundIn, foundInResult, marked, resultContent } from "./content";
+import type { Dialect, Found, Kept } from "./dialect";
+
+function withText(part: Fields, slot: string, kept: ReadonlyMap<string, Kept>): Fields {
+  if (part.type === "tool_result") return { ...part, content: resultContent(part.content, slot, kept) };
+  const text = kept.get(slot)?.text;
+  if (text === undefined) return part;
+  return part.type === "thinking" ? { ...part, thinking: text } : { ...part, text };
+}
+
+/** Anthropic Messages. A slot is a part's position. */
+export const messages: Dialect = {
+  path: "messages",
+  read({ role, content }) {
+    const all = parts(content);
+    const isReply = role === "assistant";
+    // Text beside tool results is the harness's: no person typed it while the tools ran.
+    const isHarness = role !== "user" || all.some(({ type }) => type === "tool_result");
+    return all.flatMap((part, index): Found[] => {
+      const drafts = anthropicBlocks([part], isReply ? "assistant" : "user");
+      if (part.type === "tool_result") return foundInResult(part.content, drafts, `${index}`);
+      const found = foundIn(part, drafts[0], `${index}`, isReply ? "text" : "user");
+      const [draft = found.draft] = markInjected([found.draft], () => isHarness);
+      // The provider's own tools give results that it has encrypted.
+      return [{ ...found, draft, ...(draft.kind === "tool-result" && { frozen: true }) }];
+    });
+  },
+  write(message, kept) {
+    const written = parts(message.content).flatMap((part, index): Fields | Fields[] => {
+      const edit = kept.get(`${index}`);
+      return edit ? marked(withText(part, `${index}`, kept), part.cache_control ?? edit.marker) : [];
+    });
+    return { ...message, content: asContent(message.content, written) };
+  },
+};

@@ -1,0 +1,89 @@
+import { hash } from "node:crypto";
+import { conversationStart } from "@/lib/importers/dialects/exchange";
+import { setupBlocks } from "@/lib/importers/dialects/messages";
+import { type Fields, fields, list } from "@/lib/importers/fields";
+import { OPENING_FENCE } from "@/lib/importers/formats/mini-swe-agent";
+import { keyOf } from "@/lib/importers/rebuild/entries";
+import type { Draft } from "@/lib/trace/builder";
+import type { Dialect, Found } from "./dialects/dialect";
+
+export interface Keyed {
+  draft: Draft;
+  /** A hash of its content. A cache marker is no part of that. */
+  key: string;
+}
+
+/** A block of a request. Its id is its position among the pieces. */
+export interface Piece extends Found, Keyed {
+  /** The position of its message, or -1 for what the request holds beside them. */
+  message: number;
+  step: number;
+  /** On a result: the id of its call. */
+  answers?: number;
+  /** A hash of the conversation up to here. The setup and reasoning are left out, since agents vary them. */
+  head: string;
+}
+
+export interface History {
+  dialect: Dialect;
+  body: Fields;
+  model: string;
+  messages: Fields[];
+  pieces: Piece[];
+}
+
+export const shortHash = (text: string) => hash("sha256", text, "base64url").slice(0, 20);
+
+export function keyed(draft: Draft, opaque?: Fields): Keyed {
+  const { kind, tool, ref, sealed, injected, text } = draft;
+  const rest = JSON.stringify([kind, tool, ref, sealed, injected, opaque && { ...opaque, cache_control: undefined }]);
+  return { draft, key: shortHash(rest + text) };
+}
+
+/** Tells a reply by its last block, in whatever spacing a client sends it back. */
+export function replyKeyOf(draft: Draft): string {
+  return shortHash(`${draft.ref} ${keyOf(draft)}`);
+}
+
+export const isAction = ({ kind }: Draft) => kind === "text" || kind === "tool-call";
+
+const COMMAND = "command";
+
+/** Without tool calling, a reply that holds a fenced command is a call, and the message after it is its result. */
+export function asCommand(body: Fields, draft: Draft): Draft {
+  const isCommand = draft.kind === "text" && list(body.tools).length === 0 && OPENING_FENCE.test(draft.text);
+  return isCommand ? { kind: "tool-call", text: draft.text, tool: "bash", ref: COMMAND } : draft;
+}
+
+/** Reads a request's blocks, and where each stands. */
+export function readHistory(dialect: Dialect, body: Fields, model: string): History {
+  const messages = list(body.messages).map(fields);
+  const start = conversationStart(messages);
+  const pieces: Piece[] = [];
+  const calls = new Map<string | undefined, number>();
+  let [step, head] = [0, ""];
+
+  function add(found: Found, message: number) {
+    const follows = pieces.at(-1)?.draft;
+    const isOutput = follows?.ref === COMMAND && follows.kind === "tool-call" && found.draft.kind === "user";
+    const draft: Draft = isOutput
+      ? { kind: "tool-result", text: found.draft.text, ref: COMMAND }
+      : asCommand(body, found.draft);
+    const { key } = keyed(draft, found.opaque);
+    if (message >= start && draft.kind !== "reasoning") head = shortHash(head + key);
+    if (draft.kind === "tool-call") calls.set(draft.ref, pieces.length);
+    const isResult = draft.kind === "tool-result" || (draft.kind === "image" && draft.ref !== undefined);
+    pieces.push({ ...found, draft, key, message, step, head, answers: isResult ? calls.get(draft.ref) : undefined });
+  }
+
+  for (const draft of setupBlocks(body)) add({ draft, slot: "" }, -1);
+  for (const [index, message] of messages.entries()) {
+    const isReply = message.role === "assistant";
+    if (isReply && messages[index - 1]?.role !== "assistant") step++;
+    const found = dialect.read(message, index < start, model);
+    // A message with nothing in it still has to go out.
+    const blank: Found = { draft: { kind: isReply ? "text" : "user", text: "" }, slot: "", frozen: true };
+    for (const one of found.length > 0 ? found : [blank]) add(one, index);
+  }
+  return { dialect, body, model, messages, pieces };
+}

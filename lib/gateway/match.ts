@@ -1,0 +1,84 @@
+import type { Draft } from "@/lib/trace/builder";
+import { maskSecrets } from "@/lib/trace/secrets";
+import { type History, isAction, replyKeyOf } from "./history";
+import type { CallStatus } from "./types";
+
+const RECENT_HEADS = 96;
+const OPENING_HEADS = 16;
+const RECENT_REPLIES = 8;
+// Shorter text can recur in another conversation by chance.
+const DISTINCT_CHARS = 60;
+const SUMMARY_CHARS = 200;
+const EXCERPT_CHARS = 80;
+
+/** What a request shows of the calls before it. */
+export interface Signs {
+  /** The hash of its whole history. */
+  head: string;
+  /** Hashes of starts of its history, the longest first, each with its length. */
+  heads: Map<string, number>;
+  /** Its latest replies, the newest first. */
+  replies: { key: string; end: number; isDistinct: boolean }[];
+}
+
+/** An earlier call that a request may go on from. */
+export interface Candidate {
+  head: string;
+  replyKey: string | null;
+  status: CallStatus;
+  /** It is the first, or the latest, of its context. */
+  isFirst: boolean;
+  isLatest: boolean;
+}
+
+export function signsOf({ pieces, messages }: History): Signs {
+  const all = pieces.flatMap(({ head }, index) => (head === "" ? [] : [[head, index + 1] as const]));
+  const heads = [...all.slice(-RECENT_HEADS).reverse(), ...all.slice(0, OPENING_HEADS).reverse()];
+  const actions = pieces.flatMap(({ draft, step, message }, index) =>
+    isAction(draft) && messages[message]?.role === "assistant" ? { draft, step, end: index + 1 } : [],
+  );
+  const replies = actions
+    .filter(({ step }, index) => actions[index + 1]?.step !== step)
+    .slice(-RECENT_REPLIES)
+    .reverse()
+    .map(({ draft, end }) => ({
+      key: replyKeyOf(draft),
+      end,
+      isDistinct: draft.kind === "tool-call" || draft.text.length >= DISTINCT_CHARS,
+    }));
+  return { head: pieces.at(-1)?.head ?? "", heads: new Map(heads), replies };
+}
+
+/**
+ * The call that a request goes on from, or repeats, among candidates given newest first. Null starts a new context.
+ * `isSure` is false where only the history's start tells. In a named conversation, a repeated opening is a retry.
+ */
+export function bestMatch<Call extends Candidate>({ head, heads, replies }: Signs, calls: Call[], isNamed: boolean) {
+  const ranked = calls.flatMap((call) => {
+    const isRetry = call.head === head && (call.status === "failed" || call.status === "interrupted");
+    // Another run of the same task opens alike.
+    if (call.head === head && call.isFirst && !(isRetry && call.isLatest) && !isNamed) return [];
+    const shared = heads.get(call.head) ?? 0;
+    const reply = replies.find(({ key, isDistinct }) => key === call.replyKey && (shared > 0 || isDistinct));
+    const reach = Math.max(shared, reply?.end ?? 0);
+    if (reach === 0) return [];
+    const isNext = call.isLatest && (isRetry || (shared > 0 && reply === replies[0] && (reply?.end ?? 0) > shared));
+    return { call, isNext, reach, isFree: call.isLatest && call.status !== "pending", isSure: isNext || !!reply };
+  });
+  const [best] = ranked.sort((a, b) => +b.isNext - +a.isNext || b.reach - a.reach || +b.isFree - +a.isFree);
+  return best ?? null;
+}
+
+/** Part of a reply that may be a summary, by which to know the request that opens with it. */
+export function excerptOf({ pieces }: History, reply: readonly Draft[]): string | null {
+  const last = reply.findLast(isAction);
+  if (last?.kind !== "text" || last.text.length < SUMMARY_CHARS || !pieces.at(-1)?.step) return null;
+  // From late in the text, since agents keep a summary and drop the thinking before it.
+  const masked = maskSecrets(last.text).text;
+  const excerpt = masked.slice(Math.floor(masked.length * 0.75) - EXCERPT_CHARS).slice(0, EXCERPT_CHARS);
+  return pieces.some(({ draft }) => draft.text.includes(excerpt)) ? null : excerpt;
+}
+
+export function opensWith({ pieces }: History, excerpt: string): boolean {
+  return pieces.some(({ draft, step }) => step === 0 && draft.text.includes(excerpt));
+}

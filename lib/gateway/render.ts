@@ -1,0 +1,115 @@
+import type { Fields } from "@/lib/importers/fields";
+import { FREE_BREAKPOINTS } from "@/lib/replay/meter";
+import { HEADINGS } from "@/lib/runs/protocol";
+import type { Traits } from "@/lib/strategies/types";
+import type { Draft } from "@/lib/trace/builder";
+import type { PromptBlock } from "@/lib/trace/prompt-block";
+import type { Applied } from "./apply";
+import type { Kept } from "./dialects/dialect";
+import { type History, type Keyed, keyed, type Piece } from "./history";
+import { MAX_MARKERS, markersIn, markersOf, withLifetime } from "./markers";
+
+export interface Rendered {
+  /** Null if the strategy changed nothing. */
+  body: Fields | null;
+  /** The blocks that it holds. */
+  sent: Keyed[];
+  /** The strategy wanted a cache breakpoint for which the agent's left no room. */
+  lacksBreakpoint: boolean;
+}
+
+/** One message to send: the agent's with some of its slots, or a note of the gateway's. */
+interface Outgoing {
+  source: Fields;
+  /** How many slots the source has. */
+  slots: number;
+  kept: Map<string, Kept>;
+}
+
+const LABELS: Partial<Record<PromptBlock["kind"], string>> = {
+  state: HEADINGS.state,
+  summary: HEADINGS.summary,
+  reasoning: "You thought:",
+  text: "You said:",
+  "tool-call": "You called",
+  "tool-result": "Result:",
+};
+
+function noteOf({ kind, tool, text }: PromptBlock): string {
+  return [kind === "tool-call" ? `${LABELS[kind]} ${tool}:` : LABELS[kind], text].filter(Boolean).join("\n");
+}
+
+/** A block that cannot go out in its own message: its call is gone, or the prompt is restated as plain text. */
+function isNote(block: PromptBlock, { draft, answers }: Piece, { restates }: Traits): boolean {
+  if (answers !== undefined && block.answers === undefined) return true;
+  return restates === true && (answers !== undefined || draft.kind in LABELS);
+}
+
+function lay({ messages, pieces }: History, { blocks, origins }: Applied, traits: Traits) {
+  const slots = messages.map(() => 0);
+  for (const { message } of pieces) if (message >= 0) slots[message] = (slots[message] ?? 0) + 1;
+  const outgoing: Outgoing[] = [];
+  const sent: Keyed[] = [];
+  const places = new Map<number, { at: number; kept: Kept }>();
+  function keep(id: number, source: Fields, count: number, slot: string, kept: Kept) {
+    if (outgoing.at(-1)?.source !== source) outgoing.push({ source, slots: count, kept: new Map() });
+    outgoing.at(-1)?.kept.set(slot, kept);
+    places.set(id, { at: outgoing.length - 1, kept });
+  }
+
+  for (const block of blocks) {
+    const piece = pieces[origins.get(block.id) ?? block.id];
+    if (!piece || isNote(block, piece, traits)) {
+      const image = piece?.draft.kind === "image" && !block.form ? piece.opaque : undefined;
+      if (!image && block.text === "" && block.kind !== "tool-call" && block.kind !== "tool-result") continue;
+      const text = noteOf(block);
+      const draft: Draft = piece ? { kind: "user", text, injected: true } : { kind: block.kind as Draft["kind"], text };
+      keep(block.id, { role: "user", content: image ? [image] : text }, 1, "0", {});
+      sent.push(image && piece ? keyed({ ...piece.draft, ref: undefined }, image) : keyed(draft));
+      continue;
+    }
+    const text = block.form && !piece.frozen ? block.text : undefined;
+    const { tokens: _, ...draft } = piece.draft;
+    sent.push(text === undefined ? piece : keyed({ ...draft, text }));
+    const source = messages[piece.message];
+    if (source) keep(block.id, source, slots[piece.message] ?? 0, piece.slot, { text });
+  }
+  return { outgoing, sent, places };
+}
+
+function isWhole({ slots, kept }: Outgoing): boolean {
+  return kept.size === slots && [...kept.values()].every(({ text, marker }) => text === undefined && !marker);
+}
+
+/** The request that holds a strategy's prompt. Whatever the strategy left alone goes out as the agent sent it. */
+export function render(history: History, applied: Applied, traits: Traits): Rendered {
+  const { dialect, body } = history;
+  const { outgoing, sent, places } = lay(history, applied, traits);
+  const write = (one: Outgoing) => (isWhole(one) ? one.source : dialect.write(one.source, one.kept));
+  const messages = outgoing.map(write);
+
+  // An agent that does not cache gets no breakpoint, or one arm alone would have a cache.
+  const agents = applied.breakpoints.length > 0 ? markersOf(body) : [];
+  const ids = agents.length > 0 ? [...new Set(applied.breakpoints)].slice(-FREE_BREAKPOINTS) : [];
+  let lacksBreakpoint = false;
+  for (const id of ids.reverse()) {
+    const place = places.get(id);
+    const one = place && outgoing[place.at];
+    // Reasoning takes no marker.
+    if (!one || history.pieces[applied.origins.get(id) ?? id]?.draft.kind === "reasoning") continue;
+    const held = markersOf({ ...body, messages });
+    if (held.length >= MAX_MARKERS) {
+      lacksBreakpoint ||= id === ids[0];
+      continue;
+    }
+    // Longer lifetimes must come first, which holds if it takes that of the marker after it.
+    const [after] = markersIn([...messages.slice(place.at), { cache_control: body.cache_control }]);
+    place.kept.marker = after ?? agents.at(-1);
+    messages[place.at] = write(one);
+  }
+
+  const isSame = messages.length === history.messages.length && messages.every((m, at) => m === history.messages[at]);
+  const edited = isSame ? null : { ...body, messages };
+  const { cacheLifetime } = traits;
+  return { body: cacheLifetime ? withLifetime(edited ?? body, cacheLifetime) : edited, sent, lacksBreakpoint };
+}

@@ -1,0 +1,29 @@
+import { readExchange } from "@/lib/importers/dialects/exchange";
+import { streamEvents } from "@/lib/importers/dialects/streams";
+import { type Fields, fields, list } from "@/lib/importers/fields";
+import type { CallFacts, Draft } from "@/lib/trace/builder";
+import { asCommand, type History } from "./history";
+
+export interface Reply {
+  blocks: Draft[];
+  facts: CallFacts;
+  /** The provider said that it was complete. */
+  isWhole: boolean;
+}
+
+const isEnd = ({ type, choices }: Fields) => type === "message_stop" || fields(list(choices)[0]).finish_reason;
+
+/** Reads a provider's answer with status 200. One that cannot be read gives no blocks and no usage. */
+export function readReply({ dialect, body, model }: History, text: string, isStream: boolean): Reply {
+  try {
+    const events = isStream ? streamEvents(text) : [fields(JSON.parse(text))];
+    const response = isStream ? events : events[0];
+    const call = readExchange({ url: `/${dialect.path}`, request: { model, messages: [] }, response });
+    const isWhole =
+      !events.some(({ error }) => error) && (!isStream || events.some(isEnd) || /\[DONE\]\s*$/.test(text));
+    if (call) return { blocks: call.reply.map((draft) => asCommand(body, draft)), facts: call.facts, isWhole };
+  } catch {
+    // The agent still gets it, and the call is flagged.
+  }
+  return { blocks: [], facts: { id: null, model, at: null, usage: null, loggedCostUsd: null }, isWhole: false };
+}

@@ -1,0 +1,94 @@
+import type { PriceBook } from "@/lib/billing/price-book";
+import { formatCountOf } from "@/lib/format";
+import { uniqueId } from "@/lib/importers/dialects/shared";
+import { requestLog } from "@/lib/importers/formats/request-log";
+import { Chat } from "@/lib/importers/rebuild/chat";
+import { isSetup, toEntries } from "@/lib/importers/rebuild/entries";
+import { billedName } from "@/lib/runs/billing";
+import { textOf } from "@/lib/runs/reply";
+import { type Draft, ThreadBuilder } from "@/lib/trace/builder";
+import { isRequest } from "@/lib/trace/prompt-block";
+import { type Thread, TRACE_VERSION, type Trace } from "@/lib/trace/types";
+import type { WrittenByModel } from "@/lib/writing/write";
+import { type Answer, FLAGS, type Flag } from "./types";
+
+const TITLE_CHARS = 120;
+
+export type WriterExchange = WrittenByModel["exchanges"][number];
+
+/** All that is stored of a conversation. */
+export interface Recording {
+  id: string;
+  experiment: string;
+  arm: string;
+  taskId: string | null;
+  calls: { thread: number; answer: Answer | null; flags: Flag[]; excerpt: string | null }[];
+  blocks: Map<string, Draft>;
+  writer: { model: string; exchanges: WriterExchange[] };
+}
+
+/** A thread for each context, with the prompts that were really sent. The one with the most calls is the main one. */
+function agentThreads({ calls, blocks }: Recording): Thread[] {
+  const contexts = new Map<number, { chat: Chat; excerpt: string | null }>();
+  for (const { thread, answer, excerpt } of calls) {
+    if (!answer) continue;
+    const { chat, excerpt: quoted } = contexts.get(thread) ?? { chat: new Chat(), excerpt: null };
+    contexts.set(thread, { chat, excerpt });
+    const entries = toEntries(answer.prompt.flatMap((key) => blocks.get(key) ?? []));
+    const history = entries.filter((entry) => !isSetup(entry));
+    const summary = history.findLast(
+      ({ block }) => block.kind === "summary" || (quoted && block.kind === "user" && block.text.includes(quoted)),
+    );
+    const facts = { ...answer.facts, id: uniqueId(answer.facts.id) };
+    chat.read({ setup: entries.filter(isSetup), history, summary }, facts, answer.reply);
+  }
+  return Array.from(contexts.values(), ({ chat }) => chat.thread)
+    .sort((a, b) => b.calls.length - a.calls.length)
+    .map((thread, index) => (index === 0 ? thread : { ...thread, role: "subagent", name: `thread ${index + 1}` }));
+}
+
+function writerThreads({ model, exchanges }: Recording["writer"], prices: PriceBook): Thread[] {
+  const builder = new ThreadBuilder("compactor", "Writer");
+  for (const { request, reply } of exchanges.toSorted((a, b) => a.reply.at - b.reply.at)) {
+    const sent = request.messages.map(({ role, content }) => ({
+      kind: role === "assistant" ? ("text" as const) : role,
+      text: content,
+    }));
+    const remove = builder.context().map(({ id }) => id);
+    if (remove.length > 0) builder.edit("clear", false, [{ remove, insert: sent }]);
+    else builder.add(sent);
+    const { at, usage, latencyMs } = reply;
+    builder.call({ id: null, model: billedName(prices, model, reply), at, usage, latencyMs, loggedCostUsd: null });
+    builder.write([{ kind: "text", text: textOf(reply).trim() }]);
+  }
+  return exchanges.length > 0 ? [builder.thread] : [];
+}
+
+function warningsOf(flags: Flag[]): string[] {
+  return Object.entries(FLAGS).flatMap(([kind, meaning]) => {
+    const raised = flags.filter((flag) => flag.kind === kind);
+    const detail = raised.at(-1)?.detail;
+    return raised.length > 0 ? `${meaning} (${formatCountOf(raised.length, "call")})${detail ? ` ${detail}` : ""}` : [];
+  });
+}
+
+/** Null until the provider has answered a call, since a refused one is not billed. */
+export function toTrace(recording: Recording, prices: PriceBook): Trace | null {
+  const { id, experiment, arm, taskId, calls, writer } = recording;
+  const threads = agentThreads(recording);
+  if (threads.length === 0) return null;
+  const flags = calls.flatMap((call) => call.flags);
+  const fellBack = flags.some(({ kind }) => kind === "strategy-failed" || kind === "edit-refused");
+  const opening = threads[0]?.blocks.find(isRequest)?.text.trim().replace(/\s+/g, " ").slice(0, TITLE_CHARS);
+  return {
+    version: TRACE_VERSION,
+    name: `gateway/${experiment}/${id}`,
+    title: taskId ?? (opening || null),
+    format: requestLog.id,
+    ...{ sessionId: id, project: null, branch: null, taskId, outcome: null },
+    tags: { experiment, arm, ...(fellBack && { flag: "sent-original" }) },
+    threads: [...threads, ...writerThreads(writer, prices)],
+    nestedCalls: [],
+    warnings: warningsOf(flags),
+  };
+}

@@ -1,0 +1,29 @@
+import { eq } from "drizzle-orm";
+import { z } from "zod";
+import { experiments } from "@/db/schema/experiments";
+import { allowances } from "@/db/schema/written";
+import { EXPERIMENT_STATUSES } from "@/lib/gateway/types";
+import { found, ServiceError } from "../error";
+import { defineService } from "../service";
+import { capFields } from "../written/chosen-model";
+import { isExperiment } from "./rows";
+
+export const experimentChange = z.object({
+  status: z.enum(EXPERIMENT_STATUSES).optional().describe("`paused` lets conversations finish. `ended` is final."),
+  maxUsd: capFields.maxUsd.describe("The new cap in dollars."),
+  maxTokens: capFields.maxTokens.describe("The new cap in tokens."),
+});
+
+/** Arms never change, since their traces would no longer be comparable. */
+export const updateExperiment = defineService({
+  role: "member",
+  input: experimentChange.extend({ id: z.uuid() }),
+  run: (context, { id, status, maxUsd, maxTokens }) =>
+    context.db.transaction(async (tx) => {
+      const rows = await tx.select().from(experiments).where(isExperiment(context, id)).for("no key update");
+      if (found(rows, "experiment").status === "ended" && status !== "ended")
+        throw new ServiceError("invalid", "This experiment has ended. Make a new one.");
+      if (status) await tx.update(experiments).set({ status }).where(eq(experiments.id, id));
+      if (maxUsd ?? maxTokens) await tx.update(allowances).set({ maxUsd, maxTokens }).where(eq(allowances.id, id));
+    }),
+});

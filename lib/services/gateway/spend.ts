@@ -1,0 +1,39 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { usageCostUsd } from "@/lib/billing/rates";
+import { worstCost } from "@/lib/gateway/worst";
+import type { CallFacts } from "@/lib/trace/builder";
+import { promptTokens } from "@/lib/trace/usage";
+import { ServiceError } from "../error";
+import { CapReached, HOLD_SECONDS, holdCall } from "../written/allowance";
+import type { Attempt, Call } from "./call";
+
+const WAIT_MS = 50;
+const RENEW_MS = (HOLD_SECONDS * 1000) / 5;
+
+/** Sets the attempt's worst cost aside, after waiting for calls under way if they leave it no room. */
+export async function holdFor({ context, experiment, history, prices, signal }: Call, { json, sent }: Attempt) {
+  const worst = worstCost(history, json, sent, prices);
+  for (; ; await sleep(WAIT_MS)) {
+    signal.throwIfAborted();
+    const hold = await holdCall(context, experiment.id, randomUUID(), worst).catch((error) => {
+      throw error instanceof CapReached ? new ServiceError("over-cap", error.message) : error;
+    });
+    if (!hold) continue;
+    // A failed renewal is left to the next one.
+    const renewing = setInterval(() => hold.renew().catch(() => {}), RENEW_MS).unref();
+    /** Charges what the call cost: nothing if the provider refused it, and its worst if that is unknown. */
+    return async (cost: CallFacts | "nothing" | "unknown"): Promise<void> => {
+      clearInterval(renewing);
+      if (cost === "nothing") await hold.release();
+      else if (cost === "unknown" || !cost.usage) await hold.writeOff();
+      else {
+        const card = prices.ratesAt(cost.model, cost.at);
+        const tokens = promptTokens(cost.usage) + cost.usage.output;
+        await hold.pay({ usd: card ? usageCostUsd(card, cost.usage) : 0, tokens });
+      }
+    };
+  }
+}
+
+export type Charge = Awaited<ReturnType<typeof holdFor>>;
