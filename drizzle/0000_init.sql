@@ -181,6 +181,8 @@ CREATE TABLE "conversation_blocks" (
 	"conversation_id" uuid NOT NULL,
 	"key" text NOT NULL,
 	"tokens" integer NOT NULL,
+	"plain_tokens" integer NOT NULL,
+	"secrets" integer NOT NULL,
 	"json" text NOT NULL,
 	CONSTRAINT "conversation_blocks_conversation_id_key_pk" PRIMARY KEY("conversation_id","key")
 );

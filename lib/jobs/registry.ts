@@ -8,4 +8,13 @@ import { repriceJob } from "./reprice";
 import { reviewJob } from "./review";
 import { runJob } from "./run";
 
-export const JOBS: Job[] = [actionCheckJob, compareArmsJob, compareJob, conversationJob, rebuildJob, repriceJob, reviewJob, runJob];
+export const JOBS: Job[] = [
+  actionCheckJob,
+  compareArmsJob,
+  compareJob,
+  conversationJob,
+  rebuildJob,
+  repriceJob,
+  reviewJob,
+  runJob,
+];

@@ -2,15 +2,17 @@ import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
 
 export interface Received {
   method: string;
   path: string;
   headers: IncomingHttpHeaders;
   body: ReturnType<typeof JSON.parse>;
+  raw: string;
 }
 
-/** A string body is sent as it is, and any other as JSON. "hang" never answers, and "reset" drops the connection. */
+/** A string body is sent as it is, a generator piece by piece, and any other as JSON. "hang" never answers, and "reset" drops the connection. */
 export type Answer = { status?: number; headers?: Record<string, string>; body?: unknown } | "hang" | "reset";
 
 export type Responder = (request: Received, index: number) => Answer | Promise<Answer>;
@@ -25,11 +27,13 @@ export async function startProvider(respond: Responder) {
   const requests: Received[] = [];
   const server = createServer(async (incoming, response) => {
     const { method = "", url: path = "", headers } = incoming;
-    const request = { method, path, headers, body: JSON.parse((await text(incoming)) || "null") };
+    const raw = await text(incoming);
+    const request = { method, path, headers, body: JSON.parse(raw || "null"), raw };
     const answer = await respond(request, requests.push(request) - 1);
     if (answer === "hang") return;
     if (answer === "reset") return incoming.socket.destroy();
     response.writeHead(answer.status ?? 200, { "content-type": "application/json", ...answer.headers });
+    if (answer.body?.[Symbol.asyncIterator]) return pipeline(answer.body, response).catch(() => {});
     response.end(typeof answer.body === "string" ? answer.body : JSON.stringify(answer.body));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -70,7 +70,7 @@ export const chat: Dialect = {
         content: marker && last ? all.with(-1, marked(last, last.cache_control ?? marker)) : content,
       };
     }
-    const written = parts(message.content).flatMap((part, index): Fields | Fields[] => {
+    const written = parts(message.content).flatMap<Fields>((part, index) => {
       const edit = kept.get(`${index}`);
       if (!edit) return [];
       return marked(edit.text === undefined ? part : { ...part, text: edit.text }, part.cache_control ?? edit.marker);

@@ -29,7 +29,7 @@ export const messages: Dialect = {
     });
   },
   write(message, kept) {
-    const written = parts(message.content).flatMap((part, index): Fields | Fields[] => {
+    const written = parts(message.content).flatMap<Fields>((part, index) => {
       const edit = kept.get(`${index}`);
       return edit ? marked(withText(part, `${index}`, kept), part.cache_control ?? edit.marker) : [];
     });

@@ -58,12 +58,12 @@ async function build(context: Context, { id, experimentId, arm, taskId }: typeof
   });
 }
 
-/** A later version leaves alone what people may have set meanwhile: the task, the outcome and the tags. */
+/** A later version leaves alone the tags that people may have changed meanwhile. */
 async function store(turn: Turn, traceId: string | null, { row, content }: StoredTrace): Promise<string> {
   const { db, workspaceId, actor, priceRevision } = turn;
   const [id, versionId] = [traceId ?? randomUUID(), randomUUID()];
   if (traceId) {
-    const { taskId: _task, outcome: _outcome, tags: built, ...figures } = row;
+    const { tags: built, ...figures } = row;
     const tags = sql`${JSON.stringify({ flag: built.flag })}::text::jsonb || ${traces.tags}`;
     const isCurrent = and(eq(traceVersions.traceId, id), sql`${traceVersions.replacedAt} is null`);
     await db.update(traceVersions).set({ replacedAt: sql`now()` }).where(isCurrent);

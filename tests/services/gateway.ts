@@ -1,0 +1,110 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { onTestFinished, vi } from "vitest";
+import { gatewayHandler } from "@/lib/api/operations/experiments";
+import { createApiKey } from "@/lib/services/api-keys/create";
+import { saveConnection } from "@/lib/services/connections/save";
+import { createExperiment } from "@/lib/services/experiments/create";
+import { getExperiment } from "@/lib/services/experiments/get";
+import { setModelPrice } from "@/lib/services/prices/set-price";
+import type { Context } from "@/lib/services/service";
+import { listTraces } from "@/lib/services/traces/list";
+import { loadTraceVersion } from "@/lib/services/traces/load-version";
+import { unpackTrace } from "@/lib/trace/pack";
+import { shareRuntime } from "@/lib/web/current-runtime";
+import { serve } from "../providers/serve";
+import type { Responder } from "../providers/server";
+import { toolTurn } from "../providers/tool-loop";
+
+export const PROVIDER_KEY = "the-provider-key";
+/** At the prices below: 700 × $1, 300 × $0.10 and 20 × $10 for each million. */
+export const CALL_USD = 0.00093;
+export const fileText = (step: number) => `File ${step}. ${"Some words of it. ".repeat(30)}`;
+
+/** The gateway's route handler on a loopback port, without Next. */
+async function listen() {
+  const server = createServer(async (incoming, outgoing) => {
+    const hangUp = new AbortController();
+    outgoing.on("close", () => outgoing.writableFinished || hangUp.abort());
+    const url = new URL(incoming.url, "http://localhost");
+    const [id, ...path] = url.pathname.split("/").slice(1).map(decodeURIComponent);
+    const { method, headers } = incoming;
+    const body = method === "POST" ? incoming : undefined;
+    const request = new Request(url, { method, headers, body, duplex: "half", signal: hangUp.signal });
+    const response = await gatewayHandler(request, { params: Promise.resolve({ id, path }) });
+    outgoing.writeHead(response.status, Object.fromEntries(response.headers));
+    await pipeline(Readable.fromWeb(response.body), outgoing).catch(() => {});
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => {
+    server.closeAllConnections();
+    server.close();
+  });
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+/** An experiment with the arms `plain` and `edited`, before a provider of the test's own. */
+export async function openGateway(
+  context: Context,
+  { spec = "mask:keep=1", respond = ((request) => toolTurn(request)) as Responder, provider = "vllm", ...more } = {},
+) {
+  shareRuntime(context);
+  const upstream = await serve(respond);
+  const connection = { provider, name: "Provider", baseUrl: upstream.baseUrl, apiKey: PROVIDER_KEY };
+  const { id: connectionId } = await saveConnection(context, connection);
+  await setModelPrice(context, { model: "small", input: 1, cacheRead: 0.1, output: 10 });
+  const arms = [
+    { name: "plain", spec: "as-recorded" },
+    { name: "edited", spec },
+  ];
+  const request = { name: "Trial", connectionId, model: "small", arms, maxUsd: 10, ...more };
+  const { id } = await createExperiment(context, request);
+  const { key } = await createApiKey(context, { name: "Agent" });
+  const url = `${await listen()}/${id}`;
+
+  function post(body, { below = "", headers = {}, signal = undefined } = {}) {
+    return fetch(`${url}${below}/v1/chat/completions`, {
+      method: "POST",
+      headers: { authorization: `Bearer ${key}`, ...headers },
+      body: typeof body === "string" ? body : JSON.stringify({ model: "small", max_tokens: 100, ...body }),
+      signal,
+    });
+  }
+
+  /** An agent on Chat Completions. Each step sends its history, then adds the reply and a result. */
+  function agent(options = {}, task = "Read the files.") {
+    const self = {
+      messages: [{ role: "user", content: task }],
+      arms: [],
+      async step(times = 1) {
+        for (let done = 0; done < times; done++) {
+          const response = await post({ messages: self.messages }, options);
+          self.arms.push(response.headers.get("x-turnweigh-arm"));
+          const { message } = (await response.json()).choices[0];
+          const content = fileText(self.arms.length);
+          const result = message.tool_calls
+            ? { role: "tool", tool_call_id: message.tool_calls[0].id }
+            : { role: "user" };
+          self.messages.push(message, { ...result, content });
+        }
+        return self;
+      },
+    };
+    return self;
+  }
+
+  /** The experiment and its traces, once every call is in them. */
+  async function settled() {
+    const get = () => getExperiment(context, { id });
+    await vi.waitUntil(async () => (await get()).recording === 0, { timeout: 40_000, interval: 200 });
+    const { rows } = await listTraces(context, { order: "asc" });
+    const read = async (row) => ({ ...row, trace: unpackTrace(await loadTraceVersion(context, row)) });
+    return { experiment: await get(), traces: await Promise.all(rows.map(read)) };
+  }
+
+  return { id, key, url, request, sent: upstream.requests, upstream, post, agent, settled };
+}
+
+export const EDITED = { below: "/arms/edited" };
