@@ -20,7 +20,7 @@ function hostileLog(model?: string) {
   const inJson = (text) => JSON.stringify(text).slice(1, -1);
   const log = claudeLog({ title: TITLE, calls: 12, model })
     .toString()
-    .replaceAll("/home/dev/parser", inJson("/home/dev/+1+1<img data-planted src=x>"))
+    .replaceAll("/home/dev/parser", inJson("/home/dev/+1+1<b data-planted>"))
     .replaceAll('"Read"', JSON.stringify(`-1+1${MARKUP}`))
     .replaceAll("src/module_", inJson(MARKUP))
     .replaceAll("= 0;", inJson(MARKUP));

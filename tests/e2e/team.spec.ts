@@ -7,7 +7,7 @@ import { BIN } from "./server";
 import { addComment, apiOf, finish, REFERENCE_RUN, reviewJanuary, uploadThrough } from "./sharing";
 
 const CHANGES =
-  /^(Upload|Share$|Delete|Change and run|Search|Compare |Decide|Refresh|Add comment|New (comparison|run|review)|Invite|Rename)/;
+  /^(Upload|Share$|Delete|Change and run|Search|Compare |Decide|Refresh|Add comment|New (comparison|review)|Launch|Invite|Rename)/;
 
 const controlsThatChange = (page: Page) =>
   page.getByRole("button", { name: CHANGES }).or(page.getByRole("link", { name: CHANGES }));
