@@ -1,3 +1,4 @@
+import { sql } from "drizzle-orm";
 import {
   bigint,
   boolean,
@@ -44,8 +45,13 @@ export const traces = pgTable(
     sessionId: safeText(),
     project: safeText(),
     branch: safeText(),
-    taskId: safeText(),
-    outcome: doublePrecision(),
+    loggedTaskId: safeText(),
+    loggedOutcome: doublePrecision(),
+    /** What a person or a script attached. It outranks the log, and no new version touches it. */
+    attachedTaskId: safeText(),
+    attachedOutcome: doublePrecision(),
+    taskId: text().generatedAlwaysAs(sql`coalesce(attached_task_id, logged_task_id)`),
+    outcome: doublePrecision().generatedAlwaysAs(sql`coalesce(attached_outcome, logged_outcome)`),
     tags: safeJson<Record<string, string>>().notNull(),
     /** Sample data, which stays out of every real total. */
     generated: boolean().notNull().default(false),

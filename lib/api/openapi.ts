@@ -6,12 +6,14 @@ import { armComparisons } from "./operations/arm-comparisons";
 import { comparisons } from "./operations/comparisons";
 import { experiments, gatewayEndpoints } from "./operations/experiments";
 import { otlp } from "./operations/otlp";
+import { outcomes } from "./operations/outcomes";
 import { connections, runs } from "./operations/runs";
 import { traces } from "./operations/traces";
 import { errorBody } from "./schemas/common";
 
 const GROUPS: Record<string, Record<string, Described>> = {
   traces,
+  outcomes,
   comparisons,
   armComparisons,
   checks: actionChecks,

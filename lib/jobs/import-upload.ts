@@ -94,7 +94,9 @@ function toStored(trace: Trace, secretsMasked: number, prices: PriceBook) {
   const { recorded, peakPrompt, startedAt, endedAt, ...summary } = summarizeTrace(trace, prices);
   const { name, title, format, sessionId, project, branch, taskId, outcome, tags } = trace;
   const row = {
-    ...{ name, title, format, sessionId, project, branch, taskId, outcome, tags, secretsMasked },
+    ...{ name, title, format, sessionId, project, branch, tags, secretsMasked },
+    loggedTaskId: taskId,
+    loggedOutcome: outcome,
     ...summary,
     inputTokens: recorded?.input ?? null,
     cacheReadTokens: recorded?.cacheRead ?? null,

@@ -4,6 +4,7 @@ import { exportTrace } from "@/lib/importers/formats/turnweigh";
 import { profileTrace } from "@/lib/replay/profile";
 import { type StepRequest, viewStep } from "@/lib/replay/step-view";
 import { unpackTrace } from "@/lib/trace/pack";
+import type { Trace } from "@/lib/trace/types";
 
 export function pricePacked({ packed, pricing }: { packed: Uint8Array; pricing: Pricing }) {
   const { costUsd, warnings } = summarizeTrace(unpackTrace(packed), priceBook(pricing));
@@ -18,7 +19,11 @@ export function viewPackedStep({ packed, ...request }: StepRequest & { packed: U
   return viewStep(unpackTrace(packed), request);
 }
 
-export function exportPacked(stored: { packed: Uint8Array; tags: Record<string, string>; generated: boolean }) {
-  const { packed, tags, generated } = stored;
-  return new TextEncoder().encode(exportTrace({ ...unpackTrace(packed), tags, generated: generated || undefined }));
+/** What can change after a version has been stored. */
+type Labels = Pick<Trace, "tags" | "taskId" | "outcome"> & { generated: boolean };
+
+export function exportPacked({ packed, generated, ...labels }: Labels & { packed: Uint8Array }) {
+  return new TextEncoder().encode(
+    exportTrace({ ...unpackTrace(packed), ...labels, generated: generated || undefined }),
+  );
 }

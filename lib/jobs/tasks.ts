@@ -6,6 +6,7 @@ import { ARM_TASKS } from "./arm-tasks";
 import { buildConversation } from "./gateway-tasks";
 import { importUpload, joinPacked } from "./import-upload";
 import { maskDrafts } from "./masking";
+import { OUTCOME_TASKS } from "./outcome-tasks";
 import { PAIRED_TASKS } from "./paired-tasks";
 import { checkPlan, checkTaskFile, estimatePlan } from "./plan-run";
 import { playEpisodes, playPairs } from "./play-run";
@@ -48,6 +49,7 @@ export const TASKS = {
   reportRun,
   ...PAIRED_TASKS,
   ...ARM_TASKS,
+  ...OUTCOME_TASKS,
   tallyPacked,
   spendOfPacked,
 };

@@ -13,6 +13,7 @@ export const traceBody = z.object({
   project: text,
   branch: text,
   taskId: text,
+  outcome: z.number().nullable().describe("From 0 (failed) to 1 (solved), as attached or else as logged."),
   tags: z.record(z.string(), z.string()),
   generated: z.boolean().describe("It is sample data."),
   models: z.array(z.string()),

@@ -3,6 +3,7 @@ import { Can } from "@/components/shell/can";
 import { TraceTable } from "@/components/traces/trace-table";
 import { TraceTotals } from "@/components/traces/trace-totals";
 import { Welcome } from "@/components/traces/welcome";
+import { ButtonLink } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { DropTarget } from "@/components/upload/drop-target";
@@ -48,7 +49,18 @@ export default async function TracesPage({ searchParams }: { searchParams: Promi
             What your agents ran and what it cost. <Can atLeast="member">Drop more logs anywhere on this page.</Can>
           </>
         }
-        actions={<UploadButtons />}
+        actions={
+          <>
+            <Can atLeast="member">
+              <ButtonLink
+                href={query.tag ? `/traces/outcomes?${new URLSearchParams({ tag: query.tag })}` : "/traces/outcomes"}
+              >
+                Attach outcomes
+              </ButtonLink>
+            </Can>
+            <UploadButtons />
+          </>
+        }
       />
       <UploadPanel />
       {totals.generated > 0 && !showsEpisodes && <SampleNotice />}

@@ -13,7 +13,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Card, Section } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
-import { formatDateTime, formatTokens } from "@/lib/format";
+import { formatDateTime, formatPercent, formatTokens } from "@/lib/format";
 import { FORMATS } from "@/lib/importers";
 import { findRunOfTrace } from "@/lib/services/runs/episodes";
 import { getTraceProfile } from "@/lib/services/traces/profile";
@@ -36,6 +36,8 @@ export default async function TracePage({ params, searchParams }: Props) {
     trace.models.join(", "),
     trace.startedAt && formatDateTime(trace.startedAt),
     trace.name,
+    trace.taskId !== null && trace.taskId !== trace.title && `Task ${trace.taskId}`,
+    trace.outcome !== null && trace.outcome % 1 !== 0 && `Outcome ${formatPercent(trace.outcome)}`,
   ];
 
   return (

@@ -1,0 +1,21 @@
+import { OutcomeForm } from "@/components/outcomes/form";
+import { MembersOnly } from "@/components/shell/members-only";
+import { PageHeader } from "@/components/ui/page-header";
+import { getReviewOptions } from "@/lib/services/reviews/options";
+import { load } from "@/lib/web/page";
+
+export const metadata = { title: "Attach outcomes" };
+
+export default async function OutcomesPage({ searchParams }: { searchParams: Promise<{ tag?: string | string[] }> }) {
+  const { choices } = await load(getReviewOptions, {});
+  return (
+    <MembersOnly>
+      <PageHeader
+        back={{ href: "/traces", label: "Traces" }}
+        title="Attach outcomes"
+        description="Say which task each trace worked on and whether it was solved, so that a comparison can measure accuracy."
+      />
+      <OutcomeForm known={choices.tag} initialTags={[(await searchParams).tag || []].flat()} />
+    </MembersOnly>
+  );
+}

@@ -1,0 +1,71 @@
+import { ButtonLink } from "@/components/ui/button";
+import { Card, Section } from "@/components/ui/card";
+import { Notice } from "@/components/ui/notice";
+import { Stat } from "@/components/ui/stat";
+import { Table, Td, Th, Tr } from "@/components/ui/table";
+import { formatCount, formatCountOf } from "@/lib/format";
+import type { OutcomeSummary } from "@/lib/services/outcomes/attach";
+
+export function Summary({ rows, attached, coverage, unmatched, files, skipped }: OutcomeSummary) {
+  const unknown =
+    rows.withoutResult > 0
+      ? ` ${formatCountOf(rows.withoutResult, "row has", "rows have")} no result and changed nothing.`
+      : "";
+  const ofAll = (count: number) => `${formatCount(count)} of ${formatCountOf(coverage.traces, "trace")}`;
+  return (
+    <>
+      <Section
+        title={`${formatCount(rows.matched)} of ${formatCountOf(rows.total, "row")} matched`}
+        description={`Read from ${formatCountOf(files.length, "file")}.${unknown}`}
+        actions={<ButtonLink href="/comparisons">Go to comparisons</ButtonLink>}
+      >
+        <div className="grid gap-3 sm:grid-cols-3">
+          <Stat
+            label="Outcomes attached"
+            value={formatCount(attached.outcomes)}
+            hint={`${formatCount(attached.solved)} solved. Now on ${ofAll(coverage.outcomes)}.`}
+          />
+          <Stat
+            label="Task ids attached"
+            value={formatCount(attached.taskIds)}
+            hint={`Now on ${ofAll(coverage.taskIds)}.`}
+          />
+          <Stat label="Rows not matched" value={formatCount(rows.unmatched)} />
+        </div>
+        {skipped[0] && (
+          <Notice>
+            {formatCountOf(skipped.length, "file was", "files were")} skipped{skipped.length > 1 ? ", such as" : ":"}{" "}
+            {skipped[0].name}. {skipped[0].reason}
+          </Notice>
+        )}
+      </Section>
+      {unmatched.length > 0 && (
+        <Section
+          title="Not matched"
+          description={rows.unmatched > unmatched.length && `These are the first ${unmatched.length}.`}
+        >
+          <Card>
+            <Table label="Not matched">
+              <thead>
+                <Tr>
+                  <Th>Task or trace</Th>
+                  <Th>Why</Th>
+                  <Th>Where</Th>
+                </Tr>
+              </thead>
+              <tbody className="wrap-anywhere">
+                {unmatched.map(({ key, reason, where }) => (
+                  <Tr key={`${where} ${key}`}>
+                    <Td className="min-w-32 font-medium">{key}</Td>
+                    <Td className="min-w-48">{reason}</Td>
+                    <Td className="min-w-32 text-muted">{where}</Td>
+                  </Tr>
+                ))}
+              </tbody>
+            </Table>
+          </Card>
+        </Section>
+      )}
+    </>
+  );
+}
