@@ -39,7 +39,7 @@ export const openExperimentReport = defineService({
       .orderBy(desc(armComparisons.createdAt))
       .limit(1);
     const lacks = (set: TraceSet) => !latest?.sets.some(({ tags }) => isDeepStrictEqual(tags, set.tags));
-    if (latest && (actor.role === "viewer" || !sets.some(lacks))) return { id: latest.id };
+    if (latest && (actor.role === "viewer" || !sets.slice(1).some(lacks))) return { id: latest.id };
     if (sets.length < 2) throw new ServiceError("invalid", "A report needs traces of the baseline and of another arm.");
     return db.transaction(async (tx) => {
       const made = await startArmComparison({ ...context, db: tx }, { title: name, sets });

@@ -1,5 +1,6 @@
 import { and, eq, ne } from "drizzle-orm";
 import { z } from "zod";
+import { armComparisons } from "@/db/schema/arm-comparisons";
 import { comparisons } from "@/db/schema/comparisons";
 import { reviews } from "@/db/schema/reviews";
 import { traces } from "@/db/schema/traces";
@@ -17,6 +18,9 @@ export const deleteSamples = defineService({
     const { db, workspaceId } = context;
     await db.delete(reviews).where(isSampleReview(context));
     await db.delete(comparisons).where(isSampleComparison(context));
+    await db
+      .delete(armComparisons)
+      .where(and(eq(armComparisons.workspaceId, workspaceId), eq(armComparisons.generated, true)));
     for (const run of await sampleRuns(context)) await deleteRun(context, run);
     const samples = await db
       .select({ id: traces.id })

@@ -62,8 +62,8 @@ async function handlersIn({ file }): Promise<Entry[]> {
     async call({ query, body, ...params } = {}, headers) {
       const request = new NextRequest(`http://localhost${address}?${new URLSearchParams(query)}`, {
         method,
-        headers: [...headers, ["content-type", "application/json"]],
-        body: body instanceof Uint8Array ? body : JSON.stringify(body),
+        headers: body instanceof FormData ? headers : [...headers, ["content-type", "application/json"]],
+        body: body instanceof Uint8Array || body instanceof FormData ? body : JSON.stringify(body),
       });
       const response = await module[method](request, { params: Promise.resolve(params) });
       return {

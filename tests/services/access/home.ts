@@ -1,5 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
 import { vi } from "vitest";
+import { armComparisons } from "@/db/schema/arm-comparisons";
 import { members, sessions } from "@/db/schema/auth";
 import { conversations } from "@/db/schema/experiments";
 import { reviews } from "@/db/schema/reviews";
@@ -19,6 +20,7 @@ import { createExperiment } from "@/lib/services/experiments/create";
 import { acceptAsNewAccount } from "@/lib/services/invitations/accept";
 import { createInvitation } from "@/lib/services/invitations/create";
 import { receiveSpans } from "@/lib/services/otlp/receive";
+import { attachOutcomes } from "@/lib/services/outcomes/attach";
 import { setModelPrice } from "@/lib/services/prices/set-price";
 import { getReview } from "@/lib/services/reviews/get";
 import { startReview } from "@/lib/services/reviews/start";
@@ -90,6 +92,7 @@ export async function join(inviter: Context, role: Role, name: string) {
 async function finishedWork(owner: Context) {
   const log = chainedLog(MARKER);
   const [trace] = await uploadLogs(owner, log);
+  await attachOutcomes(owner, { outcomes: [{ traceId: trace, taskId: "parser" }] });
   const { id: review } = await startReview(owner, { title: MARKER, ...JANUARY });
   const { id: run } = await startRun(owner, { title: MARKER, ...FREE_RUN });
   const { id: comparison } = await startComparison(owner, {
@@ -168,6 +171,7 @@ export async function furnish(founder: Context, providerUrl: string) {
   });
   const pending = await pendingWork(owner, work, connection);
   const { id: experiment } = await createExperiment(owner, { ...EXPERIMENT, name: MARKER, connectionId: connection });
+  await owner.db.update(armComparisons).set({ experimentId: experiment });
   const [{ id: conversation }] = await owner.db
     .insert(conversations)
     .values({ workspaceId: owner.workspaceId, experimentId: experiment, arm: 0, taskId: MARKER, building: true })

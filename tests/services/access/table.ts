@@ -16,6 +16,7 @@ export type Row = [least: Least, input?: (home: Home) => unknown, refusal?: RegE
 
 const { signal } = new AbortController();
 const LOG = chatLog("Hello");
+const SCORES = Buffer.from("task_id,outcome\nparser,1");
 const NEWCOMER = { name: "Eve", email: "eve@example.com", password: "long enough", workspace: "Eve's" };
 const PRICE = { model: "small", input: 3, output: 4 };
 const INVITATION = { label: "Eve", role: "owner", days: 1 };
@@ -52,7 +53,9 @@ const taskRun = (h: Home) => ({
   plan: { ...paidRun(h).plan, environment: "tasks" },
 });
 
-function form(fields: Record<string, string>) {
+const scoring = (h: Home) => ({ outcomes: [{ traceId: h.trace, outcome: 1 }] });
+
+function form(fields: Record<string, string | File>) {
   const data = new FormData();
   for (const [name, value] of Object.entries(fields)) data.set(name, value);
   return [null, data];
@@ -123,6 +126,9 @@ const service: Record<string, Row> = {
   startComparison: ["member", comparing],
   viewComparisonStep: ["viewer", (h) => ({ id: h.comparison })],
 
+  attachOutcomes: ["member", scoring],
+  attachOutcomeFiles: ["member", () => ({ files: [{ name: "results.csv", bytes: SCORES }] })],
+  openExperimentReport: ["viewer", experiment],
   cancelArmComparison: ["member", (h) => ({ id: h.pendingArms })],
   computeArmComparison: ["member", (h) => ({ id: h.pendingArms, revision: 0, signal })],
   countSet: ["viewer", () => ({ set: {} })],
@@ -230,6 +236,7 @@ const action: Record<string, Row> = {
   removeRun: ["member", (h) => [h.run]],
   stopRun: ["member", (h) => [h.pendingRun]],
 
+  showExperimentReport: ["viewer", (h) => [h.experiment]],
   askSetCount: ["viewer", () => [{ set: {} }]],
   beginArmComparison: ["member", () => [TWO_SETS]],
   recomputeArmComparison: ["member", (h) => [h.arms]],
@@ -285,6 +292,10 @@ const route: Record<string, Row> = {
   "GET /api/v1/comparisons/[id]/export": ["viewer", (h) => ({ id: h.comparison, query: "format=steps" })],
   "GET /api/v1/comparisons/[id]/steps": ["viewer", (h) => ({ id: h.comparison })],
 
+  "POST /api/outcomes": ["member", () => ({ body: form({ file: new File([SCORES], "results.csv") })[1] })],
+  "POST /api/v1/outcomes": ["member", (h) => ({ body: scoring(h) })],
+  "POST /api/v1/outcomes/file": ["member", () => ({ body: SCORES })],
+  "POST /api/v1/experiments/[id]/report": ["member", experiment],
   "GET /api/v1/arm-comparisons": ["viewer"],
   "POST /api/v1/arm-comparisons": ["member", () => ({ body: TWO_SETS })],
   "GET /api/v1/arm-comparisons/[id]": ["viewer", (h) => ({ id: h.arms })],
