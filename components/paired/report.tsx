@@ -72,7 +72,7 @@ function Results({ findings }: { findings: ModelFindings }) {
       </Section>
       <Section
         title="Left out"
-        description={`${formatCount(sum(leftOut.map((count) => count.histories)))} of ${formatCountOf(histories, "history", "histories")} gave no pair in any arm.`}
+        description={`${formatCount(sum(leftOut.map((count) => count.histories)))} of ${formatCountOf(histories, "history", "histories")} had to be left out of every arm.`}
       >
         {leftOut.length > 0 && (
           <Card>
