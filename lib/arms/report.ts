@@ -52,6 +52,7 @@ function totalsOf(tasks: readonly Task[]) {
     scoredTraces: scored.length,
     tracesWithoutTaskId: trials.filter(({ taskId }) => taskId === null).length,
     unpricedTraces,
+    fallbackTraces: trials.filter(({ fellBack }) => fellBack).length,
     estimatedCalls: total(({ estimatedCalls }) => estimatedCalls),
     models: [...new Set(trials.flatMap(({ models }) => models))].sort(),
     solved,

@@ -7,6 +7,8 @@ export interface Trial extends Measures {
   traceId: string;
   taskId: string | null;
   outcome: number | null;
+  /** The gateway sent one of its requests without the strategy. */
+  fellBack: boolean;
   /** By spec. Only the baseline's traces are replayed. */
   replays: Record<string, Replayed>;
 }

@@ -8,6 +8,7 @@ export const WARNING_KINDS = [
   "models",
   "tasks",
   "outcomes",
+  "fallback",
   "unpriced",
   "estimated",
   "small",
@@ -57,6 +58,9 @@ const CHECKS: Record<Kind, (set: SetResult, baseline: SetResult) => string | fal
     (scoredTraces === 0
       ? `No trace of ${name} has an outcome, so its accuracy is unknown.`
       : `${formatCount(traces - scoredTraces)} of the ${formatCount(traces)} traces of ${name} have no outcome and are left out of its accuracy, which is too high if they failed.`),
+  fallback: ({ name, traces, fallbackTraces }) =>
+    fallbackTraces > 0 &&
+    `In ${formatCount(fallbackTraces)} of ${formatCountOf(traces, "trace")} of ${name}, the gateway had to send a request without the strategy. They still count, and make its effect look smaller.`,
   unpriced: ({ name, traces, unpricedTraces }) =>
     unpricedTraces > 0 &&
     `${name} has unpriced usage in ${formatCount(unpricedTraces)} of ${formatCountOf(traces, "trace")}, so tokens stand for its cost.`,

@@ -81,6 +81,7 @@ export function matchOutcomes({ candidates, latest, ...request }: MatchRequest) 
   const rows = request.rows.map(cleaned);
   const claims = { taskId: new Map<string, OutcomeRow[]>(), outcome: new Map<string, OutcomeRow[]>() };
   const problems = new Map<OutcomeRow, string>();
+  const armsMet = new Set<string>();
   const used = new Set<OutcomeRow>();
   const attachments = new Map<string, Attachment>();
 
@@ -99,6 +100,7 @@ export function matchOutcomes({ candidates, latest, ...request }: MatchRequest) 
     if (namesTrace(row) && row.taskId !== undefined) add("taskId", traces);
     if (row.outcome === undefined) return;
     const arms = new Set(traces.map(armOf)).size;
+    for (const trace of traces) armsMet.add(armOf(trace));
     if (found.exact || traces.length === 1) add("outcome", traces);
     else if (arms > 1) problems.set(row, `It fits traces of ${formatCount(arms)} arms. Choose the arm by its tag.`);
     else if (latest) add("outcome", traces.slice(-1));
@@ -127,11 +129,10 @@ export function matchOutcomes({ candidates, latest, ...request }: MatchRequest) 
   for (const row of telling.filter((row) => !namesTrace(row))) claim(row, { exact: false, traces: byTask(row.taskId) });
   settle("outcome");
 
-  const scored = candidates.filter(({ id }) => claims.outcome.has(id));
   return {
     attachments: [...attachments].map(([id, attachment]) => ({ id, ...attachment })),
-    /** How many arms the traces that were given an outcome belong to. */
-    arms: new Set(scored.map(armOf)).size,
+    /** How many arms the traces that a result could fit belong to. */
+    arms: armsMet.size,
     matched: [...used].filter((row) => !problems.has(row)).length,
     withoutResult: rows.length - telling.length,
     unmatched: telling.flatMap((row) => {

@@ -70,6 +70,17 @@ test("a script does everything through the API, and each answer fits the OpenAPI
   const long = await json("POST", "/runs", { ...REFERENCE_RUN, plan: { ...REFERENCE_RUN.plan, steps: [2000] } });
   expect((await json("POST", `/runs/${long.id}/cancel`)).status).toBe("cancelled");
 
+  await api("POST", "/outcomes", { outcomes: [{ traceId, taskId: "parser" }] });
+  expect((await json("POST", "/outcomes/file", Buffer.from("task_id,outcome\nparser,1"))).rows.matched).toBe(1);
+  const { id: armsId } = await finish(api, "/arm-comparisons", { sets: [{ name: "One" }, { name: "Two" }] });
+  const arms = `/arm-comparisons/${armsId}`;
+  expect((await json("GET", "/arm-comparisons")).data).toMatchObject([{ id: armsId, status: "done" }]);
+  expect((await json("GET", `${arms}/traces`)).data).toContainEqual(expect.objectContaining({ traceId, outcome: 1 }));
+  expect(await (await api("GET", `${arms}/export?format=markdown`)).text()).toContain("in both One and Two");
+  expect((await json("POST", `${arms}/cancel`)).status).toBe("done");
+  expect((await json("POST", `${arms}/refresh`)).report).not.toBeNull();
+  expect((await api("DELETE", arms)).status).toBe(204);
+
   for (const [method, path, body, cause] of [
     ["GET", "/traces?page=0", undefined, "page"],
     ["GET", `/runs/${run.id}/steps?cursor=x`, undefined, "cursor"],

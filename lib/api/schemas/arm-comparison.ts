@@ -44,6 +44,7 @@ const setResult = z.object({
   scoredTraces: count,
   tracesWithoutTaskId: count,
   unpricedTraces: count,
+  fallbackTraces: count.describe("Those in which the gateway sent a request without the strategy."),
   estimatedCalls: count,
   models: z.array(z.string()),
   solved: count.describe("The sum of its outcomes."),

@@ -30,7 +30,7 @@ export const computeArmComparison = defineService({
     const trials = sets.map((): Trial[] => []);
     let [tracesDone, reportedAt] = [0, 0];
     for (const [set, listed] of members.entries()) {
-      for await (const [{ traceId, taskId, outcome }, packed] of eachPacked(context, listed, pricing)) {
+      for await (const [{ traceId, taskId, outcome, fellBack }, packed] of eachPacked(context, listed, pricing)) {
         if (Date.now() - reportedAt >= PROGRESS_EVERY_MS) {
           const stillWanted = await db
             .update(armComparisons)
@@ -41,7 +41,7 @@ export const computeArmComparison = defineService({
           reportedAt = Date.now();
         }
         const measures = await threads.run("measurePacked", { ...packed, specs: set === 0 ? specs : [] }, { signal });
-        trials[set]?.push({ ...measures, traceId, taskId, outcome });
+        trials[set]?.push({ ...measures, traceId, taskId, outcome, fellBack });
         tracesDone++;
       }
     }

@@ -1,4 +1,4 @@
-import { and, gte, lt } from "drizzle-orm";
+import { and, gte, lt, sql } from "drizzle-orm";
 import { traces } from "@/db/schema/traces";
 import { describeSet, type TraceSet } from "@/lib/arms/sets";
 import { formatCount } from "@/lib/format";
@@ -25,10 +25,11 @@ export function isInSet(context: Context, generated: boolean, { tags, model, pro
 /** The traces that each set has now. */
 export function membersOf(context: Context, { sets, generated }: { sets: TraceSet[]; generated: boolean }) {
   const { id, versionId, taskId, outcome, createdAt } = traces;
+  const fellBack = sql<boolean>`${traces.tags} @> '{"flag": "sent-original"}'`;
   return Promise.all(
     sets.map((set) =>
       context.db
-        .select({ traceId: id, versionId, taskId, outcome, createdAt })
+        .select({ traceId: id, versionId, taskId, outcome, fellBack, createdAt })
         .from(traces)
         .where(isInSet(context, generated, set))
         .orderBy(taskId, createdAt, id)

@@ -1,0 +1,111 @@
+import { expect, test, vi } from "vitest";
+import { experiments } from "@/db/schema/experiments";
+import { exportArmComparison } from "@/lib/export/arm-comparison";
+import { openExperimentReport } from "@/lib/services/arm-comparisons/experiment";
+import { getArmComparison } from "@/lib/services/arm-comparisons/get";
+import { refreshArmComparison } from "@/lib/services/arm-comparisons/refresh";
+import { startArmComparison } from "@/lib/services/arm-comparisons/start";
+import { attachOutcomes } from "@/lib/services/outcomes/attach";
+import { previewShare } from "@/lib/services/shares/preview";
+import { deleteTraces } from "@/lib/services/traces/delete";
+import { armTrace, fileOf, tasks } from "../arm-traces";
+import { uploadLogs } from "./comparing";
+import { setUpWorkspaces } from "./harness";
+
+const newWorkspace = setUpWorkspaces();
+const SETS = [{ tags: ["arm=plain"] }, { tags: ["arm=quince"], spec: "window:steps=1" }];
+
+async function twoArms(options = {}) {
+  const context = await newWorkspace();
+  const traces = tasks(3).flatMap((task) => [
+    armTrace("plain", task, { calls: 4, outcome: 1 }),
+    armTrace("quince", task, { outcome: Number(task !== "task-2"), day: 1, ...options }),
+  ]);
+  await uploadLogs(context, fileOf(traces));
+  return context;
+}
+
+async function ended(context, { id }) {
+  await vi.waitUntil(async () => (await getArmComparison(context, { id })).status !== "running", {
+    timeout: 50_000,
+    interval: 100,
+  });
+  return getArmComparison(context, { id });
+}
+
+test("the figures stay as they are until a refresh, and say when they are out of date", async () => {
+  const context = await twoArms();
+  const made = await ended(context, await startArmComparison(context, { sets: SETS }));
+  expect(made).toMatchObject({ title: "arm=quince against arm=plain", outdated: false, traceCount: 6 });
+  expect(made.report.sets[1]).toMatchObject({
+    costUsd: expect.closeTo(3 * 0.027405, 9),
+    change: { accuracy: { losses: 1 } },
+  });
+
+  await attachOutcomes(context, { tags: ["arm=quince"], outcomes: [{ taskId: "task-1", outcome: 0 }] });
+  expect(await getArmComparison(context, made)).toEqual({ ...made, outdated: true });
+  await refreshArmComparison(context, made);
+  const { report, outdated } = await ended(context, made);
+  expect([outdated, report.sets[1].change.accuracy.losses]).toEqual([false, 2]);
+
+  await deleteTraces(context, { ids: [report.sets[1].worse[0].after.traceId] });
+  expect((await getArmComparison(context, made)).report.sets[1].worse[0].after).toMatchObject({
+    score: 0,
+    traceId: null,
+  });
+});
+
+test("a period holds the traces that began on its days, and an empty or repeated set is refused", async () => {
+  const context = await twoArms();
+  const days = [{ to: "2026-06-01" }, { from: "2026-06-02", to: "2026-06-02" }];
+  const { report } = await ended(context, await startArmComparison(context, { sets: days }));
+  expect(report.sets.map(({ traces, perTask }) => [traces, perTask.steps])).toEqual([
+    [3, 4],
+    [3, 2],
+  ]);
+  await expect(startArmComparison(context, { sets: [days[0], { from: "2026-06-03" }] })).rejects.toThrow(
+    "No trace is in",
+  );
+  await expect(startArmComparison(context, { sets: [days[0], days[0]] })).rejects.toThrow("are the same");
+});
+
+test("a link holds no tag, task id, model name or trace id unless it is added, and Markdown keeps them inert", async () => {
+  const context = await twoArms({ model: "@private/model" });
+  const { id } = await ended(context, await startArmComparison(context, { sets: SETS }));
+  const shared = async (extras) =>
+    JSON.stringify((await previewShare(context, { kind: "arm-comparison", id, extras })).snapshot);
+  expect(await shared([])).not.toMatch(/quince|task-2|private|parser|[0-9a-f]{8}-[0-9a-f]{4}/);
+  expect(await shared(["sets", "tasks"])).toMatch(/arm=quince.*task-2/);
+  const exported = await exportArmComparison(context, id);
+  expect(exported.markdown()).toContain("` arm=quince ` used ` @private/model `");
+  expect(exported.summary[1]).toMatchObject({
+    set: "arm=quince",
+    wins: 0,
+    losses: 1,
+    costUsd: null,
+    predicted: "tokens",
+  });
+});
+
+test("an experiment's report has its baseline first, each arm's spec, and no arm without traces", async () => {
+  const context = await twoArms();
+  const arms = [
+    { name: "quince", spec: "window:steps=1" },
+    { name: "plain", spec: "as-recorded" },
+    { name: "late", spec: "mask" },
+  ];
+  const row = { workspaceId: context.workspaceId, name: "mini", arms, baseline: 1, agent: {} };
+  const [experiment] = await context.db.insert(experiments).values(row).returning();
+  const { id, report } = await ended(context, await openExperimentReport(context, experiment));
+  expect(report.sets).toMatchObject([
+    { name: "plain" },
+    { name: "quince", change: { prediction: { usesStandIn: false } } },
+  ]);
+  expect(await openExperimentReport(context, experiment)).toEqual({ id });
+
+  const late = armTrace("late", "task-1");
+  await uploadLogs(context, fileOf([{ ...late, tags: { ...late.tags, flag: "sent-original" } }]));
+  const { sets, warnings } = (await ended(context, await openExperimentReport(context, experiment))).report;
+  expect(sets.map(({ fallbackTraces }) => fallbackTraces)).toEqual([0, 0, 1]);
+  expect(warnings.map(({ kind }) => kind)).toContain("fallback");
+});
