@@ -1,4 +1,4 @@
-// Brings a checkout up to date: `node bin/ensure.js [cli|app] [--force]`. With no argument it only installs.
+// Brings a checkout up to date: `node bin/ensure.js [cli|app|package] [--force]`. With no argument it only installs.
 // It runs before anything is installed, so it imports only Node's own modules.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
@@ -14,7 +14,8 @@ const readJson = (file) => JSON.parse(readFileSync(file, "utf8"));
 function run(command) {
   // onnxruntime-node's install script only fetches GPU libraries, and npm 10 does not read `allowScripts`.
   const env = { ...process.env, NEXT_TELEMETRY_DISABLED: "1", ONNXRUNTIME_NODE_INSTALL: "skip" };
-  const { status } = spawnSync(command, { shell: true, stdio: "inherit", env });
+  // Standard output is left to the caller: scripts read the name of the tarball from that of `npm pack`.
+  const { status } = spawnSync(command, { shell: true, stdio: ["ignore", 2, 2], env });
   if (status !== 0) process.exit(status ?? 1);
 }
 
@@ -49,16 +50,23 @@ async function buildApp(force) {
   const sources = hashSources();
   const isFresh = existsSync(".next/BUILD_ID") && existsSync(STAMP) && readFileSync(STAMP, "utf8") === sources;
   if (isFresh && !force) return;
-  console.log("Building Turnweigh…");
+  console.error("Building Turnweigh…");
   await buildCli();
   run("node node_modules/next/dist/bin/next build");
+  const { unlinkPackages } = await import("./relocate.js");
+  unlinkPackages(".next");
   writeFileSync(STAMP, sources);
 }
 
 process.chdir(path.resolve(import.meta.dirname, ".."));
+// npm also prepares a checkout whose own dependencies it installs, and that needs no build.
+const isOwnInstall = /^(ci|install)$/.test(process.env.npm_command) && process.env.INIT_CWD?.startsWith(process.cwd());
+if (process.argv.includes("package") && isOwnInstall) process.exit();
+
 if (!isInstalled()) {
-  console.log("Installing dependencies…");
-  run("npm ci --include=dev --no-audit --no-fund --loglevel=error");
+  console.error("Installing dependencies…");
+  // npm hands its own flags down to scripts.
+  run("npm ci --global=false --dry-run=false --include=dev --no-audit --no-fund --loglevel=error");
 }
 if (process.argv.includes("cli")) await buildCli();
-if (process.argv.includes("app")) await buildApp(process.argv.includes("--force"));
+if (process.argv.includes("app") || process.argv.includes("package")) await buildApp(process.argv.includes("--force"));

@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
 import path from "node:path";
 
 /** Every chunk of the bundle lies directly in dist/, whatever the working directory is. */
@@ -9,4 +11,7 @@ export const FILES = {
   scoring: path.join(import.meta.dirname, `scoring-process${path.extname(import.meta.filename)}`),
 };
 
-export const DATA_DIR = path.join(ROOT, ".data");
+/** npm replaces an installed package's folder at each upgrade, so only a checkout keeps data in its own. */
+export const DATA_DIR = existsSync(path.join(ROOT, "app"))
+  ? path.join(ROOT, ".data")
+  : path.join(homedir(), ".turnweigh");

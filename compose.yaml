@@ -1,0 +1,43 @@
+# One web process, two workers and Postgres. See docs/installing.md.
+x-turnweigh: &turnweigh
+  build: .
+  init: true
+  restart: unless-stopped
+  depends_on:
+    db:
+      condition: service_healthy
+  environment:
+    DATABASE_URL: postgres://turnweigh:${POSTGRES_PASSWORD:?set it in .env}@db/turnweigh
+    TURNWEIGH_SECRET: ${TURNWEIGH_SECRET:?set it in .env}
+    TURNWEIGH_URL: ${TURNWEIGH_URL:-}
+    TURNWEIGH_ALLOW_PRIVATE: ${TURNWEIGH_ALLOW_PRIVATE:-}
+
+services:
+  web:
+    <<: *turnweigh
+    ports:
+      - 127.0.0.1:3000:3000
+
+  worker:
+    <<: *turnweigh
+    command: worker
+    healthcheck:
+      disable: true
+    deploy:
+      replicas: 2
+
+  db:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: turnweigh
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it in .env}
+    healthcheck:
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, turnweigh]
+      interval: 5s
+      retries: 12
+    volumes:
+      - database:/var/lib/postgresql/data
+
+volumes:
+  database:
