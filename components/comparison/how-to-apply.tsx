@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Card, Section } from "@/components/ui/card";
-import { CopyButton } from "@/components/ui/copy-button";
+import { Snippet } from "@/components/ui/snippet";
 import { formatCountOf } from "@/lib/format";
 import type { Advice, OwnChange } from "@/lib/verdict/advice";
 import type { Claim } from "@/lib/verdict/claim";
@@ -18,18 +18,6 @@ function Option({ badge, claim, children }: { badge: ReactNode; claim: Claim; ch
         <p className="mt-1.5 text-[13px] text-muted">{describeSaving(claim)} Simulated.</p>
       </div>
       <div className="grid min-w-0 content-start gap-2 text-[13px]">{children}</div>
-    </div>
-  );
-}
-
-function Paste({ caption, text }: { caption: string; text: string }) {
-  return (
-    <div className="min-w-0 rounded-md border bg-subtle/60">
-      <div className="flex min-h-9 items-center justify-between gap-2 border-b pr-1 pl-3 text-muted text-xs">
-        {caption}
-        <CopyButton text={text} label={`Copy: ${caption}`} />
-      </div>
-      <pre className="wrap-anywhere whitespace-pre-wrap p-3 text-xs leading-relaxed">{text}</pre>
     </div>
   );
 }
@@ -51,7 +39,7 @@ function Own({ change: { agent, traces, settings, best }, action }: { change: Ow
   const { where, text, note, source } = best.recipe;
   return (
     <Option claim={best.claim} badge={<Badge tone="accent">In {agent} today, with no code</Badge>}>
-      <Paste caption={where} text={text} />
+      <Snippet caption={where} text={text} />
       <p className="text-muted">
         {note}{" "}
         <a href={source} rel="noreferrer" target="_blank" className="link">
@@ -85,7 +73,7 @@ export function HowToApply({ advice: { ownChanges, customCode }, search }: { adv
                 <li key={step}>{step}</li>
               ))}
             </ol>
-            <Paste caption="Its spec, to replay it on other traces" text={customCode.spec} />
+            <Snippet caption="Its spec, to replay it on other traces" text={customCode.spec} />
           </Option>
         )}
         {!customCode && (

@@ -18,8 +18,8 @@ interface SchemaEditorProps {
   schema: StateSchema;
   onChange(schema: StateSchema): void;
   /** What a draft sends, and to whom. */
-  draftNote: string;
-  draft(): Promise<ActionResult<StateSchema>>;
+  draftNote?: string;
+  draft?(): Promise<ActionResult<StateSchema>>;
 }
 
 interface FieldRowProps {
@@ -70,6 +70,7 @@ export function SchemaEditor({ schema, onChange, draftNote, draft }: SchemaEdito
   const preset = SCHEMA_NAMES.find((name) => STATE_SCHEMAS[name].fields === schema);
 
   async function takeDraft() {
+    if (!draft) return;
     const result = await draft();
     setError(result.ok ? null : result.error);
     if (result.ok) onChange(result.value);
@@ -114,9 +115,11 @@ export function SchemaEditor({ schema, onChange, draftNote, draft }: SchemaEdito
         >
           <Plus /> Add a field
         </Button>
-        <Button pending={pending} onClick={() => startTransition(takeDraft)}>
-          <Sparkles /> Draft from the trace
-        </Button>
+        {draft && (
+          <Button pending={pending} onClick={() => startTransition(takeDraft)}>
+            <Sparkles /> Draft from the trace
+          </Button>
+        )}
         <p className="wrap-anywhere min-w-0 flex-1 basis-72 text-muted text-xs md:pl-1">{draftNote}</p>
       </div>
       {error && <Notice tone="error">{error}</Notice>}

@@ -7,6 +7,7 @@ const PAGES = [
   { href: "/traces", label: "Traces" },
   { href: "/comparisons", label: "Comparisons" },
   { href: "/runs", label: "Runs" },
+  { href: "/gateway", label: "Gateway" },
   { href: "/reviews", label: "Reviews" },
   { href: "/settings", label: "Settings" },
 ];
@@ -24,7 +25,7 @@ export function Nav() {
             <Link
               href={href}
               aria-current={pathname.startsWith(href) ? "page" : undefined}
-              className="flex h-8 items-center justify-center whitespace-nowrap rounded-md px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-subtle aria-[current]:text-ink max-sm:px-1 max-sm:text-[13px]"
+              className="flex h-8 items-center justify-center whitespace-nowrap rounded-md px-2.5 font-medium text-muted hover:text-ink aria-[current]:bg-subtle aria-[current]:text-ink max-sm:px-1 max-sm:text-xs"
             >
               {label}
             </Link>

@@ -8,7 +8,7 @@ import type { Piece } from "./history";
 
 /** The agent's own compaction stays on under every arm, so these two leave its requests alone. */
 const UNCHANGED = ["as-recorded", "full-history"];
-const WRITTEN = ["summary", "memory", "state", "stateful", "rewrite-reasoning", "paraphrase-reasoning"];
+export const WRITTEN = ["summary", "memory", "state", "stateful", "rewrite-reasoning", "paraphrase-reasoning"];
 
 export const isUnchanged = ({ stages }: Strategy) => stages.every(({ name }) => UNCHANGED.includes(name));
 

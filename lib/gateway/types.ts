@@ -6,6 +6,8 @@ export interface Arm {
   spec: string;
 }
 
+export const MAX_ARMS = 8;
+
 export const EXPERIMENT_STATUSES = ["running", "paused", "ended"] as const;
 
 export type ExperimentStatus = (typeof EXPERIMENT_STATUSES)[number];

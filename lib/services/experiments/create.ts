@@ -3,6 +3,7 @@ import { experiments } from "@/db/schema/experiments";
 import { allowances } from "@/db/schema/written";
 import { priceBook } from "@/lib/billing/price-book";
 import { isUnchanged, needsWriter, objectionTo } from "@/lib/gateway/arms";
+import { MAX_ARMS } from "@/lib/gateway/types";
 import { parseSpec, specText } from "@/lib/strategies/spec";
 import { STATE_SCHEMAS, stateSchema } from "@/lib/writing/state-schema";
 import { ServiceError } from "../error";
@@ -10,8 +11,6 @@ import { workspacePricing } from "../prices/pricing";
 import { defineService } from "../service";
 import { capFields, chooseModel, modelChoice } from "../written/chosen-model";
 import { checkCap } from "./rows";
-
-const MAX_ARMS = 8;
 
 const arm = z.object({
   name: z

@@ -68,16 +68,20 @@ export async function holdCall(
 ): Promise<Hold | null> {
   const ofAllowance = eq(callHolds.allowanceId, allowanceId);
   const isInTheWay = and(eq(callHolds.workspaceId, workspaceId), or(ofAllowance, eq(callHolds.key, key)));
-  await endHolds(db, and(isInTheWay, lt(callHolds.aliveUntil, sql`now()`)));
+  const isDead = lt(callHolds.aliveUntil, sql`now()`);
 
-  return db.transaction(async (tx) => {
+  const held = await db.transaction(async (tx) => {
     const rows = await tx
       .select()
       .from(allowances)
       .where(and(eq(allowances.workspaceId, workspaceId), eq(allowances.id, allowanceId)))
       .for("update");
     const { maxUsd, maxTokens, spentUsd, spentTokens } = found(rows, "cap");
-    const holds = await tx.select().from(callHolds).where(isInTheWay);
+    const holds = await tx
+      .select({ key: callHolds.key, usd: callHolds.usd, tokens: callHolds.tokens, isDead: isDead.mapWith(Boolean) })
+      .from(callHolds)
+      .where(isInTheWay);
+    if (holds.some((hold) => hold.isDead)) return "dead-holds";
     if (holds.some((hold) => hold.key === key)) return null;
     const total = (unit: keyof Spend) => sum([worst, ...holds].map((spend) => spend[unit]));
     const overUsd = spentUsd + total("usd") > (maxUsd ?? Infinity);
@@ -93,4 +97,7 @@ export async function holdCall(
       .returning({ id: callHolds.id });
     return hold ? holdOf(db, hold.id) : null;
   });
+  if (held !== "dead-holds") return held;
+  await endHolds(db, and(isInTheWay, isDead));
+  return holdCall({ db, workspaceId }, allowanceId, key, worst);
 }

@@ -1,0 +1,103 @@
+import { X } from "lucide-react";
+import { OptionInput } from "@/components/new-comparison/option-input";
+import { toSetting, toSpec } from "@/components/new-comparison/setting";
+import { Button } from "@/components/ui/button";
+import { Field } from "@/components/ui/field";
+import { Input, Select } from "@/components/ui/input";
+import type { Arm } from "@/lib/gateway/types";
+import type { FamilyForm } from "@/lib/strategies/fields";
+import { PRESETS } from "@/lib/strategies/presets";
+
+export const UNCHANGED = "as-recorded";
+/** A strategy lists its main options first. The spec reaches the others. */
+const MAIN_OPTIONS = 3;
+
+interface ArmRowProps {
+  arm: Arm;
+  number: number;
+  families: FamilyForm[];
+  onChange(arm: Arm): void;
+  onRemove?(): void;
+}
+
+export function ArmRow({ arm, number, families, onChange, onRemove }: ArmRowProps) {
+  const setting = toSetting(arm.spec);
+  const [stage, ...chained] = setting.stages;
+  const family = chained.length === 0 ? families.find(({ name }) => name === stage?.name) : undefined;
+  const options = stage?.options ?? {};
+  const fields = family?.fields.filter(({ name }, position) => position < MAIN_OPTIONS || name in options) ?? [];
+  const setSpec = (spec: string) => onChange({ ...arm, spec });
+  const choices = families.filter(({ name }) => name !== UNCHANGED && name !== "full-history");
+  return (
+    <fieldset aria-label={`Arm ${number}`} className="relative grid min-w-0 gap-3 p-4 sm:grid-cols-3">
+      <Field label={number === 1 ? "Baseline’s name" : "Name"}>
+        <Input
+          required
+          maxLength={40}
+          value={arm.name}
+          onChange={({ target }) => onChange({ ...arm, name: target.value })}
+        />
+      </Field>
+      <Field label="Strategy">
+        <Select value={family?.name ?? ""} onChange={({ target }) => setSpec(target.value)}>
+          {!family && <option value="">As in the spec</option>}
+          <option value={UNCHANGED}>Unchanged</option>
+          <optgroup label="Strategies">
+            {choices.map(({ name, label }) => (
+              <option key={name} value={name}>
+                {label}
+              </option>
+            ))}
+          </optgroup>
+          <optgroup label="What other agents do">
+            {PRESETS.map(({ name, label, spec }) => (
+              <option key={name} value={spec}>
+                {label}
+              </option>
+            ))}
+          </optgroup>
+        </Select>
+      </Field>
+      <Field label="Spec">
+        <Input
+          required
+          spellCheck={false}
+          className="font-mono"
+          value={arm.spec}
+          onChange={({ target }) => setSpec(target.value)}
+        />
+      </Field>
+      {fields.map((field) => (
+        <OptionInput
+          key={field.name}
+          field={field}
+          value={options[field.name] ?? ""}
+          onChange={(value) =>
+            setSpec(
+              toSpec({
+                ...setting,
+                stages: [{ name: stage?.name ?? "", options: { ...options, [field.name]: value } }],
+              }),
+            )
+          }
+        />
+      ))}
+      {family && (
+        <p className="col-span-full text-[13px] text-muted">
+          {family.name === UNCHANGED ? "Requests go through as your agent sent them." : family.explanation}
+        </p>
+      )}
+      {onRemove && (
+        <Button
+          variant="ghost"
+          size="icon"
+          className="absolute top-1 right-2"
+          aria-label={`Remove arm ${number}`}
+          onClick={onRemove}
+        >
+          <X />
+        </Button>
+      )}
+    </fieldset>
+  );
+}

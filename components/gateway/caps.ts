@@ -1,0 +1,20 @@
+import { formatTokens, formatUsd } from "@/lib/format";
+import type { Allowance } from "@/lib/services/written/allowance";
+
+/** Each cap that is set, with what has been spent under it. */
+export function capsOf({ maxUsd, maxTokens, spentUsd, spentTokens }: Allowance) {
+  const caps = [
+    maxUsd && { spent: formatUsd(spentUsd), cap: formatUsd(maxUsd), share: spentUsd / maxUsd },
+    maxTokens && {
+      spent: formatTokens(spentTokens),
+      cap: `${formatTokens(maxTokens)} tokens`,
+      share: spentTokens / maxTokens,
+    },
+  ];
+  return caps.flatMap((cap) => cap || []);
+}
+
+export function readCap(form: FormData) {
+  const read = (name: string) => (form.get(name) ? Number(form.get(name)) : undefined);
+  return { maxUsd: read("maxUsd"), maxTokens: read("maxTokens") };
+}

@@ -1,0 +1,34 @@
+import Link from "next/link";
+import { Card, Section } from "@/components/ui/card";
+import { formatCountOf, formatDateTime } from "@/lib/format";
+import { FLAGS } from "@/lib/gateway/types";
+import type { ExperimentDetail } from "@/lib/services/experiments/get";
+
+export function Flags({ flagged, flaggedCalls }: Pick<ExperimentDetail, "flagged" | "flaggedCalls">) {
+  const shown = flagged.length < flaggedCalls ? ` These are the newest ${flagged.length}.` : "";
+  return (
+    <Section title="Flags" description={`${formatCountOf(flaggedCalls, "call")} did not go as planned.${shown}`}>
+      <Card>
+        <ul className="divide-y text-[13px]">
+          {flagged.map(({ arm, traceId, taskId, flags, at }, index) => (
+            <li key={index} className="wrap-anywhere grid gap-0.5 px-4 py-2.5">
+              {flags.map(({ kind, detail }, position) => (
+                <p key={position}>
+                  {FLAGS[kind]} <span className="text-muted">{detail}</span>
+                </p>
+              ))}
+              <p className="text-muted text-xs">
+                {[arm, taskId, formatDateTime(at)].filter(Boolean).join(" · ")}
+                {traceId && (
+                  <Link href={`/traces/${traceId}`} prefetch={false} className="link ml-2 underline">
+                    Open the trace
+                  </Link>
+                )}
+              </p>
+            </li>
+          ))}
+        </ul>
+      </Card>
+    </Section>
+  );
+}

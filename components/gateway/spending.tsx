@@ -1,0 +1,70 @@
+"use client";
+
+import { changeExperiment } from "@/app/(app)/gateway/actions";
+import { FormDialog, FormFooter } from "@/components/settings/form-dialog";
+import { useSubmit } from "@/components/settings/use-submit";
+import { Can } from "@/components/shell/can";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Progress } from "@/components/ui/progress";
+import { formatCountOf } from "@/lib/format";
+import type { Allowance } from "@/lib/services/written/allowance";
+import { CapFields } from "./cap-fields";
+import { capsOf, readCap } from "./caps";
+
+interface SpendingProps {
+  id: string;
+  spending: Allowance;
+}
+
+function CapForm({ id, spending, close }: SpendingProps & { close(): void }) {
+  const { onSubmit, ...state } = useSubmit(async (form) => {
+    const result = await changeExperiment({ id, ...readCap(form) });
+    if (result.ok) close();
+    return result;
+  });
+  return (
+    <form onSubmit={onSubmit} className="mt-3 grid gap-3 sm:grid-cols-2">
+      <CapFields {...spending} />
+      <FormFooter label="Save the cap" {...state} />
+    </form>
+  );
+}
+
+export function Spending({ id, spending, canChange }: SpendingProps & { canChange: boolean }) {
+  const { calls, lostCalls } = spending;
+  return (
+    <Card className="grid gap-3 p-4">
+      <div className="flex items-start justify-between gap-4">
+        <div>
+          <h2 className="text-[13px] text-muted">Spent against the cap</h2>
+          <p className="text-muted text-xs">
+            {formatCountOf(calls, "call")}
+            {lostCalls > 0 && `, and ${lostCalls} of unknown cost, counted at worst`}
+          </p>
+        </div>
+        {canChange && (
+          <Can atLeast="member">
+            <FormDialog
+              trigger={<Button size="sm">Change the cap</Button>}
+              title="Change the cap"
+              description="A request is refused if, at its worst, it could pass the cap. An empty field stays as it is."
+            >
+              {(close) => <CapForm {...{ id, spending, close }} />}
+            </FormDialog>
+          </Can>
+        )}
+      </div>
+      <div className="grid gap-x-8 gap-y-3 sm:auto-cols-fr sm:grid-flow-col">
+        {capsOf(spending).map(({ spent, cap, share }) => (
+          <div key={cap} className="grid gap-2">
+            <p className="text-muted">
+              <span className="font-semibold text-ink text-xl tracking-tight sm:text-2xl">{spent}</span> of {cap}
+            </p>
+            <Progress value={share} label={`Spent of ${cap}`} />
+          </div>
+        ))}
+      </div>
+    </Card>
+  );
+}
