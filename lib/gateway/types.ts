@@ -21,6 +21,7 @@ export const FLAGS = {
   "edit-refused": "The provider refused the edited request, so the original was sent.",
   "text-rejected": "The writer's text failed its check, and was not used.",
   "no-breakpoint": "The agent uses all four cache breakpoints, so the strategy's was left out.",
+  "over-cap": "The cap left no room for a request, so it was refused.",
   interrupted: "The reply did not arrive whole.",
   "no-usage": "The provider reported no usage, so the cap counts the call at its worst.",
 };

@@ -169,7 +169,8 @@ test("calls made at once never pass the cap, and raising it lets the agent go on
   const answers = await Promise.all(Array.from({ length: 8 }, () => post(HELLO)));
   expect(answers.map(({ status }) => status).sort()).toEqual([200, 200, 200, 402, 402, 402, 402, 402]);
   expect(sent).toHaveLength(3);
-  expect((await settled()).experiment.spending.spentUsd).toBeCloseTo(3 * CALL_USD, 9);
+  const { spending, flaggedCalls } = (await settled()).experiment;
+  expect([spending.spentUsd, flaggedCalls]).toEqual([expect.closeTo(3 * CALL_USD, 9), 5]);
   await updateExperiment(context, { id, maxUsd: 1 });
   expect((await post(HELLO)).status).toBe(200);
 });

@@ -12,12 +12,14 @@ const WAIT_MS = 50;
 const RENEW_MS = (HOLD_SECONDS * 1000) / 5;
 
 /** Sets the attempt's worst cost aside, after waiting for calls under way if they leave it no room. */
-export async function holdFor({ context, experiment, history, prices, signal }: Call, { json, sent }: Attempt) {
+export async function holdFor({ context, experiment, history, prices, flags, signal }: Call, { json, sent }: Attempt) {
   const worst = worstCost(history, json, sent, prices);
   for (; ; await sleep(WAIT_MS)) {
     signal.throwIfAborted();
     const hold = await holdCall(context, experiment.id, randomUUID(), worst).catch((error) => {
-      throw error instanceof CapReached ? new ServiceError("over-cap", error.message) : error;
+      if (!(error instanceof CapReached)) throw error;
+      flags.push({ kind: "over-cap" });
+      throw new ServiceError("over-cap", error.message);
     });
     if (!hold) continue;
     // A failed renewal is left to the next one.
