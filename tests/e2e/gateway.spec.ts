@@ -1,9 +1,8 @@
 import { expect } from "@playwright/test";
 import OpenAI from "openai";
-import { chatServer } from "../providers/answers";
-import { startProvider } from "../providers/server";
 import { toolTurn } from "../providers/tool-loop";
 import { expectSound, test } from "./fixtures";
+import { connectProvider } from "./gateway";
 import { keyOf } from "./sharing";
 
 const isForWriter = ({ body }) => body?.messages[0].role === "system";
@@ -13,19 +12,12 @@ test("an experiment is made, serves an agent across a restart, and opens its rep
   server,
 }) => {
   let release = () => {};
-  const provider = await startProvider((request, index) => {
-    if (request.method === "GET") return chatServer(["gpt-4o"])(request, index);
+  const provider = await connectProvider(page, (request, index) => {
     if (request.raw.includes("Take your time"))
       return toolTurn(request, { pause: new Promise((resolve) => (release = resolve)) });
     return toolTurn(request, isForWriter(request) ? { says: `Summary ${index}.` } : {});
   });
   const apiKey = await keyOf(page);
-  await page.goto("/settings/models");
-  await page.getByRole("button", { name: "Add a connection" }).click();
-  await page.getByLabel("Provider").selectOption("vLLM");
-  await page.getByLabel("Base URL").fill(provider.baseUrl);
-  await page.getByRole("button", { name: "Save and test" }).click();
-  await expect(page.getByText(/Connected/)).toBeVisible();
 
   await page.goto("/gateway");
   await expectSound(page);
