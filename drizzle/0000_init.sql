@@ -155,6 +155,7 @@ CREATE TABLE "comparisons" (
 	"trace_count" integer NOT NULL,
 	"report" jsonb,
 	"series" jsonb,
+	"worst" jsonb,
 	"advice" jsonb,
 	"search" jsonb,
 	"created_by" text,
@@ -541,7 +542,8 @@ CREATE TABLE "traces" (
 	"warnings" jsonb NOT NULL,
 	"started_at" timestamp with time zone,
 	"ended_at" timestamp with time zone,
-	"created_at" timestamp with time zone DEFAULT now() NOT NULL
+	"created_at" timestamp with time zone DEFAULT now() NOT NULL,
+	"search_text" text GENERATED ALWAYS AS (lower(coalesce(title, '') || ' ' || name || ' ' || coalesce(project, '') || ' ' || coalesce(branch, '') || ' ' || coalesce(attached_task_id, logged_task_id, '') || ' ' || coalesce(session_id, '') || ' ' || models::text || ' ' || tags::text)) STORED
 );
 --> statement-breakpoint
 CREATE TABLE "trial_results" (

@@ -2,7 +2,7 @@
 
 import { Calculator, Search } from "lucide-react";
 import { type SubmitEvent, useState, useTransition } from "react";
-import { askWriterEstimate, beginComparison } from "@/app/(app)/comparisons/actions";
+import { askWriterEstimate, beginComparison, beginComparisonOfChoice } from "@/app/(app)/comparisons/actions";
 import type { Connection, ModelChoice } from "@/components/paid-model/model-choice";
 import { QuoteForm } from "@/components/paid-model/quote-form";
 import { Button } from "@/components/ui/button";
@@ -13,7 +13,7 @@ import { Notice } from "@/components/ui/notice";
 import { formatCountOf } from "@/lib/format";
 import type { WriterPlan } from "@/lib/replay/model-writer";
 import type { Scenario } from "@/lib/replay/scenario";
-import type { ChosenTrace } from "@/lib/services/comparisons/choose-traces";
+import type { Chosen, ChosenTrace, TraceChoice } from "@/lib/services/comparisons/choose-traces";
 import type { CallQuote } from "@/lib/services/written/quote";
 import type { FamilyForm } from "@/lib/strategies/fields";
 import { sumKnown } from "@/lib/trace/usage";
@@ -26,6 +26,8 @@ import { WriterFields } from "./writer-fields";
 
 interface ComparisonFormProps {
   traces: ChosenTrace[];
+  rest: Chosen["rest"];
+  choice: TraceChoice;
   families: FamilyForm[];
   models: string[];
   connections: Connection[];
@@ -40,7 +42,8 @@ function earlierChoice(plan: WriterPlan | undefined, connections: Connection[]):
   return { connectionId: plan.connection.id, model: plan.model, settings: plan.settings };
 }
 
-export function ComparisonForm({ traces, families, models, connections, searchSize, initial }: ComparisonFormProps) {
+export function ComparisonForm(props: ComparisonFormProps) {
+  const { traces, rest, choice, families, models, connections, searchSize, initial } = props;
   const [leftOut, setLeftOut] = useState<string[]>([]);
   const [settings, setSettings] = useState(() => initial.specs.map(toSetting));
   const [scenario, setScenario] = useState(initial.scenario);
@@ -66,7 +69,10 @@ export function ComparisonForm({ traces, families, models, connections, searchSi
 
   function start(chosen: string[] | "search") {
     startTransition(async () => {
-      const result = await beginComparison({ ...offline, title, specs: chosen });
+      const request = { ...offline, title, specs: chosen };
+      const result = await (rest.traces > 0
+        ? beginComparisonOfChoice({ ...request, choice, leftOut })
+        : beginComparison(request));
       if (!result.ok) setError(result.error);
     });
   }
@@ -74,6 +80,8 @@ export function ComparisonForm({ traces, families, models, connections, searchSi
   function submit(event: SubmitEvent) {
     event.preventDefault();
     if (!written) return start(specs);
+    if (rest.traces > 0)
+      return setError(`With a writer, choose at most ${traces.length} traces in the list of traces.`);
     startTransition(async () => {
       const result = await askWriterEstimate(written);
       setError(result.ok ? null : result.error);
@@ -84,7 +92,7 @@ export function ComparisonForm({ traces, families, models, connections, searchSi
   return (
     <>
       <form onSubmit={submit} className="grid grid-cols-1 gap-8">
-        <TracePicker traces={traces} leftOut={leftOut} onChange={setLeftOut} />
+        <TracePicker traces={traces} rest={rest} leftOut={leftOut} onChange={setLeftOut} />
         <Card className="flex flex-wrap items-center justify-between gap-x-6 gap-y-3 border-accent/30 bg-accent-soft p-4">
           <div className="max-w-2xl flex-1 basis-72">
             <h2 className="font-semibold text-[15px] tracking-tight">Not sure what to try?</h2>
@@ -106,7 +114,7 @@ export function ComparisonForm({ traces, families, models, connections, searchSi
           budget={budget}
           onBudget={setBudget}
           historyTokens={sumKnown(
-            traces.filter(({ id }) => !leftOut.includes(id)).map((trace) => trace.peakPromptTokens),
+            [...traces.filter(({ id }) => !leftOut.includes(id)), rest].map((trace) => trace.peakPromptTokens),
           )}
         />
         <WriterFields

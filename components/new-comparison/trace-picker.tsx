@@ -2,29 +2,31 @@ import { Badge } from "@/components/ui/badge";
 import { Card, Section } from "@/components/ui/card";
 import { Checkbox } from "@/components/ui/input";
 import { formatCountOf, formatUsd } from "@/lib/format";
-import type { ChosenTrace } from "@/lib/services/comparisons/choose-traces";
+import type { Chosen, ChosenTrace } from "@/lib/services/comparisons/choose-traces";
 import { sum } from "@/lib/stats/basics";
 import { sumKnown } from "@/lib/trace/usage";
 
-const SHOWN = 100;
-
 interface TracePickerProps {
   traces: ChosenTrace[];
+  /** Those that are chosen too, but not listed. */
+  rest?: Chosen["rest"];
   leftOut: string[];
   onChange(leftOut: string[]): void;
 }
 
-export function TracePicker({ traces, leftOut, onChange }: TracePickerProps) {
+export function TracePicker({ traces, rest, leftOut, onChange }: TracePickerProps) {
   const chosen = traces.filter(({ id }) => !leftOut.includes(id));
+  const unlisted = rest?.traces ?? 0;
+  const all = rest ? [...chosen, rest] : chosen;
   const figures = [
-    formatCountOf(chosen.length, "trace"),
-    formatCountOf(sum(chosen.map(({ calls }) => calls)), "call"),
-    formatUsd(sumKnown(chosen.map(({ costUsd }) => costUsd))),
+    formatCountOf(chosen.length + unlisted, "trace"),
+    formatCountOf(sum(all.map(({ calls }) => calls ?? 0)), "call"),
+    formatUsd(sumKnown(all.map(({ costUsd }) => costUsd))),
   ];
   return (
-    <Section title="Traces" description={chosen.length > 0 ? figures.join(" · ") : "None chosen"}>
+    <Section title="Traces" description={chosen.length + unlisted > 0 ? figures.join(" · ") : "None chosen"}>
       <Card className="max-h-52 divide-y overflow-y-auto">
-        {traces.slice(0, SHOWN).map(({ id, title, name, calls, costUsd, generated }) => (
+        {traces.map(({ id, title, name, calls, costUsd, generated }) => (
           // biome-ignore lint/a11y/noLabelWithoutControl: Checkbox renders the input
           <label key={id} className="flex cursor-pointer items-center gap-3 px-4 py-2.5 text-[13px] hover:bg-subtle/60">
             <Checkbox
@@ -39,10 +41,8 @@ export function TracePicker({ traces, leftOut, onChange }: TracePickerProps) {
             <span className="w-16 shrink-0 text-right max-sm:ml-auto">{formatUsd(costUsd)}</span>
           </label>
         ))}
-        {traces.length > SHOWN && (
-          <p className="px-4 py-2.5 text-[13px] text-muted">
-            And {formatCountOf(traces.length - SHOWN, "cheaper trace")}.
-          </p>
+        {unlisted > 0 && (
+          <p className="px-4 py-2.5 text-[13px] text-muted">And {formatCountOf(unlisted, "cheaper trace")}.</p>
         )}
       </Card>
     </Section>

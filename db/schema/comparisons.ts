@@ -13,11 +13,16 @@ import {
 import type { PruningProgress } from "@/lib/pruning/types";
 import type { ComparisonReport, ComparisonRequest, TraceComparison } from "@/lib/replay/compare";
 import type { SeriesPoint } from "@/lib/replay/series";
+import type { WorstTrace } from "@/lib/replay/worst-traces";
 import type { Search } from "@/lib/search/search";
 import type { Advice } from "@/lib/verdict/advice";
 import { createdAt, instant, safeJson, safeText } from "../columns";
 import { authorId, workspaceId } from "./auth";
 import { traces, traceVersions } from "./traces";
+
+export interface WorstStep extends Record<"position" | "thread" | "step" | "needed" | "missed", number> {
+  extraUsd: number | null;
+}
 
 export const comparisons = pgTable(
   "comparisons",
@@ -36,6 +41,8 @@ export const comparisons = pgTable(
     /** Written once, when the last trace is done, with the rates that were used. */
     report: safeJson<ComparisonReport>(),
     series: safeJson<SeriesPoint[]>(),
+    /** Where each strategy did worst, so that a page reads no row for each trace or step. */
+    worst: safeJson<{ traces: WorstTrace[]; steps: WorstStep[] }[]>(),
     /** One for each floor on retention, lowest first. */
     advice: safeJson<Advice[]>(),
     /** Every setting that a search tried, once it has tried them. Its request then names the few that it charts. */

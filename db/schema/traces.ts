@@ -76,6 +76,10 @@ export const traces = pgTable(
     startedAt: instant(),
     endedAt: instant(),
     createdAt: createdAt(),
+    /** What the list's search box looks in. */
+    searchText: text().generatedAlwaysAs(
+      sql`lower(coalesce(title, '') || ' ' || name || ' ' || coalesce(project, '') || ' ' || coalesce(branch, '') || ' ' || coalesce(attached_task_id, logged_task_id, '') || ' ' || coalesce(session_id, '') || ' ' || models::text || ' ' || tags::text)`,
+    ),
   },
   (table) => [index().on(table.workspaceId, table.createdAt)],
 );

@@ -3,11 +3,18 @@ import { type ProxyMarked, wrap } from "comlink";
 import { storableJson } from "@/db/columns";
 import { prunableChars } from "@/lib/pruning/prune";
 import type { WatchedScorer } from "@/lib/pruning/types";
-import { type ComparisonRequest, compareWritten, type TraceComparison, toReport } from "@/lib/replay/compare";
+import {
+  type ComparisonRequest,
+  compareWritten,
+  outcomesOf,
+  type TraceComparison,
+  toReport,
+} from "@/lib/replay/compare";
 import { expectedCalls } from "@/lib/replay/estimate-writing";
 import type { StepRow } from "@/lib/replay/replay-trace";
 import { type StepRequest, viewWrittenStep } from "@/lib/replay/step-view";
 import { tallyCostUsd } from "@/lib/replay/tally";
+import { worstTraces } from "@/lib/replay/worst-traces";
 import type { WriterHost } from "@/lib/replay/writer";
 import { finalists, toSearch } from "@/lib/search/search";
 import { parseSpec, prunesAny } from "@/lib/strategies/spec";
@@ -103,6 +110,7 @@ export function concludeComparison({
   return {
     report: toReport(request, traces, { generated }),
     advice: FLOORS.map(advise(traces, request.specs.map(parseSpec))),
+    worstTraces: request.specs.map((_, index) => worstTraces(outcomesOf(traces, 0), outcomesOf(traces, index))),
     unpriced: traces.flatMap(({ outcomes: [baseline] }, position) =>
       baseline && tallyCostUsd(baseline.tally) === null ? position : [],
     ),

@@ -44,6 +44,20 @@ test("a job stores a row for every step and strategy, and charts that end at the
   ]);
 });
 
+test("the worst steps that are stored for all traces are the worst of each trace's own, strategy by strategy", async () => {
+  const context = await newWorkspace();
+  const traceIds = await uploadLogs(context, ...[1, 2].map((seed) => generateLog({ seed, steps: 30 }).bytes));
+  const { id } = await whenEnded(context, await startComparison(context, { traceIds, specs }));
+  for (const strategy of [1, 2]) {
+    const stepsOf = async (trace) => (await getBreakdown(context, { id, strategy, trace })).worstSteps;
+    const own = [...(await stepsOf(0)), ...(await stepsOf(1))];
+    own.sort((a, b) => b.missed - a.missed || b.extraUsd - a.extraUsd);
+    expect(await stepsOf()).toEqual(own.slice(0, 8));
+    const { worstTraces } = await getBreakdown(context, { id, strategy });
+    expect(worstTraces.map(({ traceId }) => traceId).sort()).toEqual(traceIds.toSorted());
+  }
+});
+
 test("a long trace is charted in at most 500 points", async () => {
   const context = await newWorkspace();
   const traceIds = await uploadLogs(context, claudeLog({ calls: 601 }));

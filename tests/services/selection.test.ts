@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
 import { members } from "@/db/schema/auth";
-import { chooseTraces } from "@/lib/services/comparisons/choose-traces";
+import { chooseTraces, compareChoice } from "@/lib/services/comparisons/choose-traces";
 import { matches, tracesAround } from "@/lib/services/reviews/traces";
 import { deleteSelected } from "@/lib/services/traces/delete-selected";
 import { giveTraces } from "@/lib/services/traces/give";
@@ -10,6 +10,7 @@ import { saveSelection } from "@/lib/services/traces/select";
 import { tagTraces } from "@/lib/services/traces/tag";
 import { uploadFile } from "@/lib/services/traces/upload";
 import { claudeLog } from "../logs";
+import { uploadLogs, whenEnded } from "./comparing";
 import { setUpWorkspaces } from "./harness";
 
 const newWorkspace = setUpWorkspaces();
@@ -62,11 +63,30 @@ test("a selection reaches only what matches it in the caller's workspace", async
   const mine = await withTraces("A apple", "B pear");
   const theirs = await withTraces("C apple");
   const { id: selectionId } = await saveSelection(mine.context, { selection: { ids: [mine.ids[1], ...theirs.ids] } });
-  expect(await chooseTraces(mine.context, { ids: [], selectionId })).toMatchObject([{ title: "B pear" }]);
+  expect(await chooseTraces(mine.context, { ids: [], selectionId })).toMatchObject({ listed: [{ title: "B pear" }] });
   await expect(chooseTraces(theirs.context, { ids: [], selectionId })).rejects.toThrow("does not exist");
 
   await expect(deleteSelected(mine.context, { selection: { ids: [] } })).rejects.toMatchObject({ code: "invalid" });
   await deleteSelected(mine.context, { selection: { filter: { q: "apple" } } });
   expect(await listed(mine.context, "title")).toEqual(["B pear"]);
   expect(await listed(theirs.context, "title")).toEqual(["C apple"]);
+});
+
+test("a form lists the dearest traces and totals the rest, and its comparison takes all but the unticked", async () => {
+  const context = await newWorkspace();
+  await uploadLogs(context, ...[3, 9, 5, 7].map((calls) => claudeLog({ title: `${calls} calls`, calls })));
+  const { listed, rest } = await chooseTraces(context, { ids: [], most: 2 });
+  expect(listed.map(({ calls }) => calls)).toEqual([9, 7]);
+  expect(rest).toMatchObject({ traces: 2, calls: 8 });
+
+  const started = await compareChoice(context, { choice: { ids: [] }, leftOut: [listed[1].id], specs: ["window"] });
+  expect((await whenEnded(context, started)).report.strategies[0].calls).toBe(9 + 5 + 3);
+});
+
+test("a tag is found whether or not its value holds an equals sign", async () => {
+  const { context, ids } = await withTraces("A", "B");
+  await tagTraces(context, { selection: { ids: [ids[0]] }, add: ["query=a=b"] });
+  await tagTraces(context, { selection: { ids: [ids[1]] }, add: ["query=a"] });
+  expect(await listed(context, "title", { tag: "query=a=b" })).toEqual(["A"]);
+  expect(await listed(context, "title", { tag: "query=a" })).toEqual(["B"]);
 });

@@ -6,6 +6,7 @@ import { cancelActionCheck } from "@/lib/services/action-checks/cancel";
 import { quoteActionCheck } from "@/lib/services/action-checks/estimate";
 import { startActionCheck } from "@/lib/services/action-checks/start";
 import { cancelComparison } from "@/lib/services/comparisons/cancel";
+import { compareChoice } from "@/lib/services/comparisons/choose-traces";
 import { deleteComparison } from "@/lib/services/comparisons/delete";
 import { quoteComparison } from "@/lib/services/comparisons/estimate";
 import { startComparison } from "@/lib/services/comparisons/start";
@@ -21,6 +22,10 @@ function opened(result: ActionResult<{ id: string }>): ActionResult {
 
 export async function beginComparison(input: Parameters<typeof startComparison>[1]) {
   return opened(await act(startComparison, input));
+}
+
+export async function beginComparisonOfChoice(input: Parameters<typeof compareChoice>[1]) {
+  return opened(await act(compareChoice, input));
 }
 
 export async function askWriterEstimate(input: Parameters<typeof quoteComparison>[1]) {

@@ -32,7 +32,7 @@ export const traceBody = z.object({
   createdAt: instant,
 });
 
-export function toTraceBody(row: typeof traces.$inferSelect): z.input<typeof traceBody> {
+export function toTraceBody(row: Omit<typeof traces.$inferSelect, "searchText">): z.input<typeof traceBody> {
   const { inputTokens: input, cacheReadTokens: cacheRead, cacheWriteTokens: cacheWrite, outputTokens: output } = row;
   const recorded = input === null || output === null ? null : { input, cacheRead, cacheWrite, output };
   return { ...row, recorded, peakPrompt: row.peakPromptTokens };

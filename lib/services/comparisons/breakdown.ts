@@ -1,19 +1,16 @@
-import { and, desc, eq, gt, or, sql } from "drizzle-orm";
-import { alias } from "drizzle-orm/pg-core";
+import { and, eq, inArray, lt, or, sql } from "drizzle-orm";
 import { z } from "zod";
-import { comparisonTraces as entries, comparisonSteps as steps } from "@/db/schema/comparisons";
+import { comparisons, comparisonTraces as entries } from "@/db/schema/comparisons";
 import { traces } from "@/db/schema/traces";
 import type { ComparisonReport } from "@/lib/replay/compare";
-import type { Outcome } from "@/lib/replay/replay-trace";
-import { tallyCostUsd } from "@/lib/replay/tally";
-import { ratio } from "@/lib/stats/basics";
 import type { Verdict } from "@/lib/verdict/judge";
 import { found } from "../error";
-import { defineService } from "../service";
+import { type Context, defineService } from "../service";
+import { isComparison } from "./rows";
 import { querySeries } from "./series";
 import { traceTitle } from "./title";
+import { queryWorstSteps } from "./worst-steps";
 
-const WORST_SHOWN = 8;
 /** The traces are in order of cost, and a menu of more than this is of no use. */
 const TRACES_LISTED = 200;
 
@@ -26,80 +23,43 @@ export function mostTellingStrategy({ strategies }: ComparisonReport, { winner }
   return winning > 0 ? winning : Math.max(1, firstToLose);
 }
 
-/** Where one strategy did worst, and the chart points of one trace if one is chosen. */
+async function seriesOf({ db }: Context, id: string, position: number) {
+  const isUnpriced = sql`(${entries.result} #>> '{outcomes,0,tally,unpricedCalls}')::int > 0`;
+  const count = await db.$count(entries, and(eq(entries.comparisonId, id), eq(entries.position, position), isUnpriced));
+  return querySeries(db, id, { position, unpriced: count > 0 ? [position] : [] });
+}
+
+/** Where one strategy of a finished comparison did worst, and the chart points of one trace if one is chosen. */
 export const getBreakdown = defineService({
   role: "viewer",
   input: z.object({ id: z.uuid(), strategy: z.int().min(0).max(100), trace: z.int().min(0).max(1e6).optional() }),
-  async run({ db, workspaceId }, { id, strategy, trace }) {
-    const ofComparison = and(eq(entries.workspaceId, workspaceId), eq(entries.comparisonId, id));
-    const outcome = (index: number) => sql<Outcome>`${entries.result} -> 'outcomes' -> ${index}::int`;
-    const rows = await db
-      .select({
-        position: entries.position,
-        traceId: entries.traceId,
-        title: traceTitle,
-        baseline: outcome(0),
-        outcome: outcome(strategy),
-      })
+  async run(context, { id, strategy, trace }) {
+    const { db } = context;
+    const rows = await db.select({ worst: comparisons.worst }).from(comparisons).where(isComparison(context, id));
+    const worst = found(
+      rows.flatMap((row) => row.worst?.[strategy] ?? []),
+      "comparison",
+    );
+    const worstSteps = trace === undefined ? worst.steps : await queryWorstSteps(db, id, strategy, trace);
+
+    const { position, traceId } = entries;
+    const mentioned = [...worst.traces, ...worstSteps].map((row) => row.position).concat(trace ?? []);
+    const named = await db
+      .select({ position, traceId, title: traceTitle, calls: sql<number>`coalesce(${traces.calls}, 0)` })
       .from(entries)
-      .leftJoin(traces, eq(traces.id, entries.traceId))
-      .where(and(ofComparison, sql`${outcome(strategy)} is not null`))
-      .orderBy(entries.position);
-    found(rows, "comparison");
-    const perTrace = rows.map(({ baseline, outcome: { tally, costWithRefetchUsd }, ...entry }) => ({
-      ...entry,
-      calls: tally.calls,
-      baselineUsd: tallyCostUsd(baseline.tally),
-      costUsd: tallyCostUsd(tally),
-      costWithRefetchUsd,
-      retention: ratio(tally.needed - tally.missed, tally.needed),
-    }));
-    const rise = ({ baselineUsd, costWithRefetchUsd }: (typeof perTrace)[number]) =>
-      (costWithRefetchUsd ?? 0) - (baselineUsd ?? 0);
-    const worstTraces = perTrace
-      .filter((entry) => rise(entry) > 1e-9 || (entry.retention ?? 1) < 1)
-      .sort((a, b) => Math.max(0, rise(b)) - Math.max(0, rise(a)) || (a.retention ?? 1) - (b.retention ?? 1))
-      .slice(0, WORST_SHOWN);
-
-    const before = alias(steps, "before");
-    const extraUsd = sql<
-      number | null
-    >`${steps.costUsd} + ${steps.writerUsd} - ${before.costUsd} - ${before.writerUsd}`;
-    const sameCall = [
-      eq(before.comparisonId, id),
-      eq(before.strategy, 0),
-      eq(before.position, steps.position),
-      eq(before.thread, steps.thread),
-      eq(before.step, steps.step),
-    ];
-    const worstSteps = await db
-      .select({
-        position: steps.position,
-        thread: steps.thread,
-        step: steps.step,
-        needed: steps.needed,
-        missed: steps.missed,
-        extraUsd,
-      })
-      .from(steps)
-      .innerJoin(before, and(...sameCall))
-      .where(
-        and(
-          eq(steps.comparisonId, id),
-          eq(steps.strategy, strategy),
-          trace === undefined ? undefined : eq(steps.position, trace),
-          or(gt(steps.missed, 0), sql`${extraUsd} > 1e-9`),
-        ),
-      )
-      .orderBy(desc(steps.missed), sql`${extraUsd} desc nulls last`, steps.position, steps.thread, steps.step)
-      .limit(WORST_SHOWN);
-
-    const unpriced = perTrace.filter(({ baselineUsd }) => baselineUsd === null).map(({ position }) => position);
+      .leftJoin(traces, eq(traces.id, traceId))
+      .where(and(eq(entries.comparisonId, id), or(lt(position, TRACES_LISTED), inArray(position, mentioned))))
+      .orderBy(position);
+    const at = (row: { position: number }) =>
+      found(
+        named.filter((entry) => entry.position === row.position),
+        "trace",
+      );
     return {
-      traces: perTrace.filter(({ position }) => position < TRACES_LISTED || position === trace),
-      worstTraces,
-      worstSteps: worstSteps.map((step) => ({ ...step, title: perTrace[step.position]?.title ?? "" })),
-      series: trace === undefined ? null : await querySeries(db, id, { position: trace, unpriced }),
+      traces: named.filter((entry) => entry.position < TRACES_LISTED || entry.position === trace),
+      worstTraces: worst.traces.map((row) => ({ ...at(row), ...row })),
+      worstSteps: worstSteps.map((row) => ({ ...row, title: at(row).title })),
+      series: trace === undefined ? null : await seriesOf(context, id, trace),
     };
   },
 });

@@ -5,6 +5,7 @@ import type { Context } from "../service";
 import { enqueuePass } from "./enqueue";
 import { isRunning, MAX_STRATEGIES, type Pass } from "./rows";
 import { querySeries } from "./series";
+import { queryWorstSteps } from "./worst-steps";
 
 /** Ends a pass once every trace has its result. Two shares that end together reach the same end, and one writes it. */
 export async function concludePass(context: Context, id: string, pass: Pass): Promise<void> {
@@ -36,10 +37,17 @@ export async function concludePass(context: Context, id: string, pass: Pass): Pr
     });
   }
 
-  const { report, advice, unpriced } = await threads.run("concludeComparison", { request, results, generated });
+  const { report, advice, unpriced, worstTraces } = await threads.run("concludeComparison", {
+    request,
+    results,
+    generated,
+  });
   const series = await querySeries(db, id, { unpriced });
+  const worst = [];
+  for (const [strategy, traces] of worstTraces.entries())
+    worst.push({ traces, steps: strategy > 0 ? await queryWorstSteps(db, id, strategy) : [] });
   // A search has already given its advice, from all the settings that it tried.
-  const conclusion = { report, series, ...(pass.followsSearch ? {} : { advice }) };
+  const conclusion = { report, series, worst, ...(pass.followsSearch ? {} : { advice }) };
   await db
     .update(comparisons)
     .set({ ...conclusion, status: "done", finishedAt: new Date() })

@@ -25,8 +25,9 @@ export const getComparison = defineService({
   }),
   async run(context, { id, floorPercent }) {
     const { db } = context;
+    const { worst: _, ...columns } = getTableColumns(comparisons);
     const rows = await db
-      .select({ ...getTableColumns(comparisons), title: comparisonTitle, advice: adviceAt(floorPercent) })
+      .select({ ...columns, title: comparisonTitle, advice: adviceAt(floorPercent) })
       .from(comparisons)
       .where(isComparison(context, id));
     const row = found(rows, "comparison");

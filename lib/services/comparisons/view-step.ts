@@ -1,4 +1,4 @@
-import { and, eq } from "drizzle-orm";
+import { and, between, eq, isNotNull, min } from "drizzle-orm";
 import { comparisons, comparisonTraces } from "@/db/schema/comparisons";
 import { traces } from "@/db/schema/traces";
 import { parseSpec } from "@/lib/strategies/spec";
@@ -6,6 +6,7 @@ import { found } from "../error";
 import { defineService } from "../service";
 import { loadTraceVersion } from "../traces/load-version";
 import { urlInteger } from "../traces/profile";
+import { MAX_SELECTED } from "../traces/select";
 import { stepQuery } from "../traces/view-step";
 import { hosting, recallingHost } from "./host";
 
@@ -24,6 +25,12 @@ export const viewComparisonStep = defineService({
       .where(and(eq(comparisons.workspaceId, workspaceId), eq(comparisons.id, id)));
     const { specs, ...terms } = found(rows, "comparison").request;
 
+    const ofComparison = eq(comparisonTraces.comparisonId, id);
+    const [first] = await db
+      .select({ position: min(comparisonTraces.position) })
+      .from(comparisonTraces)
+      .where(and(ofComparison, isNotNull(comparisonTraces.versionId)));
+    const wanted = Math.min(position ?? first?.position ?? 0, MAX_SELECTED);
     const members = await db
       .select({
         position: comparisonTraces.position,
@@ -35,9 +42,8 @@ export const viewComparisonStep = defineService({
       })
       .from(comparisonTraces)
       .leftJoin(traces, eq(traces.id, comparisonTraces.traceId))
-      .where(and(eq(comparisonTraces.workspaceId, workspaceId), eq(comparisonTraces.comparisonId, id)))
+      .where(and(ofComparison, between(comparisonTraces.position, wanted - NEIGHBOURS, wanted + NEIGHBOURS)))
       .orderBy(comparisonTraces.position);
-    const wanted = position ?? members.find(({ versionId }) => versionId)?.position ?? 0;
     const trace = found(
       members.filter((member) => member.position === wanted),
       "trace",
@@ -48,7 +54,7 @@ export const viewComparisonStep = defineService({
     const packed = trace.versionId && (await loadTraceVersion(context, { versionId: trace.versionId }));
     return {
       trace,
-      traces: members.filter((member) => Math.abs(member.position - wanted) <= NEIGHBOURS),
+      traces: members,
       strategy,
       strategies: specs.map(parseSpec).map(({ label, detail }) => ({ label, detail })),
       open: focus.open,

@@ -6,7 +6,7 @@ import { addDays, type Period } from "@/lib/review/period";
 import type { Filter } from "@/lib/review/report";
 import { EPISODE_FORMAT } from "@/lib/trace/episode";
 import type { Context } from "../service";
-import { personOf } from "../traces/filter";
+import { hasTags, personOf } from "../traces/filter";
 import { wholeContent } from "../traces/pieces";
 
 const projectOf = sql<string>`coalesce(${traces.project}, '')`;
@@ -20,7 +20,7 @@ export function matches({ workspaceId }: Context, generated: boolean, { agent, p
     project === undefined ? undefined : eq(projectOf, project),
     model ? sql`jsonb_exists(${traces.models}, ${model})` : undefined,
     person ? eq(personOf, person) : undefined,
-    tag ? sql`${tag} in (select key || '=' || value from jsonb_each_text(${traces.tags}))` : undefined,
+    hasTags(tag ? [tag] : []),
   );
 }
 

@@ -20,20 +20,21 @@ export const personOf = sql<string | null>`coalesce(${traces.personId}, ${traces
 
 /** Each tag is `key=value`. */
 export function hasTags(tags: readonly string[]) {
-  return and(
-    ...tags.map(
-      (tag) =>
-        sql`exists (select from jsonb_each_text(${traces.tags}) where key || '=' || value = ${storableText(tag)})`,
-    ),
-  );
+  return and(...tags.map(storableText).map(hasTag));
+}
+
+/** Containment is several times faster, but needs to know where the key ends. */
+function hasTag(tag: string) {
+  const parts = tag.split("=");
+  return parts.length === 2
+    ? sql`${traces.tags} @> ${JSON.stringify(Object.fromEntries([parts]))}::text::jsonb`
+    : sql`exists (select from jsonb_each_text(${traces.tags}) where key || '=' || value = ${tag})`;
 }
 
 export function matching(workspaceId: string, { q, format, tag, person }: z.output<typeof traceFilter>) {
-  const { title, name, project, branch, taskId, sessionId, models, tags } = traces;
-  const searched = sql`lower(concat_ws(' ', ${title}, ${name}, ${project}, ${branch}, ${taskId}, ${sessionId}, ${models}, ${tags}))`;
   return and(
     eq(traces.workspaceId, workspaceId),
-    ...(q.match(/\S+/g) ?? []).map((word) => sql`strpos(${searched}, lower(${word})) > 0`),
+    ...(q.match(/\S+/g) ?? []).map((word) => sql`strpos(${traces.searchText}, lower(${word})) > 0`),
     // One run has hundreds of episodes, so they are listed only when asked for.
     format ? eq(traces.format, format) : ne(traces.format, EPISODE_FORMAT.id),
     hasTags(tag ? [tag] : []),

@@ -1,4 +1,4 @@
-import { count, desc, eq, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { count, desc, eq, getTableColumns, inArray, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { z } from "zod";
 import { traces } from "@/db/schema/traces";
 import { peopleOf } from "../reviews/people";
@@ -41,7 +41,7 @@ export const listTraces = defineService({
     const { db, workspaceId } = context;
     const inWorkspace = eq(traces.workspaceId, workspaceId);
     const where = matching(workspaceId, query);
-    const [totals] = await db
+    const summing = db
       .select({
         matching: count(),
         generated: countWhere(sql`${traces.generated}`),
@@ -54,19 +54,30 @@ export const listTraces = defineService({
       })
       .from(traces)
       .where(where);
+    const [[totals], formats, people] = await Promise.all([
+      summing,
+      db.selectDistinct({ id: traces.format }).from(traces).where(inWorkspace),
+      peopleOf(context),
+    ]);
     if (!totals) throw new Error("An aggregate gave no row.");
 
     const pages = Math.max(1, Math.ceil(totals.matching / PAGE_SIZE));
     const page = Math.min(query.page, pages);
-    const rows = await db
-      .select()
+    const order = [sql`${SORTS[query.sort]} ${sql.raw(query.order)} nulls last`, desc(traces.id)];
+    // A late page sorts every trace, so only their ids go through the sort.
+    const ids = db
+      .select({ id: traces.id })
       .from(traces)
       .where(where)
-      .orderBy(sql`${SORTS[query.sort]} ${sql.raw(query.order)} nulls last`, desc(traces.id))
+      .orderBy(...order)
       .limit(PAGE_SIZE)
       .offset((page - 1) * PAGE_SIZE);
-    const formats = await db.selectDistinct({ id: traces.format }).from(traces).where(inWorkspace);
-    const people = await peopleOf(context);
+    const { searchText: _, ...columns } = getTableColumns(traces);
+    const rows = await db
+      .select(columns)
+      .from(traces)
+      .where(inArray(traces.id, ids))
+      .orderBy(...order);
     return { query: { ...query, page }, pages, rows, totals, people, formats: formats.map(({ id }) => id) };
   },
 });

@@ -109,6 +109,7 @@ const service: Record<string, Row> = {
 
   cancelComparison: ["member", (h) => ({ id: h.pendingComparison })],
   chooseTraces: ["viewer", (h) => ({ ...picked(h), comparisonId: h.comparison, selectionId: h.selection })],
+  compareChoice: ["member", (h) => ({ ...comparing(h), choice: picked(h), leftOut: [] })],
   deleteComparison: ["member", (h) => ({ id: h.comparison })],
   failComparison: ["member", (h) => ({ id: h.pendingComparison, message: "Failed." })],
   getBreakdown: ["viewer", (h) => ({ id: h.comparison, strategy: 1, trace: 0 })],
@@ -226,6 +227,7 @@ const action: Record<string, Row> = {
   stopActionCheck: ["member", (h) => [h.pendingCheck]],
   askWriterEstimate: ["member", (h) => [writing(h)]],
   askSchemaDraft: ["member", (h) => [drafting(h)], /held no field/],
+  beginComparisonOfChoice: ["member", (h) => [{ ...comparing(h), choice: picked(h), leftOut: [] }]],
   beginComparison: ["member", (h) => [comparing(h)]],
   removeComparison: ["member", (h) => [h.comparison]],
   stopComparison: ["member", (h) => [h.pendingComparison]],

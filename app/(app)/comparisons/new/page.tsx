@@ -25,7 +25,8 @@ export default async function NewComparisonPage({
   searchParams: Promise<{ trace?: string | string[]; selection?: string; from?: string; spec?: unknown }>;
 }) {
   const { trace = [], selection, from, spec } = await searchParams;
-  const traces = await load(chooseTraces, { ids: [trace].flat(), selectionId: selection, comparisonId: from });
+  const choice = { ids: [trace].flat(), selectionId: selection, comparisonId: from };
+  const { listed, rest } = await load(chooseTraces, choice);
   const earlier = from === undefined ? null : await load(getComparison, { id: from });
   const { connections } = await load(listConnections, {});
   const asked = specText.safeParse(spec).data;
@@ -37,9 +38,11 @@ export default async function NewComparisonPage({
         title="New comparison"
         description="A replay calls no model and costs nothing, unless you give it a writer."
       />
-      {traces.length > 0 ? (
+      {listed.length > 0 ? (
         <ComparisonForm
-          traces={traces}
+          traces={listed}
+          rest={rest}
+          choice={choice}
           families={strategyForms().filter(({ name }) => name !== BASELINE_SPEC)}
           models={catalogueModels()}
           connections={connections}

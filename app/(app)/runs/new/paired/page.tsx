@@ -23,7 +23,7 @@ export default async function NewPairedPage(props: { searchParams: Promise<{ fro
     name,
     models,
   }));
-  const traces = (await load(chooseTraces, { ids: [] })).filter(({ generated }) => !generated);
+  const { listed } = await load(chooseTraces, { ids: [], most: MAX_SAMPLED_TRACES });
   const [first] = connections;
   const agent = first && { model: first.models[0] ?? "", settings: {}, connection: { ...first, host: "" } };
   return (
@@ -36,7 +36,7 @@ export default async function NewPairedPage(props: { searchParams: Promise<{ fro
       {agent ? (
         <PairedForm
           connections={connections}
-          traces={traces.slice(0, MAX_SAMPLED_TRACES)}
+          traces={listed.filter(({ generated }) => !generated)}
           initial={
             earlier?.kind === "paired"
               ? { plan: earlier.plan, cast: earlier.cast }
