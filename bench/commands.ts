@@ -1,0 +1,71 @@
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { searchSpecs } from "@/lib/search/grid";
+import { writeLogs, writeSession } from "./logs";
+import { type Cost, describe, measure } from "./measure";
+
+export interface BenchOptions {
+  megabytes: number;
+  /** Where the generated logs go. Those that are already there are used again. */
+  folder: string;
+  ccusage?: string;
+}
+
+const SIX_STRATEGIES = [
+  "full-history",
+  "window:steps=20,every=10",
+  "mask:keep=10,every=25",
+  "truncate:tokens=2000",
+  "summary:trigger=100000",
+  "state",
+].flatMap((spec) => ["--strategy", spec]);
+
+/** Commands that take a second or two are run this often. */
+const SHORT_RUNS = 3;
+/** The longer trace has 5,000 steps at the full size. */
+const STEPS_PER_MB = 20;
+
+const turnweigh = (...args: string[]) => [process.execPath, "bin/turnweigh.js", ...args, "--json"];
+
+/** The rows for the commands that read logs. Each baseline is measured once in a run. */
+export function commandRows({ megabytes, folder, ccusage }: BenchOptions) {
+  const costs = new Map<string, Cost>();
+  const costOf = (command: string[], runs = 1) => {
+    const cost = costs.get(command.join(" ")) ?? measure(command, runs);
+    costs.set(command.join(" "), cost);
+    return cost;
+  };
+  const generated = (name: string, write: (target: string) => void) => {
+    const target = path.join(folder, name);
+    if (!existsSync(target)) write(target);
+    return target;
+  };
+  const logs = (size = megabytes) => generated(`${size}-mb`, (target) => writeLogs(target, size * 1e6));
+  const session = (steps: number) => generated(`${steps}-steps`, (target) => writeSession(target, 1, steps));
+  const loop = () => ({ name: "the loop", cost: costOf([process.execPath, "bench/parse-loop.js", logs()], SHORT_RUNS) });
+  const replayOf = (target: string) => costOf(turnweigh("replay", target, ...SIX_STRATEGIES));
+
+  return {
+    inspect() {
+      console.log(describe(`parse loop, ${megabytes} MB`, loop().cost));
+      console.log(describe("inspect", costOf(turnweigh("inspect", logs()), SHORT_RUNS), { ...loop(), target: 1.5 }));
+      if (!ccusage) return;
+      const report = [ccusage, "claude", "session", "--offline", "--json"];
+      console.log(describe("ccusage", measure(report, SHORT_RUNS, { CLAUDE_CONFIG_DIR: logs() }), loop()));
+    },
+    replay() {
+      console.log(describe("replay, six strategies", replayOf(logs()), { ...loop(), target: 5 }));
+    },
+    optimize() {
+      const base = { name: "replay", cost: replayOf(logs()), target: 3 };
+      console.log(describe(`optimize, ${searchSpecs().length} settings`, costOf(turnweigh("optimize", logs())), base));
+    },
+    scaling() {
+      const steps = Math.ceil((megabytes * STEPS_PER_MB) / 10) * 10;
+      const short = { name: `${steps / 10} steps`, cost: replayOf(session(steps / 10)), target: 12 };
+      console.log(describe(`replay, ${steps} steps`, replayOf(session(steps)), short));
+      const few = { name: `${megabytes / 10} MB`, cost: replayOf(logs(megabytes / 10)), target: 12 };
+      console.log(describe(`replay, ${megabytes} MB`, replayOf(logs()), few));
+    },
+  };
+}

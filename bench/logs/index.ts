@@ -1,0 +1,43 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { Dice } from "@/lib/samples/dice";
+import { Conversation, type Session } from "./conversation";
+import { Text } from "./text";
+
+const MODELS = ["claude-opus-4-6", "claude-opus-4-5-20251101", "claude-sonnet-4-6"];
+const FIRST_DAY = Date.UTC(2026, 2, 2);
+const SUBAGENT_CHANCE = 0.006;
+
+/** Writes one session as Claude Code lays it out under `projects/`, and returns its size in bytes. */
+export function writeSession(folder: string, seed: number, steps?: number): number {
+  const dice = new Dice(seed);
+  const text = new Text(dice);
+  const cwd = `/Users/${text.word()}/work/${text.name()}`;
+  const sessionId = dice.uuid();
+  const session: Session = { dice, text, cwd, sessionId, model: dice.pick(MODELS), now: FIRST_DAY + seed * 7_200_000 };
+  const main = new Conversation(session);
+  const files = new Map([[`${sessionId}.jsonl`, main]]);
+  for (let left = steps ?? text.size(30, 700); left > 0; left--) {
+    main.step();
+    if (!dice.chance(SUBAGENT_CHANCE)) continue;
+    const agentId = `a${dice.hex(6)}`;
+    const subagent = new Conversation(session, { agentId, parent: main });
+    dice.times(5, 35, () => subagent.step());
+    files.set(`${sessionId}/subagents/agent-${agentId}.jsonl`, subagent);
+  }
+
+  let bytes = 0;
+  for (const [name, { lines }] of files) {
+    const file = path.join(folder, "projects", cwd.replaceAll("/", "-"), name);
+    const content = Buffer.from(`${lines.join("\n")}\n`);
+    mkdirSync(path.dirname(file), { recursive: true });
+    writeFileSync(file, content);
+    bytes += content.length;
+  }
+  return bytes;
+}
+
+/** Writes sessions until there are so many bytes. They are the same every time, and no two share their text. */
+export function writeLogs(folder: string, bytes: number): void {
+  for (let [seed, written] = [1, 0]; written < bytes; seed++) written += writeSession(folder, seed);
+}

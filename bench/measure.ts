@@ -1,0 +1,38 @@
+import { spawnSync } from "node:child_process";
+
+export interface Cost {
+  wallSeconds: number;
+  /** Of all its threads, in the program and in the kernel. */
+  cpuSeconds: number;
+  peakMb: number;
+}
+
+function once(command: string[], env: Record<string, string>): Cost {
+  const { status, stderr, error } = spawnSync("time", ["--format", "%e %U %S %M", ...command], {
+    env: { ...process.env, ...env },
+    stdio: ["ignore", "ignore", "pipe"],
+    encoding: "utf8",
+  });
+  if (error) throw new Error(`The bench needs GNU time on the PATH: ${error.message}`);
+  if (status !== 0) throw new Error(`${command.join(" ")} failed:\n${stderr}`);
+  const [wall = NaN, user = NaN, system = NaN, peakKib = NaN] = /.*\n$/.exec(stderr)?.[0].split(" ").map(Number) ?? [];
+  return { wallSeconds: wall, cpuSeconds: user + system, peakMb: (peakKib * 1024) / 1e6 };
+}
+
+/** Runs a command, start-up included. Noise only ever adds time, so the quickest run counts. */
+export function measure(command: string[], runs: number, env: Record<string, string> = {}): Cost {
+  const costs = Array.from({ length: runs }, () => once(command, env));
+  return costs.reduce((best, cost) => (cost.wallSeconds < best.wallSeconds ? cost : best));
+}
+
+/** A line of the report. With a `target`, the wall time's ratio to the base must not be above it. */
+export function describe(work: string, cost: Cost, base?: { name: string; cost: Cost; target?: number }): string {
+  const own = `${cost.wallSeconds.toFixed(2)} s wall, ${cost.cpuSeconds.toFixed(2)} s CPU, ${cost.peakMb.toFixed(0)} MB`;
+  const line = `${work.padEnd(28)}${own.padEnd(38)}`;
+  if (!base) return line.trimEnd();
+  const times = (key: keyof Cost) => (cost[key] / base.cost[key]).toFixed(2);
+  const ratios = `${times("wallSeconds")} wall, ${times("cpuSeconds")} CPU, ${times("peakMb")} memory × ${base.name}`;
+  if (base.target === undefined) return line + ratios;
+  const isMet = cost.wallSeconds <= base.target * base.cost.wallSeconds;
+  return `${line}${ratios} (target ${base.target}: ${isMet ? "met" : "MISSED"})`;
+}

@@ -1,0 +1,37 @@
+// `npm run bench -- [row…]`: times the built product, each figure as a ratio to a baseline from the same run.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { availableParallelism, cpus, loadavg, tmpdir } from "node:os";
+import path from "node:path";
+import { Command } from "commander";
+import { positiveInteger } from "@/lib/cli/options";
+import { commandRows } from "./commands";
+
+const program = new Command("npm run bench --")
+  .argument("[row...]", "the rows to measure (default: all)")
+  .option("--megabytes <n>", "the size of the generated logs", positiveInteger, 250)
+  .option("--ccusage <path>", "the ccusage program, to time beside inspect")
+  .option("--keep <folder>", "keep the generated logs here, and use them again")
+  .parse();
+const { megabytes, ccusage, keep } = program.opts<{ megabytes: number; ccusage?: string; keep?: string }>();
+const scratch = mkdtempSync(path.join(tmpdir(), "turnweigh-bench-"));
+process.on("exit", () => rmSync(scratch, { recursive: true }));
+const commands = commandRows({ megabytes, ccusage, folder: path.resolve(keep ?? scratch) });
+
+/** A row prints its own figures. It runs from the root of the checkout, after what it `needs` has been built. */
+const ROWS: { name: string; needs: "cli" | "app"; run(): unknown }[] = [
+  { name: "inspect", needs: "cli", run: commands.inspect },
+  { name: "replay", needs: "cli", run: commands.replay },
+  { name: "optimize", needs: "cli", run: commands.optimize },
+  { name: "scaling", needs: "cli", run: commands.scaling },
+];
+
+const names = ROWS.map(({ name }) => name);
+const unknown = program.args.find((name) => !names.includes(name));
+if (unknown) program.error(`There is no row "${unknown}". Choose from ${names.join(", ")}.`);
+const chosen = ROWS.filter(({ name }) => program.args.length === 0 || program.args.includes(name));
+
+const build = chosen.some(({ needs }) => needs === "app") ? "app" : "cli";
+execFileSync(process.execPath, ["bin/ensure.js", build], { stdio: "inherit" });
+console.log(`Node ${process.version}, ${availableParallelism()} × ${cpus()[0]?.model}, load ${loadavg()[0]?.toFixed(1)}`);
+for (const { run } of chosen) await run();
