@@ -41,8 +41,11 @@ export function commandRows({ megabytes, folder, ccusage }: BenchOptions) {
     return target;
   };
   const logs = (size = megabytes) => generated(`${size}-mb`, (target) => writeLogs(target, size * 1e6));
-  const session = (steps: number) => generated(`${steps}-steps`, (target) => writeSession(target, 1, steps));
-  const loop = () => ({ name: "the loop", cost: costOf([process.execPath, "bench/parse-loop.js", logs()], SHORT_RUNS) });
+  const session = (steps: number) => generated(`${steps}-steps`, (target) => writeSession(target, 1, () => steps));
+  const loop = () => ({
+    name: "the loop",
+    cost: costOf([process.execPath, "bench/parse-loop.js", logs()], SHORT_RUNS),
+  });
   const replayOf = (target: string) => costOf(turnweigh("replay", target, ...SIX_STRATEGIES));
 
   return {

@@ -33,5 +33,7 @@ const chosen = ROWS.filter(({ name }) => program.args.length === 0 || program.ar
 
 const build = chosen.some(({ needs }) => needs === "app") ? "app" : "cli";
 execFileSync(process.execPath, ["bin/ensure.js", build], { stdio: "inherit" });
-console.log(`Node ${process.version}, ${availableParallelism()} × ${cpus()[0]?.model}, load ${loadavg()[0]?.toFixed(1)}`);
+console.log(
+  `Node ${process.version}, ${availableParallelism()} × ${cpus()[0]?.model}, load ${loadavg()[0]?.toFixed(1)}`,
+);
 for (const { run } of chosen) await run();

@@ -37,7 +37,9 @@ export class Conversation {
     const { dice, text } = this.session;
     if (this.cachedTokens + this.newTokens > COMPACT_AT_TOKENS) this.compact();
     const endsTurn = !this.subagent && dice.chance(0.08);
-    const uses = endsTurn ? [] : dice.times(1, dice.chance(0.15) ? 2 : 1, () => ({ ...this.tools.use(), id: this.id("toolu") }));
+    const uses = endsTurn
+      ? []
+      : dice.times(1, dice.chance(0.15) ? 2 : 1, () => ({ ...this.tools.use(), id: this.id("toolu") }));
     const blocks: object[] = uses.map(({ id, name, input }) => ({ type: "tool_use", id, name, input }));
     if (endsTurn || dice.chance(0.35)) blocks.unshift({ type: "text", text: text.prose(text.size(1, 16)) });
     const thinking = dice.chance(0.3) ? text.prose(text.size(2, 50)) : "";
@@ -113,7 +115,14 @@ export class Conversation {
     const { parentUuid, subagent } = this;
     this.session.now += dice.int(50, 4000);
     this.parentUuid = dice.uuid();
-    const head = { parentUuid, isSidechain: Boolean(subagent), userType: "external", cwd, sessionId, version: "2.1.33" };
+    const head = {
+      parentUuid,
+      isSidechain: Boolean(subagent),
+      userType: "external",
+      cwd,
+      sessionId,
+      version: "2.1.33",
+    };
     const tail = { uuid: this.parentUuid, timestamp: new Date(this.session.now).toISOString() };
     this.lines.push(JSON.stringify({ ...head, gitBranch: "main", agentId: subagent?.agentId, ...record, ...tail }));
   }

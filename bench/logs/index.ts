@@ -6,10 +6,11 @@ import { Text } from "./text";
 
 const MODELS = ["claude-opus-4-6", "claude-opus-4-5-20251101", "claude-sonnet-4-6"];
 const FIRST_DAY = Date.UTC(2026, 2, 2);
+const BYTES_PER_STEP = 12_000;
 const SUBAGENT_CHANCE = 0.006;
 
 /** Writes one session as Claude Code lays it out under `projects/`, and returns its size in bytes. */
-export function writeSession(folder: string, seed: number, steps?: number): number {
+export function writeSession(folder: string, seed: number, stepsFor: (usual: number) => number): number {
   const dice = new Dice(seed);
   const text = new Text(dice);
   const cwd = `/Users/${text.word()}/work/${text.name()}`;
@@ -17,7 +18,7 @@ export function writeSession(folder: string, seed: number, steps?: number): numb
   const session: Session = { dice, text, cwd, sessionId, model: dice.pick(MODELS), now: FIRST_DAY + seed * 7_200_000 };
   const main = new Conversation(session);
   const files = new Map([[`${sessionId}.jsonl`, main]]);
-  for (let left = steps ?? text.size(30, 700); left > 0; left--) {
+  for (let left = stepsFor(text.size(30, 700)); left > 0; left--) {
     main.step();
     if (!dice.chance(SUBAGENT_CHANCE)) continue;
     const agentId = `a${dice.hex(6)}`;
@@ -39,5 +40,7 @@ export function writeSession(folder: string, seed: number, steps?: number): numb
 
 /** Writes sessions until there are so many bytes. They are the same every time, and no two share their text. */
 export function writeLogs(folder: string, bytes: number): void {
-  for (let [seed, written] = [1, 0]; written < bytes; seed++) written += writeSession(folder, seed);
+  for (let [seed, written] = [1, 0]; written < bytes; seed++) {
+    written += writeSession(folder, seed, (usual) => Math.min(usual, (bytes - written) / BYTES_PER_STEP));
+  }
 }

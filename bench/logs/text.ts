@@ -70,7 +70,7 @@ export class Text {
       () => "});",
       () => "",
     ];
-    return dice.times(lines, lines, () => "\t".repeat(dice.int(0, 3)) + dice.pick(shapes)());
+    return dice.times(lines, lines, () => "  ".repeat(dice.int(0, 3)) + dice.pick(shapes)());
   }
 
   output(lines: number): string {

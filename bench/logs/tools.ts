@@ -32,7 +32,7 @@ export class Tools {
   }
 
   private readFile(): ToolUse {
-    const [path, lines] = [`${this.folder}/${this.text.path()}`, this.text.code(this.text.size(12, 420))];
+    const [path, lines] = [`${this.folder}/${this.text.path()}`, this.text.code(this.text.size(15, 640))];
     this.read.push({ path, lines });
     return {
       name: "Read",
@@ -47,7 +47,10 @@ export class Tools {
     const start = this.dice.int(0, lines.length - 1);
     const [removed, added] = [lines.slice(start, start + this.text.size(2, 20)), this.text.code(this.text.size(2, 40))];
     const [oldString, newString] = [removed.join("\n"), added.join("\n")];
-    const patch = { oldStart: start, lines: [...removed.map((line) => `-${line}`), ...added.map((line) => `+${line}`)] };
+    const patch = {
+      oldStart: start,
+      lines: [...removed.map((line) => `-${line}`), ...added.map((line) => `+${line}`)],
+    };
     return {
       name: "Edit",
       input: { replace_all: false, file_path: path, old_string: oldString, new_string: newString },
@@ -57,7 +60,10 @@ export class Tools {
   }
 
   private write(): ToolUse {
-    const [filePath, content] = [`${this.folder}/${this.text.path()}`, this.text.code(this.text.size(20, 300)).join("\n")];
+    const [filePath, content] = [
+      `${this.folder}/${this.text.path()}`,
+      this.text.code(this.text.size(20, 300)).join("\n"),
+    ];
     return {
       name: "Write",
       input: { file_path: filePath, content },
@@ -68,7 +74,7 @@ export class Tools {
 
   private bash(): ToolUse {
     const { text } = this;
-    const stdout = text.output(text.size(1, 50));
+    const stdout = text.output(text.size(1, 70));
     const target = this.dice.chance(0.4) ? this.recentFile().path : "src";
     return {
       name: "Bash",
