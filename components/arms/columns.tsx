@@ -68,7 +68,7 @@ export const EFFORT_COLUMNS: Column<SetRow>[] = [
     value: ({ writerCalls }) => formatCount(writerCalls),
     note: ({ writerCalls, writerUsd }) => writerCalls > 0 && formatUsd(writerUsd),
   },
-  { title: "Cache hits", value: ({ cacheRead, input }) => formatPercent(ratio(cacheRead, input)) },
+  { title: "Cache hits", value: ({ cacheRead, input }) => formatPercent(cacheRead && ratio(cacheRead, input)) },
   {
     title: "Steps in a task",
     value: ({ perTask }) => perTask.steps.toFixed(1),
@@ -134,7 +134,7 @@ export const PREDICTION_COLUMNS: Column<SetRow>[] = [
     value: ({ change }) => formatPercent(change?.prediction?.retention ?? null, 1),
   },
   {
-    title: "Measured accuracy",
+    title: "Change in accuracy",
     value: ({ change }) => (change?.accuracy ? `${formatPoints(change.accuracy.mean)} points` : NONE),
   },
 ];

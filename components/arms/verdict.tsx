@@ -47,7 +47,8 @@ export function KeyFigures({ report: { verdict, sets } }: { report: ArmReport })
   return (
     <div className="grid gap-3 sm:grid-cols-3">
       <Stat
-        label={change.cost ? "Cost of a task" : "Tokens in a task"}
+        label={`${set.name}: ${change.cost ? "cost of a task" : "tokens in a task"}`}
+        className="wrap-anywhere"
         tone={spendTone(spend, change.tasks)}
         value={formatChange(spend?.mean ?? null)}
         hint={`${level(set)}, from ${level(baseline)}.${change.prediction ? ` The replay predicted ${formatChanges(change.prediction)}.` : ""}`}

@@ -13,7 +13,7 @@ const PAGES = [
 ];
 
 export function Nav() {
-  const pathname = usePathname();
+  const pathname = usePathname().replace(/^\/arm-comparisons/, "/comparisons");
   return (
     <nav
       aria-label="Main"

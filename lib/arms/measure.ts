@@ -8,7 +8,7 @@ import { sum } from "@/lib/stats/basics";
 import { BASELINE_SPEC, parseSpec } from "@/lib/strategies/spec";
 import { blockTokens } from "@/lib/trace/tokens";
 import type { Call, Thread, Trace } from "@/lib/trace/types";
-import { promptTokens, type Usage } from "@/lib/trace/usage";
+import { promptTokens, sumKnown, type Usage } from "@/lib/trace/usage";
 
 export type Measures = ReturnType<typeof measureTrace>;
 
@@ -24,10 +24,10 @@ function usagesOf(thread: Thread, prices: PriceBook): (Usage | null)[] {
   return thread.calls.map((call, step) => (lacksUsage(call) ? (estimates[step] ?? null) : call.usage));
 }
 
-/** The provider's count, or else that of the text. Null where the reasoning is sealed and was not counted. */
+/** The provider's count, or else that of the text. Null where it is sealed and uncounted, or nothing was logged. */
 function reasoningOf({ blocks }: Thread, { usage, wrote }: Call): number | null {
   const thoughts = wrote.flatMap((id) => (blocks[id]?.kind === "reasoning" ? blocks[id] : []));
-  if (usage?.reasoning || thoughts.length === 0) return usage?.reasoning ?? 0;
+  if (usage?.reasoning || thoughts.length === 0) return usage && (usage.reasoning ?? 0);
   return thoughts.some(({ sealed }) => sealed) ? null : sum(thoughts.map(blockTokens));
 }
 
@@ -35,7 +35,7 @@ function reasoningOf({ blocks }: Thread, { usage, wrote }: Call): number | null 
 export function measureTrace({ threads }: Trace, prices: PriceBook) {
   const steps = threads[0]?.calls.filter(({ copied }) => !copied) ?? [];
   const [prompts, spendUsd]: [(number | null)[], number[]] = [[], steps.map(() => 0)];
-  const counts = { input: 0, cacheRead: 0, output: 0, writerCalls: 0, estimatedCalls: 0 };
+  const counts = { input: 0, output: 0, writerCalls: 0, estimatedCalls: 0 };
   const costs = noCosts();
   const rates: ModelUse[] = [];
   const replies: { model: string | null; reasoning: number | null }[] = [];
@@ -44,7 +44,6 @@ export function measureTrace({ threads }: Trace, prices: PriceBook) {
 
   function bill({ model, at }: Call, usage: Usage, isWriter: boolean, step: number) {
     counts.input += promptTokens(usage);
-    counts.cacheRead += usage.cacheRead ?? 0;
     counts.output += usage.output;
     const card = prices.ratesAt(model, at);
     rates.push({ model, card, longCacheLifetime: false });
@@ -84,10 +83,14 @@ export function measureTrace({ threads }: Trace, prices: PriceBook) {
   }
 
   const reasoning = replies.flatMap((reply) => reply.reasoning ?? []);
+  const logged = threads.flatMap(({ totalUsage, calls }) =>
+    totalUsage ? [totalUsage] : calls.flatMap(({ usage, copied }) => (usage && !copied ? usage : [])),
+  );
   const isPriced = rates.every(({ card }) => card);
   return {
     ...{ ...counts, prompts, spendUsd, latenciesMs, waitMs },
     steps: steps.length,
+    cacheRead: sumKnown(logged.map(({ cacheRead }) => cacheRead)),
     costs: isPriced ? costs : null,
     costUsd: isPriced ? sum(Object.values(costs)) : null,
     reasoningTokens: sum(reasoning),

@@ -1,6 +1,7 @@
 import { distinctUses } from "@/lib/replay/compare";
 import type { CostBuckets } from "@/lib/replay/results";
 import { mean, quantile, ratio, sum } from "@/lib/stats/basics";
+import { sumKnown } from "@/lib/trace/usage";
 import { accuracyOf, contrast } from "./contrast";
 import { noCosts } from "./measure";
 import { setSeries } from "./series";
@@ -58,7 +59,7 @@ function totalsOf(tasks: readonly Task[]) {
     solved,
     accuracy: accuracyOf(tasks),
     input: total(({ input }) => input),
-    cacheRead: total(({ cacheRead }) => cacheRead),
+    cacheRead: sumKnown(trials.map(({ cacheRead }) => cacheRead)),
     output: total(({ output }) => output),
     costUsd: priced(total(({ costUsd }) => costUsd)),
     writerCalls: total(({ writerCalls }) => writerCalls),

@@ -74,6 +74,7 @@ function sentenceOf(baseline: string, change: Contrast): string {
       ? `Measured accuracy changed by ${formatPoints(accuracy.mean)} points (${formatChanges(accuracy, formatPoints)})${record}.`
       : "Accuracy needs outcomes on both sides.",
     accuracy?.finding === "not-enough-evidence" &&
+      accuracy.high >= 0 &&
       accuracy.low < -NO_WORSE_MARGIN &&
       `That cannot rule out a loss of ${NO_WORSE_MARGIN * 100} points.`,
   ]

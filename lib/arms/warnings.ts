@@ -43,7 +43,19 @@ function aboutPrediction({ name, spec, change }: SetResult, baseline: SetResult)
   );
 }
 
-/** Each check gives a sentence about one set, or false. */
+const ofTraces = (count: number, traces: number, name: string) =>
+  count > 0 && `${formatCount(count)} of ${formatCount(traces)} in ${name}`;
+
+/** What is said once, before the sets that it applies to. */
+const LEADS: Partial<Record<Kind, string>> = {
+  outcomes: "Traces without an outcome are left out of the accuracy, which is too high if they failed",
+  fallback: "In some traces the gateway sent a request without the strategy, which makes its effect look smaller",
+  unpriced: "Some traces are unpriced, so tokens stand for cost",
+  estimated: "Where no usage was logged, tokens are estimated from the text",
+  small: `A verdict needs at least ${MIN_TASKS} tasks`,
+};
+
+/** Each check gives false, or else a sentence about one set or a phrase to follow its lead. */
 const CHECKS: Record<Kind, (set: SetResult, baseline: SetResult) => string | false> = {
   overlap: ({ name, change }, baseline) =>
     change !== null &&
@@ -53,26 +65,13 @@ const CHECKS: Record<Kind, (set: SetResult, baseline: SetResult) => string | fal
     models.join() !== baseline.models.join() &&
     `${name} used ${models.join(", ") || "an unnamed model"}, and ${baseline.name} used ${baseline.models.join(", ") || "an unnamed model"}. A difference may come from the model.`,
   tasks: aboutTasks,
-  outcomes: ({ name, traces, scoredTraces }) =>
-    scoredTraces < traces &&
-    (scoredTraces === 0
-      ? `No trace of ${name} has an outcome, so its accuracy is unknown.`
-      : `${formatCount(traces - scoredTraces)} of the ${formatCount(traces)} traces of ${name} have no outcome and are left out of its accuracy, which is too high if they failed.`),
-  fallback: ({ name, traces, fallbackTraces }) =>
-    fallbackTraces > 0 &&
-    `In ${formatCount(fallbackTraces)} of ${formatCountOf(traces, "trace")} of ${name}, the gateway had to send a request without the strategy. They still count, and make its effect look smaller.`,
-  unpriced: ({ name, traces, unpricedTraces }) =>
-    unpricedTraces > 0 &&
-    `${name} has unpriced usage in ${formatCount(unpricedTraces)} of ${formatCountOf(traces, "trace")}, so tokens stand for its cost.`,
-  estimated: ({ name, estimatedCalls }) =>
-    estimatedCalls > 0 &&
-    `${name} has ${formatCountOf(estimatedCalls, "call")} without logged usage, whose tokens are estimated from the text.`,
+  outcomes: ({ name, traces, scoredTraces }) => ofTraces(traces - scoredTraces, traces, name),
+  fallback: ({ name, traces, fallbackTraces }) => ofTraces(fallbackTraces, traces, name),
+  unpriced: ({ name, traces, unpricedTraces }) => ofTraces(unpricedTraces, traces, name),
+  estimated: ({ name, estimatedCalls }) => estimatedCalls > 0 && `${formatCountOf(estimatedCalls, "call")} in ${name}`,
   small: ({ name, change }) => {
     const tasks = change?.accuracy?.tasks ?? change?.tasks ?? MIN_TASKS;
-    return (
-      tasks < MIN_TASKS &&
-      `${name} is compared on only ${formatCountOf(tasks, "task")}. A verdict needs at least ${MIN_TASKS}.`
-    );
+    return tasks < MIN_TASKS && `${name} is compared on ${formatCount(tasks)}`;
   },
   prediction: aboutPrediction,
 };
@@ -80,7 +79,8 @@ const CHECKS: Record<Kind, (set: SetResult, baseline: SetResult) => string | fal
 /** Where the sets are not comparable, the gravest first. */
 export function warningsOf(sets: readonly SetResult[], baseline: SetResult): { kind: Kind; text: string }[] {
   return WARNING_KINDS.flatMap((kind) => {
-    const text = sets.flatMap((set) => CHECKS[kind](set, baseline) || []).join(" ");
-    return text ? { kind, text } : [];
+    const parts = sets.flatMap((set) => CHECKS[kind](set, baseline) || []);
+    const text = LEADS[kind] ? `${LEADS[kind]}: ${parts.join("; ")}.` : parts.join(" ");
+    return parts.length > 0 ? { kind, text } : [];
   });
 }

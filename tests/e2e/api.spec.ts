@@ -76,7 +76,7 @@ test("a script does everything through the API, and each answer fits the OpenAPI
   expect((await json("POST", "/outcomes/file", Buffer.from("task_id,outcome\nparser,1"))).rows.matched).toBe(1);
   const { id: armsId } = await finish(api, "/arm-comparisons", { sets: [{ name: "One" }, { name: "Two" }] });
   const arms = `/arm-comparisons/${armsId}`;
-  expect((await json("GET", "/arm-comparisons")).data).toMatchObject([{ id: armsId, status: "done" }]);
+  expect((await json("GET", "/arm-comparisons")).data[0]).toMatchObject({ id: armsId, status: "done" });
   expect((await json("GET", `${arms}/traces`)).data).toContainEqual(expect.objectContaining({ traceId, outcome: 1 }));
   expect(await (await api("GET", `${arms}/export?format=markdown`)).text()).toContain("in both One and Two");
   expect((await json("POST", `${arms}/cancel`)).status).toBe("done");

@@ -140,6 +140,12 @@ test.each([
   expect(kinds(compare([arm("a", all(10, 1)), other]))).toEqual(expected);
 });
 
+test("a log without usage has estimated tokens, and unknown cache reads and reasoning", () => {
+  const [set] = compare([arm("a", [1], { usage: false }), arm("b", [1])]).sets;
+  expect(set).toMatchObject({ estimatedCalls: 2, cacheRead: null, reasoningPerReply: null });
+  expect(set.input).toBeGreaterThan(10_000);
+});
+
 test("one unpriced trace makes a set's cost unknown, and tokens stand in", () => {
   const other = arm("b", all(10, 1), { calls: 1 }).with(0, armTrace("b", "task-1", { calls: 1, model: "our-own" }));
   const { sets, verdict } = compare([arm("a", all(10, 1)), other]);

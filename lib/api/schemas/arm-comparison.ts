@@ -4,7 +4,8 @@ import { assumptions, count, instant, range, rateCard, series, share, usage, usd
 import { comparisonSummary } from "./comparison";
 
 const estimate = range.extend({ mean: z.number() });
-const { input, cacheRead, output } = usage;
+const { input, output } = usage;
+const cacheRead = usage.cacheRead.nullable();
 
 const change = z
   .object({ mean: z.number(), interval: range.nullable().describe("95%. Null for fewer than 3 tasks.") })

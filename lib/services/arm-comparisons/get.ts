@@ -10,8 +10,6 @@ import { selected } from "../traces/select";
 import { inputsOf, membersOf } from "./members";
 import { isArmComparison } from "./rows";
 
-export type ArmComparison = Awaited<ReturnType<typeof getArmComparison>>;
-
 /** The figures outlive a trace, and the link to it does not. */
 async function withoutDeadLinks(context: Context, figures: ArmFigures): Promise<ArmFigures> {
   const sides = figures.sets.flatMap(({ worse }) => worse.flatMap(({ before, after }) => [before, after]));

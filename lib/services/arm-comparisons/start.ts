@@ -49,7 +49,7 @@ export const startArmComparison = defineService({
         .insert(armComparisons)
         .values({
           ...{ ...request, traceCount, workspaceId: context.workspaceId, createdBy: context.actor.userId },
-          title: title || `${others.join("; ")} against ${baseline}`.slice(0, TITLE_CHARS),
+          title: title || `${new Intl.ListFormat("en").format(others)} against ${baseline}`.slice(0, TITLE_CHARS),
           status: "running",
         })
         .returning({ id: armComparisons.id, revision: armComparisons.revision });
