@@ -14,12 +14,13 @@ export class Server {
   constructor(
     readonly dataDir: string,
     private readonly env: Record<string, string> = {},
+    readonly bin = BIN,
   ) {}
 
   /** Rejects with the server's output if it exits instead. */
   async start() {
     const env = { PATH: process.env.PATH, PORT: this.port, TURNWEIGH_DATA_DIR: this.dataDir, ...this.env };
-    const child = spawn(process.execPath, [BIN, "serve"], { cwd: this.dataDir, env });
+    const child = spawn(process.execPath, [this.bin, "serve"], { cwd: this.dataDir, env });
     this.child = child;
     this.output = "";
     this.port = await new Promise((resolve, reject) => {
