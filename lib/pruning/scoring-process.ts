@@ -17,7 +17,7 @@ const needs = (what: string) => (error: Error) => {
 async function load() {
   // Checked first, since the download would be of no use without it.
   const runtime = await import("onnxruntime-node").catch(
-    needs("the optional package onnxruntime-node. Install it with npm ci --include=optional."),
+    needs("the optional package onnxruntime-node. Install Turnweigh again with --include=optional."),
   );
   const hub = "hub" in source ? new URL(source.hub).host : "";
   let percent = -1;
