@@ -1,12 +1,12 @@
 import { X } from "lucide-react";
 import { OptionInput } from "@/components/new-comparison/option-input";
 import { toSetting, toSpec } from "@/components/new-comparison/setting";
+import { StrategyChoices } from "@/components/new-comparison/strategy-choices";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Input, Select } from "@/components/ui/input";
 import type { Arm } from "@/lib/gateway/types";
 import type { FamilyForm } from "@/lib/strategies/fields";
-import { PRESETS } from "@/lib/strategies/presets";
 
 export const UNCHANGED = "as-recorded";
 /** A strategy lists its main options first. The spec reaches the others. */
@@ -42,20 +42,7 @@ export function ArmRow({ arm, number, families, onChange, onRemove }: ArmRowProp
         <Select value={family?.name ?? ""} onChange={({ target }) => setSpec(target.value)}>
           {!family && <option value="">As in the spec</option>}
           <option value={UNCHANGED}>Unchanged</option>
-          <optgroup label="Strategies">
-            {choices.map(({ name, label }) => (
-              <option key={name} value={name}>
-                {label}
-              </option>
-            ))}
-          </optgroup>
-          <optgroup label="What other agents do">
-            {PRESETS.map(({ name, label, spec }) => (
-              <option key={name} value={spec}>
-                {label}
-              </option>
-            ))}
-          </optgroup>
+          <StrategyChoices families={choices} />
         </Select>
       </Field>
       <Field label="Spec">

@@ -1,11 +1,11 @@
 import { Card, Section } from "@/components/ui/card";
 import { Select } from "@/components/ui/input";
 import type { FamilyForm } from "@/lib/strategies/fields";
-import { PRESETS } from "@/lib/strategies/presets";
 import { OptionInput } from "./option-input";
 import { PruningNote } from "./pruning-note";
 import { type Setting, toSetting } from "./setting";
 import { SettingRow } from "./setting-row";
+import { StrategyChoices } from "./strategy-choices";
 
 interface StrategyPickerProps {
   title: string;
@@ -33,20 +33,7 @@ export function StrategyPicker(props: StrategyPickerProps) {
           onChange={({ target }) => onSettings([...settings, toSetting(target.value)])}
         >
           <option value="">Add a strategy or preset…</option>
-          <optgroup label="Strategies">
-            {families.map(({ name, label }) => (
-              <option key={name} value={name}>
-                {label}
-              </option>
-            ))}
-          </optgroup>
-          <optgroup label="What other agents do">
-            {PRESETS.map(({ name, label, spec }) => (
-              <option key={name} value={spec}>
-                {label}
-              </option>
-            ))}
-          </optgroup>
+          <StrategyChoices families={families} />
         </Select>
       }
     >

@@ -1,21 +1,15 @@
 import { Plus, X } from "lucide-react";
 import Link from "next/link";
-import { useId } from "react";
 import { OptionInput } from "@/components/new-comparison/option-input";
+import { ModelInputs } from "@/components/paid-model/model-inputs";
 import { Button } from "@/components/ui/button";
 import { Card, Section } from "@/components/ui/card";
 import { Field } from "@/components/ui/field";
-import { Input, Select } from "@/components/ui/input";
-import type { ModelSettings } from "@/lib/models/settings";
+import { Select } from "@/components/ui/input";
 import type { ConnectionSummary } from "@/lib/services/connections/list";
-import { type CastDraft, type ModelDraft, newModel, toNumber } from "./draft";
+import { type CastDraft, type ModelDraft, newModel } from "./draft";
 
 export type ConnectionChoice = Pick<ConnectionSummary, "id" | "name" | "models">;
-
-const MENUS = [
-  { name: "thinking", label: "Thinking", choices: ["on", "off"] },
-  { name: "effort", label: "Effort", choices: ["low", "medium", "high"] },
-] as const;
 
 interface ModelRowProps {
   label: string;
@@ -27,9 +21,7 @@ interface ModelRowProps {
 }
 
 function ModelRow({ label, value, connections, offersRuleBased, onChange, onRemove }: ModelRowProps) {
-  const listId = useId();
   const connectionOf = (id: string | null) => connections.find((connection) => connection.id === id);
-  const set = (change: ModelSettings) => onChange({ ...value, settings: { ...value.settings, ...change } });
   return (
     <fieldset aria-label={label} className="flex min-w-0 items-start gap-3 border-b p-4">
       <div className="grid min-w-0 flex-1 gap-3 sm:grid-cols-6 lg:grid-cols-[2fr_2fr_1fr_1fr_1fr]">
@@ -55,42 +47,13 @@ function ModelRow({ label, value, connections, offersRuleBased, onChange, onRemo
             only what is in its prompt, and is never confused by a long history.
           </p>
         ) : (
-          <>
-            <Field label="Model name" className="sm:max-lg:col-span-3">
-              <Input
-                required
-                list={listId}
-                value={value.model}
-                onChange={({ target }) => onChange({ ...value, model: target.value })}
-              />
-            </Field>
-            <datalist id={listId}>
-              {connectionOf(value.connectionId)?.models.map((model) => (
-                <option key={model} value={model} />
-              ))}
-            </datalist>
-            {MENUS.map(({ name, label, choices }) => (
-              <Field key={name} label={label} className="sm:max-lg:col-span-2">
-                <Select
-                  value={value.settings[name] ?? ""}
-                  onChange={({ target }) => set({ [name]: target.value || undefined })}
-                >
-                  <option value="">default</option>
-                  {choices.map((choice) => (
-                    <option key={choice}>{choice}</option>
-                  ))}
-                </Select>
-              </Field>
-            ))}
-            <Field label="Temperature" className="sm:max-lg:col-span-2">
-              <Input
-                key={value.connectionId}
-                {...{ type: "number", min: 0, max: 2, step: "any", placeholder: "default" }}
-                defaultValue={value.settings.temperature}
-                onChange={({ target }) => set({ temperature: toNumber(target.value) })}
-              />
-            </Field>
-          </>
+          <ModelInputs
+            key={value.connectionId}
+            {...{ value, onChange }}
+            models={connectionOf(value.connectionId)?.models}
+            menus={["thinking", "effort"]}
+            classNames={{ model: "sm:max-lg:col-span-3", setting: "sm:max-lg:col-span-2" }}
+          />
         )}
       </div>
       {onRemove && (

@@ -1,8 +1,8 @@
-import { useId } from "react";
 import { Field } from "@/components/ui/field";
-import { Input, Select } from "@/components/ui/input";
+import { Select } from "@/components/ui/input";
 import type { ModelSettings } from "@/lib/models/settings";
 import type { ConnectionSummary } from "@/lib/services/connections/list";
+import { ModelInputs } from "./model-inputs";
 
 export type Connection = Pick<ConnectionSummary, "id" | "name" | "models" | "baseUrl">;
 
@@ -30,9 +30,7 @@ interface ModelChoiceFieldsProps {
 }
 
 export function ModelChoiceFields({ label, none, connections, value, onChange }: ModelChoiceFieldsProps) {
-  const listId = useId();
   const connectionOf = (id?: string) => connections.find((connection) => connection.id === id);
-  const set = (change: ModelSettings) => value && onChange({ ...value, settings: { ...value.settings, ...change } });
   return (
     <div className="grid gap-3 sm:grid-cols-2 lg:grid-cols-[2fr_2fr_1fr_1fr]">
       <Field label={label}>
@@ -52,39 +50,12 @@ export function ModelChoiceFields({ label, none, connections, value, onChange }:
         </Select>
       </Field>
       {value && (
-        <>
-          <Field label="Model name">
-            <Input
-              required
-              list={listId}
-              value={value.model}
-              onChange={({ target }) => onChange({ ...value, model: target.value })}
-            />
-          </Field>
-          <datalist id={listId}>
-            {connectionOf(value.connectionId)?.models.map((model) => (
-              <option key={model} value={model} />
-            ))}
-          </datalist>
-          <Field label="Thinking">
-            <Select
-              value={value.settings.thinking ?? ""}
-              onChange={({ target }) => set({ thinking: (target.value || undefined) as ModelSettings["thinking"] })}
-            >
-              <option value="">default</option>
-              <option>on</option>
-              <option>off</option>
-            </Select>
-          </Field>
-          <Field label="Temperature">
-            <Input
-              key={value.connectionId}
-              {...{ type: "number", min: 0, max: 2, step: "any", placeholder: "default" }}
-              defaultValue={value.settings.temperature}
-              onChange={({ target }) => set({ temperature: target.value === "" ? undefined : target.valueAsNumber })}
-            />
-          </Field>
-        </>
+        <ModelInputs<ModelChoice>
+          key={value.connectionId}
+          {...{ value, onChange }}
+          models={connectionOf(value.connectionId)?.models}
+          menus={["thinking"]}
+        />
       )}
     </div>
   );

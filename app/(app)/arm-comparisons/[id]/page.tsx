@@ -1,12 +1,12 @@
-import { RefreshCw, Trash2 } from "lucide-react";
+import { RefreshCw } from "lucide-react";
 import { ArmReportView } from "@/components/arms/report";
 import { Comments } from "@/components/comments/comments";
 import { SampleNotice } from "@/components/samples/sample-notice";
 import { ShareAndExport } from "@/components/share/share-and-export";
 import { Can } from "@/components/shell/can";
 import { ActionButton } from "@/components/ui/action-button";
-import { Button, ButtonLink } from "@/components/ui/button";
-import { ConfirmDialog } from "@/components/ui/confirm-dialog";
+import { ButtonLink } from "@/components/ui/button";
+import { DeleteButton } from "@/components/ui/delete-button";
 import { JobStatus } from "@/components/ui/job-status";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
@@ -54,15 +54,9 @@ export default async function ArmComparisonPage({ params }: { params: Promise<{ 
               >
                 <RefreshCw /> Refresh
               </ActionButton>
-              <ConfirmDialog
-                trigger={
-                  <Button size="icon" className="size-9 print:hidden" aria-label="Delete this comparison">
-                    <Trash2 />
-                  </Button>
-                }
-                title="Delete this comparison?"
+              <DeleteButton
+                noun="comparison"
                 description="Its comments are deleted with it. Its traces and their outcomes stay."
-                confirmLabel="Delete"
                 onConfirm={removeArmComparison.bind(null, id)}
               />
             </Can>

@@ -1,4 +1,4 @@
-import { Pencil, Trash2 } from "lucide-react";
+import { Pencil } from "lucide-react";
 import { z } from "zod";
 import { ActionChecks } from "@/components/action-check/action-checks";
 import { Comments } from "@/components/comments/comments";
@@ -8,8 +8,8 @@ import { Unfinished } from "@/components/comparison/unfinished";
 import { SampleNotice } from "@/components/samples/sample-notice";
 import { ShareAndExport } from "@/components/share/share-and-export";
 import { Can } from "@/components/shell/can";
-import { Button, ButtonLink } from "@/components/ui/button";
-import { ConfirmDialog } from "@/components/ui/confirm-dialog";
+import { ButtonLink } from "@/components/ui/button";
+import { DeleteButton } from "@/components/ui/delete-button";
 import { PageHeader } from "@/components/ui/page-header";
 import { formatCountOf, formatDateTime } from "@/lib/format";
 import { getBreakdown, mostTellingStrategy } from "@/lib/services/comparisons/breakdown";
@@ -78,15 +78,9 @@ export default async function ComparisonPage({
               <ButtonLink href={`/comparisons/new?from=${id}`} className="print:hidden">
                 <Pencil /> Change and run again
               </ButtonLink>
-              <ConfirmDialog
-                trigger={
-                  <Button size="icon" className="size-9 print:hidden" aria-label="Delete this comparison">
-                    <Trash2 />
-                  </Button>
-                }
-                title="Delete this comparison?"
+              <DeleteButton
+                noun="comparison"
                 description="Its figures are deleted. Its traces stay."
-                confirmLabel="Delete"
                 onConfirm={removeComparison.bind(null, id)}
               />
             </Can>

@@ -1,4 +1,4 @@
-import { RefreshCw, Trash2 } from "lucide-react";
+import { RefreshCw } from "lucide-react";
 import { Comments } from "@/components/comments/comments";
 import { DecisionDialog } from "@/components/review/decision-dialog";
 import type { DecisionControl } from "@/components/review/recommendations";
@@ -7,8 +7,7 @@ import { ReviewStatus } from "@/components/review/status";
 import { SampleNotice } from "@/components/samples/sample-notice";
 import { ShareAndExport } from "@/components/share/share-and-export";
 import { ActionButton } from "@/components/ui/action-button";
-import { Button } from "@/components/ui/button";
-import { ConfirmDialog } from "@/components/ui/confirm-dialog";
+import { DeleteButton } from "@/components/ui/delete-button";
 import { PageHeader } from "@/components/ui/page-header";
 import { formatDateTime } from "@/lib/format";
 import { dayOf } from "@/lib/review/period";
@@ -41,15 +40,9 @@ export default async function ReviewPage({ params }: { params: Promise<{ id: str
       <ActionButton action={recomputeReview.bind(null, id)} disabled={status === "running"} className="print:hidden">
         <RefreshCw /> Refresh
       </ActionButton>
-      <ConfirmDialog
-        trigger={
-          <Button size="icon" className="size-9 print:hidden" aria-label="Delete this review">
-            <Trash2 />
-          </Button>
-        }
-        title="Delete this review?"
+      <DeleteButton
+        noun="review"
         description="Its comments and decisions are deleted with it. Its traces and comparisons stay."
-        confirmLabel="Delete"
         onConfirm={removeReview.bind(null, id)}
       />
     </>

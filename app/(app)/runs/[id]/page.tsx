@@ -1,4 +1,4 @@
-import { Pencil, Trash2 } from "lucide-react";
+import { Pencil } from "lucide-react";
 import { Comments } from "@/components/comments/comments";
 import { ExportMenu } from "@/components/export/export-menu";
 import { Histories } from "@/components/paired/histories";
@@ -11,8 +11,8 @@ import { describeSpend, RunEnding, RunProgress } from "@/components/run/status";
 import { SampleNotice } from "@/components/samples/sample-notice";
 import { ShareAndExport } from "@/components/share/share-and-export";
 import { Can } from "@/components/shell/can";
-import { Button, ButtonLink } from "@/components/ui/button";
-import { ConfirmDialog } from "@/components/ui/confirm-dialog";
+import { ButtonLink } from "@/components/ui/button";
+import { DeleteButton } from "@/components/ui/delete-button";
 import { PageHeader } from "@/components/ui/page-header";
 import { formatCountOf, formatDateTime } from "@/lib/format";
 import { SOURCES } from "@/lib/runs/paired/plan";
@@ -89,15 +89,9 @@ export default async function RunPage(props: { params: Promise<{ id: string }>; 
               <ButtonLink href={`/runs/new${paired ? "/paired" : ""}?from=${id}`} className="print:hidden">
                 <Pencil /> Change and run again
               </ButtonLink>
-              <ConfirmDialog
-                trigger={
-                  <Button size="icon" className="size-9 print:hidden" aria-label="Delete this run">
-                    <Trash2 />
-                  </Button>
-                }
-                title="Delete this run?"
+              <DeleteButton
+                noun="run"
                 description={`Its figures and ${paired ? "its pairs" : "the traces of its episodes"} are deleted.`}
-                confirmLabel="Delete"
                 onConfirm={removeRun.bind(null, id)}
               />
             </Can>
