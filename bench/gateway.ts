@@ -1,5 +1,5 @@
 // Times the next request of a 100k-token conversation, sent straight to a provider and through the built server.
-// It prints the table of docs/gateway.md. With DATABASE_URL, which must be an empty database, the server uses that.
+// It prints the figures of docs/gateway.md. With DATABASE_URL, which must be an empty database, the server uses that.
 import { type ChildProcess, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
@@ -108,8 +108,8 @@ try {
   const settings = { ...process.env, ...env, PORT: "0", TURNWEIGH_DATA_DIR: dataDir };
   const child = spawn(process.execPath, ["bin/turnweigh.js", "serve"], { env: settings, stdio: ["ignore", "pipe", 2] });
   server = child;
-  const [greeting] = await once(child.stdout ?? child, "data");
-  const origin = /http:\S+/.exec(greeting)?.[0];
+  let origin: string | undefined;
+  while (!origin) origin = /http:\S+/.exec(String(await once(child.stdout ?? child, "data")))?.[0];
   console.log("| Arm | Direct, ms | Added, median | Added, 90th | CPU until sent | CPU in all | Ratio |");
   console.log("| --- | --- | --- | --- | --- | --- | --- |");
   for (const [index, spec] of SPECS.entries()) {

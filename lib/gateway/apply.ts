@@ -26,10 +26,10 @@ export interface Applied {
 
 function toBlock(pieces: readonly Piece[], id: number, piece: Piece, tokens: number): PromptBlock {
   const { draft, step, answers } = piece;
-  const { ref: _, ...block } = draft;
+  const { text, tool = pieces[answers ?? -1]?.draft.tool, sealed, injected } = draft;
   // An attached image is part of a request, which no strategy may take from it.
-  const kind = block.kind === "image" && answers === undefined ? "user" : block.kind;
-  return { ...block, kind, id, step, tokens, answers, tool: block.tool ?? pieces[answers ?? -1]?.draft.tool };
+  const kind = draft.kind === "image" && answers === undefined ? "user" : draft.kind;
+  return { id, kind, text, tool, sealed, injected, step, tokens, answers };
 }
 
 /**

@@ -17,8 +17,8 @@ export interface Signs {
   head: string;
   /** Hashes of starts of its history, the longest first, each with its length. */
   heads: Map<string, number>;
-  /** Its latest replies, the newest first. */
-  replies: { key: string; end: number; isDistinct: boolean }[];
+  /** Its latest replies, the newest first, each with the hash of the history before it. */
+  replies: { key: string; head?: string; end: number; isDistinct: boolean }[];
 }
 
 /** An earlier call that a request may go on from. */
@@ -41,8 +41,9 @@ export function signsOf({ pieces, messages }: History): Signs {
     .filter(({ step }, index) => actions[index + 1]?.step !== step)
     .slice(-RECENT_REPLIES)
     .reverse()
-    .map(({ draft, end }) => ({
+    .map(({ draft, step, end }) => ({
       key: replyKeyOf(draft),
+      head: pieces.findLast((piece) => piece.step < step)?.head,
       end,
       isDistinct: draft.kind === "tool-call" || draft.text.length >= DISTINCT_CHARS,
     }));

@@ -69,8 +69,8 @@ function lay({ messages, pieces }: History, { blocks, origins }: Applied, traits
       continue;
     }
     const text = block.form && !piece.frozen ? block.text : undefined;
-    const { tokens: _, ...draft } = piece.draft;
-    sent.push(text === undefined ? piece : keyed({ ...draft, text }));
+    const { kind, tool, ref, injected } = piece.draft;
+    sent.push(text === undefined ? piece : keyed({ kind, text, tool, ref, injected }));
     const source = messages[piece.message];
     if (source) keep(block.id, source, slots[piece.message] ?? 0, piece.slot, { text });
   }

@@ -69,6 +69,13 @@ function earlierCalls(db: Db, { id }: Experiment, { arm, taskId, label }: Wanted
 
 /** The call whose history or reply the request repeats, or whose reply it opens with as a summary. */
 async function findPrevious(db: Db, experiment: Experiment, wanted: Wanted, history: History, signs: Signs) {
+  const isNamed = wanted.label !== undefined;
+  // Nearly every request adds one step to the call that wrote its newest reply, which takes few rows to tell.
+  const isItsWriter = and(eq(calls.replyKey, signs.replies[0]?.key ?? ""), eq(calls.head, signs.replies[0]?.head ?? ""));
+  const writers = await earlierCalls(db, experiment, wanted, isItsWriter).orderBy(desc(calls.createdAt)).limit(CANDIDATES);
+  const next = bestMatch(signs, writers, isNamed);
+  if (next?.isNext) return next.call;
+
   // Hashes hold no comma.
   const array = (hashes: string[]) => sql`string_to_array(${hashes.join()}, ',')`;
   const [heads, replies] = [array([...signs.heads.keys()]), array(signs.replies.map(({ key }) => key))];
@@ -81,7 +88,7 @@ async function findPrevious(db: Db, experiment: Experiment, wanted: Wanted, hist
       desc(calls.createdAt),
     )
     .limit(CANDIDATES);
-  const best = bestMatch(signs, alike, wanted.label !== undefined);
+  const best = bestMatch(signs, alike, isNamed);
   if (best?.isSure) return best.call;
   const isRecentText = and(isNotNull(calls.excerpt), gt(calls.createdAt, sql`now() - interval '1 hour'`));
   const texts = await earlierCalls(db, experiment, wanted, isRecentText)
