@@ -75,7 +75,17 @@ export function readHistory(dialect: Dialect, body: Fields, model: string): Hist
     const isResult = draft.kind === "tool-result" || (draft.kind === "image" && draft.ref !== undefined);
     const answers = isResult ? calls.get(draft.ref) : undefined;
     // Field by field: spreading objects of many shapes is slow, and this runs for every block of every request.
-    pieces.push({ slot: found.slot, opaque: found.opaque, frozen: found.frozen, draft, key, message, step, head, answers });
+    pieces.push({
+      slot: found.slot,
+      opaque: found.opaque,
+      frozen: found.frozen,
+      draft,
+      key,
+      message,
+      step,
+      head,
+      answers,
+    });
   }
 
   for (const draft of setupBlocks(body)) add({ draft, slot: "" }, -1);

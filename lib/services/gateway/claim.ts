@@ -71,8 +71,13 @@ function earlierCalls(db: Db, { id }: Experiment, { arm, taskId, label }: Wanted
 async function findPrevious(db: Db, experiment: Experiment, wanted: Wanted, history: History, signs: Signs) {
   const isNamed = wanted.label !== undefined;
   // Nearly every request adds one step to the call that wrote its newest reply, which takes few rows to tell.
-  const isItsWriter = and(eq(calls.replyKey, signs.replies[0]?.key ?? ""), eq(calls.head, signs.replies[0]?.head ?? ""));
-  const writers = await earlierCalls(db, experiment, wanted, isItsWriter).orderBy(desc(calls.createdAt)).limit(CANDIDATES);
+  const isItsWriter = and(
+    eq(calls.replyKey, signs.replies[0]?.key ?? ""),
+    eq(calls.head, signs.replies[0]?.head ?? ""),
+  );
+  const writers = await earlierCalls(db, experiment, wanted, isItsWriter)
+    .orderBy(desc(calls.createdAt))
+    .limit(CANDIDATES);
   const next = bestMatch(signs, writers, isNamed);
   if (next?.isNext) return next.call;
 
