@@ -43,7 +43,10 @@ function hashSources() {
 async function buildCli() {
   const { bundle } = await import("./bundle.js");
   rmSync("dist", { recursive: true, force: true });
-  await bundle(["lib/cli/main.ts", "lib/jobs/thread.ts", "lib/pruning/scoring-process.ts"], "dist");
+  await bundle(
+    ["lib/cli/main.ts", "lib/cli/trace-tasks.ts", "lib/jobs/thread.ts", "lib/pruning/scoring-process.ts"],
+    "dist",
+  );
 }
 
 async function buildApp(force) {

@@ -41,8 +41,10 @@ export class PromptCache {
     const { rule } = this;
     let tokens: number;
     if (rule.regime === "breakpoint") {
-      const hits = breakpoints.map((breakpoint) => this.lookBack(prompt, breakpoint, rule.lookBack, rule.lookBackUnit));
-      tokens = prompt.tokensBefore(Math.max(0, ...hits));
+      let hit = 0;
+      for (const length of breakpoints)
+        hit = Math.max(hit, this.lookBack(prompt, length, rule.lookBack, rule.lookBackUnit));
+      tokens = prompt.tokensBefore(hit);
     } else {
       const shared = this.sharedLength(prompt, rule.includesReply);
       const whole = rule.regime === "interval" || shared >= this.sentLength;
@@ -58,12 +60,16 @@ export class PromptCache {
     // A stored-unit cache also keeps the common prefix that it notices on a miss, for the request after this one.
     const lengths =
       rule.regime === "breakpoint" ? breakpoints : [Math.min(this.intactLength, this.sentLength), prompt.length];
-    const stored = lengths.filter((length) => prompt.tokensBefore(length) >= rule.minTokens);
-    for (const length of stored) this.entries[length] = true;
+    let longest = 0;
+    for (const length of lengths) {
+      if (prompt.tokensBefore(length) < rule.minTokens) continue;
+      this.entries[length] = true;
+      longest = Math.max(longest, length);
+    }
     this.sentLength = prompt.length;
     this.intactLength = Number.POSITIVE_INFINITY;
     this.lastUsedAt = at ?? this.lastUsedAt;
-    return rule.regime === "breakpoint" ? prompt.tokensBefore(Math.max(0, ...stored)) : 0;
+    return rule.regime === "breakpoint" ? prompt.tokensBefore(longest) : 0;
   }
 
   private lookBack(prompt: Prompt, breakpoint: number, positions: number, unit: "block" | "message"): number {
@@ -71,7 +77,7 @@ export class PromptCache {
     for (let length = breakpoint; length > 0 && passed < positions; length--) {
       if (this.entries[length]) return length;
       const block = prompt.blocks[length - 1];
-      if (block && takesPosition(block, prompt.blocks[length - 2], unit)) passed++;
+      if (block && takesPosition(block, length > 1 ? prompt.blocks[length - 2] : undefined, unit)) passed++;
     }
     return 0;
   }

@@ -118,7 +118,13 @@ const RULES: [RegExp, ModelRules][] = [
 
 const UNKNOWN = other("unknown", "other", null, "turn");
 
+/** A replay asks at every step, nearly always about the same model. */
+let last: { model: string | null; rules: ModelRules } = { model: null, rules: UNKNOWN };
+
 export function modelRules(model: string | null): ModelRules {
-  const name = model?.toLowerCase().replaceAll(".", "-") ?? "";
-  return RULES.find(([pattern]) => pattern.test(name))?.[1] ?? UNKNOWN;
+  if (model !== last.model) {
+    const name = model?.toLowerCase().replaceAll(".", "-") ?? "";
+    last = { model, rules: RULES.find(([pattern]) => pattern.test(name))?.[1] ?? UNKNOWN };
+  }
+  return last.rules;
 }

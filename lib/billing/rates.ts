@@ -34,7 +34,9 @@ export interface BucketCosts {
 export const PER_MILLION = 1e6;
 
 export function ratesFor(card: RateCard, inputTokens: number): Rates {
-  return card.tiers.findLast((tier) => inputTokens > tier.aboveTokens)?.rates ?? card.base;
+  let rates = card.base;
+  for (const tier of card.tiers) if (inputTokens > tier.aboveTokens) rates = tier.rates;
+  return rates;
 }
 
 export function bucketCosts(card: RateCard, usage: Usage): BucketCosts {

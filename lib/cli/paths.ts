@@ -5,10 +5,13 @@ import path from "node:path";
 /** Every chunk of the bundle lies directly in dist/, whatever the working directory is. */
 export const ROOT = path.resolve(import.meta.dirname, "..");
 
+const beside = (name: string) => path.join(import.meta.dirname, name + path.extname(import.meta.filename));
+
 export const FILES = {
   migrations: path.join(ROOT, "drizzle"),
   thread: path.join(ROOT, "dist", "thread.js"),
-  scoring: path.join(import.meta.dirname, `scoring-process${path.extname(import.meta.filename)}`),
+  scoring: beside("scoring-process"),
+  traceTasks: beside("trace-tasks"),
 };
 
 /** npm replaces an installed package's folder at each upgrade, so only a checkout keeps data in its own. */

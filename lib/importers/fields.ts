@@ -17,7 +17,8 @@ export function list(value: unknown): readonly unknown[] {
 
 /** A string that is not empty, without the NULs and lone surrogates that Postgres refuses. */
 export function text(value: unknown): string | null {
-  return typeof value === "string" ? value.replaceAll("\0", "").toWellFormed() || null : null;
+  if (typeof value !== "string") return null;
+  return (value.includes("\0") ? value.replaceAll("\0", "") : value).toWellFormed() || null;
 }
 
 /** A string as it is, and any other value as JSON. */

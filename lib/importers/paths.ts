@@ -1,4 +1,4 @@
-import { readdir, readFile, realpath, stat } from "node:fs/promises";
+import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Trace } from "@/lib/trace/types";
 import { expandFile } from "./archives";
@@ -9,53 +9,68 @@ import { readTrialResult, type TrialResult } from "./harbor";
 import { importFile } from "./index";
 import { LIMITS, tooManyBytes } from "./limits";
 
-/** `path` is where the file can be read again by itself, which a pipe and a member of a zip cannot. */
-export type PathResult =
-  | { name: string; traces: Trace[]; sizeBytes: number; path: string | null }
-  | { name: string; trial: TrialResult }
-  | { name: string; error: ImportError };
-
-/** Imports files, folders and archives, one file at a time. A file that fails does not stop the others. */
-export async function* readPaths(paths: string[]): AsyncIterable<PathResult> {
-  const seen = new Set<string>();
-  for (const path of paths) yield* readPath(path, seen);
+export interface Failure {
+  name: string;
+  error: string;
 }
 
-async function* readPath(path: string, seen: Set<string>): AsyncIterable<PathResult> {
-  try {
-    const info = await stat(path);
-    // A file named twice would be billed twice, and a link to a parent folder would never end.
-    const identity = info.isFIFO() ? path : await realpath(path);
-    if (seen.has(identity)) return;
-    seen.add(identity);
+/** A pipe has no size. */
+export type ListedFile = { name: string; sizeBytes: number | null } | Failure;
 
-    if (info.isDirectory()) {
-      const names = (await readdir(path)).filter((name) => !isClutter(name)).sort();
-      for (const name of names) yield* readPath(join(path, name), seen);
-    } else {
-      if (info.size > LIMITS.fileBytes) throw tooManyBytes("The file", LIMITS.fileBytes);
-      for (const file of expandFile({ name: path, bytes: await readFile(path) })) {
-        yield tryImport(file, info.isFile() && !file.name.startsWith(`${path}/`) ? path : null);
+/** `path` is where the file can be read again by itself, which a pipe and a member of a zip cannot. */
+export type PathResult =
+  { name: string; traces: Trace[]; path: string | null } | { name: string; trial: TrialResult } | Failure;
+
+/** The files at and under some paths, each once. */
+export function listFiles(paths: string[], seen = new Set<string>()): ListedFile[] {
+  return paths.flatMap((path) => {
+    try {
+      const info = statSync(path);
+      // A file named twice would be billed twice, and a link to a parent folder would never end.
+      const identity = info.isFIFO() ? path : realpathSync.native(path);
+      if (seen.has(identity)) return [];
+      seen.add(identity);
+
+      if (info.isDirectory()) {
+        const names = readdirSync(path).filter((name) => !isClutter(name));
+        return listFiles(
+          names.sort().map((name) => join(path, name)),
+          seen,
+        );
       }
+      if (info.size > LIMITS.fileBytes) throw tooManyBytes("The file", LIMITS.fileBytes);
+      return { name: path, sizeBytes: info.isFile() ? info.size : null };
+    } catch (error) {
+      return toFailure(path, error);
+    }
+  });
+}
+
+/** Imports a file, or an archive's members one at a time. A member that fails does not stop the others. */
+export function* importListed(listed: ListedFile): Iterable<PathResult> {
+  if ("error" in listed) return yield listed;
+  const { name, sizeBytes } = listed;
+  try {
+    for (const file of expandFile({ name, bytes: readFileSync(name) })) {
+      yield tryImport(file, sizeBytes !== null && !file.name.startsWith(`${name}/`) ? name : null);
     }
   } catch (error) {
-    yield { name: path, error: asImportError(error) };
+    yield toFailure(name, error);
   }
 }
 
 function tryImport(file: TraceFile, path: string | null): PathResult {
   try {
     const trial = readTrialResult(file);
-    if (trial) return { name: file.name, trial };
-    return { name: file.name, traces: importFile(file), sizeBytes: file.bytes.length, path };
+    return trial ? { name: file.name, trial } : { name: file.name, traces: importFile(file), path };
   } catch (error) {
-    return { name: file.name, error: asImportError(error) };
+    return toFailure(file.name, error);
   }
 }
 
-function asImportError(error: unknown): ImportError {
-  if (error instanceof ImportError) return error;
+function toFailure(name: string, error: unknown): Failure {
+  if (error instanceof ImportError) return { name, error: error.message };
   const { code, syscall } = error as NodeJS.ErrnoException;
   if (!syscall) throw error;
-  return new ImportError("not-a-trace", code === "ENOENT" ? "No such file or folder." : `It cannot be read (${code}).`);
+  return { name, error: code === "ENOENT" ? "No such file or folder." : `It cannot be read (${code}).` };
 }

@@ -8,21 +8,36 @@ export interface JsonRecord {
 }
 
 const EXCERPT_LEAD_CHARS = 10;
-const [NEWLINE, SPACE, QUOTE, BACKSLASH] = [0x0a, 0x20, 0x22, 0x5c];
+/** However deeply so much is nested, it takes little memory to parse it and then look. */
+const UNSCANNED_BYTES = 2 ** 18;
+const [NEWLINE, RETURN, SPACE, QUOTE, BACKSLASH] = [0x0a, 0x0d, 0x20, 0x22, 0x5c];
 const opens = (byte: number | undefined) => byte === 0x7b || byte === 0x5b;
 const closes = (byte: number | undefined) => byte === 0x7d || byte === 0x5d;
 const decoder = new TextDecoder();
 
 /** Reads JSON values one after another, however they are laid out in lines. The file is never one string. */
 export function* readRecords(
-  bytes: Uint8Array,
+  file: Uint8Array,
   warn: (message: string) => void,
   limits = LIMITS,
 ): Generator<JsonRecord> {
+  // A Buffer searches and decodes natively.
+  const bytes = Buffer.from(file.buffer, file.byteOffset, file.length);
   let line = 1;
+  let endOfLine = -1;
   let records = 0;
   for (let at = 0, start = skipBlank(bytes, 0); start < bytes.length; start = skipBlank(bytes, at)) {
     line += countNewlines(bytes, at, start);
+    if (start > endOfLine) {
+      endOfLine = lineEnd(bytes, start);
+      const value = parseLine(bytes, start, endOfLine, limits.jsonDepth);
+      if (value) {
+        at = endOfLine;
+        records += 1;
+        yield { line, value };
+        continue;
+      }
+    }
     const { end, ending } = scanValue(bytes, start, limits.jsonDepth);
     at = end;
     if (ending === "too-deep") throw tooMany(`The JSON value on line ${line}`, "jsonDepth", limits);
@@ -39,6 +54,26 @@ export function* readRecords(
     yield { line, value: parsed.value };
     line += countNewlines(bytes, start, end);
   }
+}
+
+/** Most records are one short line, which needs no scan. Null leaves anything else, and every fault, to the scan. */
+function parseLine(bytes: Buffer, start: number, end: number, maxDepth: number): object | null {
+  const last = bytes[end - 1] === RETURN ? end - 2 : end - 1;
+  if (end - start > UNSCANNED_BYTES || !opens(bytes[start]) || !closes(bytes[last])) return null;
+  try {
+    const value: object = JSON.parse(bytes.toString("utf8", start, end));
+    // Each level takes two brackets.
+    return end - start > 2 * maxDepth && isDeeper(value, maxDepth) ? null : value;
+  } catch {
+    return null;
+  }
+}
+
+function isDeeper(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  if (levels === 0) return true;
+  for (const item of Array.isArray(value) ? value : Object.values(value)) if (isDeeper(item, levels - 1)) return true;
+  return false;
 }
 
 const FAULTS = {
@@ -104,7 +139,6 @@ function lineEnd(bytes: Uint8Array, from: number): number {
 
 function countNewlines(bytes: Uint8Array, from: number, to: number): number {
   let newlines = 0;
-  const part = bytes.subarray(from, to);
-  for (let at = part.indexOf(NEWLINE); at !== -1; at = part.indexOf(NEWLINE, at + 1)) newlines++;
+  for (let at = from; at < to; at++) if (bytes[at] === NEWLINE) newlines++;
   return newlines;
 }

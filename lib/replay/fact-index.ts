@@ -3,32 +3,43 @@ import type { PromptObserver } from "@/lib/trace/prompt";
 import type { PromptBlock } from "@/lib/trace/prompt-block";
 import type { SizedThread } from "@/lib/trace/sized";
 
+const NONE: readonly number[] = [];
+
 /** Numbers the facts that a thread's tool calls use, and finds them in its blocks. Each text is searched once. */
 export class FactIndex {
   readonly facts: string[] = [];
   /** For each call, the facts that its tool calls use. */
   readonly used: number[][];
   private readonly ids = new Map<string, number>();
-  private readonly inBlock = new Map<number | string, number[]>();
+  /** By id, for blocks as they were recorded. */
+  private readonly inBlock: (readonly number[] | undefined)[];
+  private readonly inText = new Map<string, readonly number[]>();
 
   constructor(thread: SizedThread) {
+    this.inBlock = Array.from({ length: thread.nextId });
     this.used = thread.calls.map(({ actions }) =>
       [...new Set(actions.flatMap((action) => [...factsUsed(action)]))].map((fact) => this.idOf(fact)),
     );
   }
 
   heldBy(block: PromptBlock): readonly number[] {
-    if (block.standIn || block.form === "masked" || block.text === "") return [];
-    const key = block.form === undefined ? block.id : block.text;
-    let held = this.inBlock.get(key);
+    const { id, text, form } = block;
+    if (block.standIn || form === "masked" || text.length === 0) return NONE;
+    if (form !== undefined) return this.heldIn(text);
+    this.inBlock[id] ??= this.heldIn(text);
+    return this.inBlock[id];
+  }
+
+  private heldIn(text: string): readonly number[] {
+    let held = this.inText.get(text);
     if (!held) {
       const found = new Set<number>();
-      factsHeld(block.text, (fact) => {
+      factsHeld(text, (fact) => {
         const id = this.ids.get(fact);
         if (id !== undefined) found.add(id);
       });
       held = [...found];
-      this.inBlock.set(key, held);
+      this.inText.set(text, held);
     }
     return held;
   }
@@ -55,7 +66,7 @@ export class Holdings implements PromptObserver {
   }
 
   left(block: PromptBlock): void {
-    this.standIns.delete(block);
+    if (block.standIn) this.standIns.delete(block);
     this.count(block, -1);
   }
 
@@ -71,6 +82,7 @@ export class Holdings implements PromptObserver {
   }
 
   private count(block: PromptBlock, change: number): void {
-    for (const fact of this.index.heldBy(block)) this.holders[fact] = (this.holders[fact] ?? 0) + change;
+    const { holders } = this;
+    for (const fact of this.index.heldBy(block)) holders[fact] = (holders[fact] ?? 0) + change;
   }
 }

@@ -102,7 +102,8 @@ export function* replayThread(
   const windowTokens = thread.windowTokens && Math.max(thread.windowTokens, thread.peakPrompt);
   let nextId = thread.nextId;
 
-  for (const [step, recorded] of thread.terms.entries()) {
+  for (let step = 0; step < thread.calls.length; step++) {
+    const recorded = thread.terms[step] as Terms;
     const call = thread.calls[step] as SizedCall;
     const terms = withCache(termsUnder(recorded, options.scenario, options.prices), traits.cacheLifetime);
     const ask =
@@ -136,9 +137,9 @@ export function* replayThread(
 
     receive(prompt, call.added);
     if (stripsReasoning(call, recorded, terms)) stripReasoning(prompt);
-    repeat(call.events.filter((event) => traits.keepsRecorded || !event.automatic));
+    if (call.events.length > 0) repeat(call.events.filter((event) => traits.keepsRecorded || !event.automatic));
 
-    const previousAt = thread.calls[step - 1]?.at;
+    const previousAt = step > 0 ? thread.calls[step - 1]?.at : null;
     const idleSeconds = call.at !== null && previousAt != null ? (call.at - previousAt) / 1000 : null;
     const compacting = compact(strategy, memory, { step, prompt, windowTokens, idleSeconds });
     const changes = ask ? yield* waitingFor(compacting, ask, write, authored) : writeWith(compacting, write);
@@ -164,8 +165,21 @@ export function* replayThread(
     if (refetchUsage) prompt.append(refetch(needs.missed, thread.facts, step, () => nextId++));
     // After a refetch the step's luck is spent, and the second request finds the cache that the first one left.
     const usage = meter.send(refetchUsage ? withoutReadLuck(terms) : terms, request, outputTokens);
-    const bill = { usage, writerUsage, loggedWriters, authored, refetchUsage };
-    yield { step, call, terms, prompt, ...bill, needs, acceptance, usedStandIn, atLimit };
+    yield {
+      step,
+      call,
+      terms,
+      prompt,
+      usage,
+      writerUsage,
+      loggedWriters,
+      authored,
+      refetchUsage,
+      needs,
+      acceptance,
+      usedStandIn,
+      atLimit,
+    };
   }
 }
 

@@ -34,6 +34,12 @@ export const FREE_BREAKPOINTS = 2;
 
 export const PLAIN_REQUEST: Request = { breakpoints: [], cachesEnd: true, editedFrom: Infinity };
 
+function hasExpired(cache: PromptCache | undefined, terms: Terms): boolean {
+  if (!cache || !terms.cache) return false;
+  const { ttlSeconds, longTtlSeconds = ttlSeconds } = terms.cache;
+  return cache.hasExpired(terms.at, terms.longLifetime ? longTtlSeconds : ttlSeconds);
+}
+
 /** Splits each request of one conversation into uncached, read and written tokens. Each model has its own cache. */
 export class Meter {
   private readonly caches = new Map<string | null, PromptCache>();
@@ -45,7 +51,7 @@ export class Meter {
     const cache = this.cacheFor(terms);
     const tokensIfAlive = cache?.read(this.prompt, this.breakpointsOf(request)) ?? 0;
     return {
-      tokens: this.hasExpired(terms) ? 0 : tokensIfAlive,
+      tokens: hasExpired(cache, terms) ? 0 : tokensIfAlive,
       tokensIfAlive,
       billsWrites: terms.cache?.regime === "breakpoint",
     };
@@ -74,7 +80,7 @@ export class Meter {
     const { luck } = terms;
     const cache = this.cacheFor(terms);
     const breakpoints = this.breakpointsOf(request);
-    const lapsed = this.hasExpired(terms);
+    const lapsed = hasExpired(cache, terms);
     if (lapsed && !(luck?.outlived && terms.lifetime !== "shorter")) cache?.clear();
 
     let read = cache?.read(prompt, breakpoints) ?? 0;
@@ -89,23 +95,20 @@ export class Meter {
     return toUsage(terms, { input: prompt.tokens, read, written: Math.max(0, writtenUpTo - read), output });
   }
 
-  private hasExpired(terms: Terms): boolean {
-    if (!terms.cache) return false;
-    const { ttlSeconds, longTtlSeconds = ttlSeconds } = terms.cache;
-    return this.cacheFor(terms)?.hasExpired(terms.at, terms.longLifetime ? longTtlSeconds : ttlSeconds) ?? false;
-  }
-
   private cacheFor({ model, cache: rule }: Terms): PromptCache | undefined {
     const changedAt = this.prompt.takeChange();
-    for (const cache of this.caches.values()) cache.invalidate(changedAt);
-    if (rule && !this.caches.has(model)) this.caches.set(model, new PromptCache(rule));
-    return this.caches.get(model);
+    if (changedAt < Infinity) for (const cache of this.caches.values()) cache.invalidate(changedAt);
+    const cache = this.caches.get(model);
+    return cache || !rule ? cache : this.caches.set(model, new PromptCache(rule)).get(model);
   }
 
   private breakpointsOf({ breakpoints, cachesEnd }: Request): number[] {
     const { prompt } = this;
-    const lengths = breakpoints.slice(-FREE_BREAKPOINTS).map((id) => (prompt.positionOf(id) ?? -1) + 1);
-    return [prompt.fixedLength, ...lengths, ...(cachesEnd ? [prompt.length] : [])];
+    const lengths = [prompt.fixedLength];
+    const own = breakpoints.length > FREE_BREAKPOINTS ? breakpoints.slice(-FREE_BREAKPOINTS) : breakpoints;
+    for (const id of own) lengths.push((prompt.positionOf(id) ?? -1) + 1);
+    if (cachesEnd) lengths.push(prompt.length);
+    return lengths;
   }
 }
 

@@ -1,5 +1,5 @@
 import type { PromptObserver } from "@/lib/trace/prompt";
-import { isFixed, type PromptBlock } from "@/lib/trace/prompt-block";
+import { isFixed, type PromptBlock, promptBlock } from "@/lib/trace/prompt-block";
 import { type FactIndex, Holdings } from "./fact-index";
 
 /** A fact that a call used and that its recorded prompt held. */
@@ -50,8 +50,13 @@ export class NeedFinder implements PromptObserver {
 }
 
 export function checkNeeds(needs: readonly Need[], holdings: Holdings): NeedCheck {
-  const missed = needs.filter(({ fact }) => !holdings.holds(fact));
-  return { needed: needs.length, missed, assumed: missed.filter(({ fact }) => holdings.assumes(fact)) };
+  const check: NeedCheck = { needed: needs.length, missed: [], assumed: [] };
+  for (const need of needs) {
+    if (holdings.holds(need.fact)) continue;
+    check.missed.push(need);
+    if (holdings.assumes(need.fact)) check.assumed.push(need);
+  }
+  return check;
 }
 
 /** The size of a tool call that asks for a block again. */
@@ -63,25 +68,10 @@ export function refetch(missed: readonly Need[], index: FactIndex, step: number,
   for (const { fact, lastSeenIn } of missed) {
     if (!sources.some((block) => index.heldBy(block).includes(fact))) sources.push(lastSeenIn);
   }
-  const call: PromptBlock = {
-    id: newId(),
-    kind: "tool-call",
-    text: "",
-    tokens: REFETCH_CALL_TOKENS,
-    step,
-    form: "refetched",
-  };
-  const results = sources.map(
-    ({ text, tokens, tool }): PromptBlock => ({
-      id: newId(),
-      kind: "tool-result",
-      text,
-      tokens,
-      tool,
-      step,
-      answers: call.id,
-      form: "refetched",
-    }),
+  const form = "refetched";
+  const call = promptBlock({ id: newId(), kind: "tool-call", text: "", tokens: REFETCH_CALL_TOKENS, step, form });
+  const results = sources.map(({ text, tokens, tool }) =>
+    promptBlock({ id: newId(), kind: "tool-result", text, tokens, tool, step, answers: call.id, form }),
   );
   return [call, ...results];
 }

@@ -1,5 +1,4 @@
-import { bucketCosts, PER_MILLION, ratesFor, usageCostUsd } from "@/lib/billing/rates";
-import { sum } from "@/lib/stats/basics";
+import { bucketCosts, PER_MILLION, type RateCard, ratesFor, usageCostUsd } from "@/lib/billing/rates";
 import { promptTokens, type Usage } from "@/lib/trace/usage";
 import type { WriterCall } from "./compactors";
 import type { ReplayedStep } from "./loop";
@@ -68,33 +67,40 @@ function addTokens(tally: Tally, usage: Usage): void {
 }
 
 export function writersOf({ terms: { card }, writerUsage, loggedWriters, authored }: ReplayedStep): WriterCall[] {
-  return [
-    ...loggedWriters,
-    ...authored.flatMap(({ calls }) => calls),
-    ...writerUsage.map((usage) => ({ usage, card })),
-  ];
+  const writers = [...loggedWriters];
+  for (const { calls } of authored) writers.push(...calls);
+  for (const usage of writerUsage) writers.push({ usage, card });
+  return writers;
 }
 
-export function writerCostUsd(step: ReplayedStep): number | null {
-  const costs = writersOf(step).map(({ card, usage }) => card && usageCostUsd(card, usage));
-  return step.terms.card && costs.every((usd) => usd !== null) ? sum(costs) : null;
+export function writerCostUsd(step: ReplayedStep, writers = writersOf(step)): number | null {
+  if (!step.terms.card) return null;
+  let usd = 0;
+  for (const { card, usage } of writers) {
+    if (!card) return null;
+    usd += usageCostUsd(card, usage);
+  }
+  return usd;
+}
+
+function addCall(tally: Tally, usage: Usage, card: RateCard | null): void {
+  tally.calls++;
+  addTokens(tally, usage);
+  if (!card) return;
+  const costs = bucketCosts(card, usage);
+  tally.uncachedUsd += costs.uncached;
+  tally.cacheWriteUsd += costs.cacheWrite;
+  tally.cacheReadUsd += costs.cacheRead;
+  tally.outputUsd += costs.output;
 }
 
 export function addStep(tally: Tally, step: ReplayedStep): void {
   const { call, terms, usage, refetchUsage, needs } = step;
   const writers = writersOf(step);
-  const writerUsd = writerCostUsd(step);
+  const writerUsd = writerCostUsd(step, writers);
   const input = promptTokens(usage);
-  for (const sent of refetchUsage ? [refetchUsage, usage] : [usage]) {
-    tally.calls++;
-    addTokens(tally, sent);
-    if (!terms.card) continue;
-    const costs = bucketCosts(terms.card, sent);
-    tally.uncachedUsd += costs.uncached;
-    tally.cacheWriteUsd += costs.cacheWrite;
-    tally.cacheReadUsd += costs.cacheRead;
-    tally.outputUsd += costs.output;
-  }
+  if (refetchUsage) addCall(tally, refetchUsage, terms.card);
+  addCall(tally, usage, terms.card);
   for (const writer of writers) addTokens(tally, writer.usage);
   if (writerUsd === null) tally.unpricedCalls++;
 
@@ -115,7 +121,8 @@ export function addStep(tally: Tally, step: ReplayedStep): void {
   tally.estimatedCalls += Number(call.usage === null);
   for (const { kind, sealed, tokens } of call.added) {
     if (kind !== "reasoning") continue;
-    tally[sealed ? "sealedReasoningBlocks" : "plainReasoningBlocks"]++;
+    if (sealed) tally.sealedReasoningBlocks++;
+    else tally.plainReasoningBlocks++;
     if (terms.card && !sealed)
       tally.plainReasoningUsd += (tokens * terms.tokenFactor * ratesFor(terms.card, input).output) / PER_MILLION;
   }

@@ -14,7 +14,7 @@ export function writerCalls(request: WriteRequest, outputTokens: number, terms: 
     request.task === "summary" && request.reads === "prompt"
       ? meter.sideRequest(terms, WRITER_INSTRUCTION_TOKENS, outputTokens)
       : toUsage(terms, { input, read: 0, written: 0, output: outputTokens });
-  return Array.from({ length: request.task === "summary" ? request.passes : 1 }, () => usage);
+  return Array<Usage>(request.task === "summary" ? request.passes : 1).fill(usage);
 }
 
 export function patchTokens(request: WriteRequest): number {

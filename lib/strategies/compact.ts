@@ -1,7 +1,7 @@
 import type { Prompt, PromptSplice } from "@/lib/trace/prompt";
-import type { PromptBlock } from "@/lib/trace/prompt-block";
+import { type PromptBlock, promptBlock } from "@/lib/trace/prompt-block";
 import type { Strategy } from "./spec";
-import type { Edit, Json, Rejection, StepView, WriteRequest, Written } from "./types";
+import type { Edit, Json, Rejection, Stage, StepView, WriteRequest, Written } from "./types";
 
 /** What a host keeps between steps, beside the prompt. It is plain JSON. */
 export interface StrategyMemory {
@@ -32,25 +32,33 @@ export function freshMemory(): StrategyMemory {
 export function receive(prompt: Prompt, blocks: readonly PromptBlock[]): void {
   for (const block of blocks) {
     const isOrphan = block.answers !== undefined && !prompt.get(block.answers);
-    prompt.append([
-      isOrphan
-        ? { ...block, kind: block.kind === "image" ? "image" : "user", injected: true, answers: undefined }
-        : block,
-    ]);
+    const kind = block.kind === "image" ? "image" : "user";
+    prompt.add(isOrphan ? promptBlock({ ...block, kind, injected: true, answers: undefined }) : block);
   }
 }
 
-function* toSplice(edit: Edit, memory: StrategyMemory, step: number): Compacting<PromptSplice> {
-  if (edit.op === "cut") return { remove: edit.ids, insert: [] };
-  if (edit.op === "replace") return { remove: [edit.block.id], insert: [edit.block] };
-  const written = yield edit.request;
+function writtenSplice(
+  edit: Edit & { op: "write" },
+  written: Written | Rejection,
+  memory: StrategyMemory,
+  step: number,
+): PromptSplice {
   if ("rejected" in written) return { remove: [], insert: [] };
   if (edit.request.task === "prune") {
     const [unpruned] = edit.request.sources;
     return { remove: edit.replaces, insert: [{ ...unpruned, ...written, form: "pruned", unpruned }] };
   }
   memory.lastWrittenId--;
-  const block: PromptBlock = { ...written, id: memory.lastWrittenId, kind: edit.request.task, step, form: "written" };
+  const { text, tokens, standIn } = written;
+  const block = promptBlock({
+    id: memory.lastWrittenId,
+    kind: edit.request.task,
+    text,
+    tokens,
+    step,
+    form: "written",
+    standIn,
+  });
   return { remove: edit.replaces, insert: [block], before: edit.before };
 }
 
@@ -63,7 +71,10 @@ export function* applyEdits(
 ): Compacting<void> {
   const splices: PromptSplice[] = [];
   for (const edit of edits) {
-    const splice = yield* toSplice(edit, memory, step);
+    let splice: PromptSplice;
+    if (edit.op === "cut") splice = { remove: edit.ids, insert: [] };
+    else if (edit.op === "replace") splice = { remove: [edit.block.id], insert: [edit.block] };
+    else splice = writtenSplice(edit, yield edit.request, memory, step);
     if (splice.remove.length + splice.insert.length > 0) splices.push(splice);
     for (const id of splice.remove) {
       const block = prompt.get(id);
@@ -82,11 +93,11 @@ export function* compact(
   view: StepView & { prompt: Prompt },
 ): Compacting<Changes> {
   const changes: Changes = { from: Infinity, contentFrom: Infinity, cutReasoning: [], breakpoints: [] };
-  for (const [index, stage] of strategy.stages.entries()) {
-    const { state, edits, breakpoints = [] } = stage.step(memory.states[index] ?? null, view);
+  for (let index = 0; index < strategy.stages.length; index++) {
+    const { state, edits, breakpoints } = (strategy.stages[index] as Stage).step(memory.states[index] ?? null, view);
     memory.states[index] = state;
-    changes.breakpoints.push(...breakpoints);
-    yield* applyEdits(edits, memory, view.prompt, view.step, changes);
+    if (breakpoints) for (const id of breakpoints) changes.breakpoints.push(id);
+    if (edits.length > 0) yield* applyEdits(edits, memory, view.prompt, view.step, changes);
   }
   return changes;
 }

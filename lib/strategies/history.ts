@@ -23,7 +23,13 @@ export function historyBefore(prompt: ReadonlyPrompt, step: number): PromptBlock
     .slice(0, prompt.startOfStep(step))
     .filter((block) => !isTask(prompt, block) && !isDigest(block));
   if (old.length === 0) return old;
-  const stillAnswered = new Set(blocksFrom(prompt, step).map((block) => block.answers));
+  // A result can have come late only if it answers a call that is no newer than these.
+  let newestCall = -Infinity;
+  for (const { id, kind, answers } of old)
+    newestCall = Math.max(newestCall, kind === "tool-call" ? id : (answers ?? newestCall));
+  const late = blocksFrom(prompt, step).filter(({ answers }) => answers !== undefined && answers <= newestCall);
+  if (late.length === 0) return old;
+  const stillAnswered = new Set(late.map((block) => block.answers));
   return old.filter(
     (block) => !stillAnswered.has(block.id) && !(block.answers !== undefined && stillAnswered.has(block.answers)),
   );

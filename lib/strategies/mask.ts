@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { type PromptBlock, totalTokens } from "@/lib/trace/prompt-block";
+import { type PromptBlock, revised, totalTokens } from "@/lib/trace/prompt-block";
 import { count, plural, tokensText } from "./options";
 import { type Decision, defineStrategy, type StepView } from "./types";
 
-const PLACEHOLDER = { text: "[Old tool result removed]", tokens: 8 };
+const PLACEHOLDER = { text: "[Old tool result removed]", tokens: 8, form: "masked" } as const;
 
 const options = z.strictObject({
   keep: count("Results to keep", "results").default(10),
@@ -36,7 +36,7 @@ function maskable(
   { edge, turns }: State,
   { keep, keepTokens = 0, keepTurns, spare }: Options,
 ) {
-  const spared = new Set(spare?.split("/"));
+  const spared = spare?.split("/");
   const end = keepTurns === undefined ? prompt.length : prompt.startOfStep(turns.at(-keepTurns) ?? 0);
   const found: PromptBlock[] = [];
   let newer = 0;
@@ -44,7 +44,7 @@ function maskable(
   for (let position = end - 1; position >= 0; position--) {
     const block = prompt.blocks[position];
     if (!block || block.id === edge?.id || block.step < (edge?.step ?? 0)) break;
-    if (!isResult(block) || spared.has(block.tool ?? "")) continue;
+    if (!isResult(block) || spared?.includes(block.tool ?? "")) continue;
     newerTokens += block.tokens;
     const isRecent = block.step === step || newer < keep || newerTokens <= keepTokens;
     if (!isRecent && block.tokens > PLACEHOLDER.tokens) found.push(block);
@@ -76,20 +76,21 @@ export const mask = defineStrategy({
       .filter(Boolean)
       .join(", "),
   step(previous: State | null, view, options): Decision<State> {
-    const { edge, turns } = previous ?? { edge: null, turns: [0] };
+    let state = previous ?? { edge: null, turns: [0] };
+    const { edge, turns } = state;
     const { turnStep } = view.prompt;
-    const state = {
-      edge,
-      turns: turns.at(-1) === turnStep ? turns : [...turns, turnStep].slice(-(options.keepTurns ?? 1)),
-    };
+    if (turns.at(-1) !== turnStep) state = { edge, turns: [...turns, turnStep].slice(-(options.keepTurns ?? 1)) };
     const found = isDue(view, options) ? maskable(view, state, options) : [];
-    const blocks = totalTokens(found) - found.length * PLACEHOLDER.tokens >= (options.min ?? 0) ? found : [];
-    const newest = blocks.at(-1);
+    const newest = found.at(-1);
+    const breakpoints = options.breakpoint && edge ? [edge.id] : [];
+    if (!newest || totalTokens(found) - found.length * PLACEHOLDER.tokens < (options.min ?? 0)) {
+      return { state, edits: [], breakpoints };
+    }
     return {
-      state: newest ? { ...state, edge: { id: newest.id, step: newest.step } } : state,
-      edits: blocks.map((block) => ({ op: "replace", block: { ...block, ...PLACEHOLDER, form: "masked" } })),
+      state: { edge: { id: newest.id, step: newest.step }, turns: state.turns },
+      edits: found.map((block) => ({ op: "replace", block: revised(block, PLACEHOLDER) })),
       // The old edge is marked once more, because after a batch the new one is too far on to look back to it.
-      breakpoints: options.breakpoint ? [edge, newest].flatMap((block) => block?.id ?? []) : [],
+      breakpoints: options.breakpoint ? [...breakpoints, newest.id] : [],
     };
   },
 });

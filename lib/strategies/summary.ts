@@ -26,15 +26,16 @@ type State = number;
 
 function isDue(oldestStep: number, { prompt, step, windowTokens }: StepView, options: Options): boolean {
   const { trigger, share, reserve, history, steps } = options;
-  const limits = [
-    trigger,
-    share && windowTokens && share * windowTokens,
-    reserve && windowTokens && windowTokens - reserve,
-  ];
+  const { tokens } = prompt;
+  if ((trigger ?? share ?? reserve ?? history ?? steps) === undefined) return tokens > DEFAULT_TRIGGER_TOKENS;
   if (history !== undefined && historyTokens(prompt) > history) return true;
   if (steps !== undefined && step - oldestStep >= steps) return true;
-  const isUnset = (trigger ?? share ?? reserve ?? history ?? steps) === undefined;
-  return (isUnset ? [DEFAULT_TRIGGER_TOKENS] : limits).some((limit) => limit && prompt.tokens > limit);
+  const isAbove = (limit: number | null | undefined) => !!limit && tokens > limit;
+  return (
+    isAbove(trigger) ||
+    isAbove(share && windowTokens && share * windowTokens) ||
+    isAbove(reserve && windowTokens && windowTokens - reserve)
+  );
 }
 
 function withoutNewestRequests(blocks: PromptBlock[], budgetTokens: number): PromptBlock[] {
@@ -44,17 +45,17 @@ function withoutNewestRequests(blocks: PromptBlock[], budgetTokens: number): Pro
     tokens += request.tokens;
     if (tokens <= budgetTokens) kept.add(request);
   }
-  return blocks.filter((block) => !kept.has(block));
+  return kept.size === 0 ? blocks : blocks.filter((block) => !kept.has(block));
 }
 
 /** Replaces some history, and any earlier summary, with a new summary. */
 export function summarise(
   { prompt }: Pick<StepView, "prompt">,
   history: PromptBlock[],
-  request: Omit<Extract<WriteRequest, { task: "summary" }>, "task" | "sources">,
+  { budgetTokens, reads, passes }: Omit<Extract<WriteRequest, { task: "summary" }>, "task" | "sources">,
 ): Edit {
   const sources = [...prompt.blocks.filter((block) => block.kind === "summary"), ...history];
-  return { op: "write", request: { ...request, task: "summary", sources }, replaces: idsOf(sources) };
+  return { op: "write", request: { task: "summary", sources, budgetTokens, reads, passes }, replaces: idsOf(sources) };
 }
 
 function triggerText({ trigger = DEFAULT_TRIGGER_TOKENS, share, reserve, history, steps }: Options): string {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { PromptBlock } from "@/lib/trace/prompt-block";
+import { type PromptBlock, revised } from "@/lib/trace/prompt-block";
 import { blocksFrom } from "./history";
 import { count, tokensText } from "./options";
 import { defineStrategy } from "./types";
@@ -11,7 +11,7 @@ export function shortened(block: PromptBlock, tokens: number, keep: "both-ends" 
   const chars = Math.max(0, Math.floor((block.text.length * tokens) / block.tokens) - GAP.length);
   const head = keep === "end" ? 0 : Math.ceil(chars / 2);
   const text = block.text.slice(0, head) + GAP + block.text.slice(block.text.length - (chars - head));
-  return { ...block, text: text.toWellFormed(), tokens, form: "truncated" };
+  return revised(block, { text: text.toWellFormed(), tokens, form: "truncated" });
 }
 
 export const truncate = defineStrategy({

@@ -1,5 +1,6 @@
-/** Runs of the characters that paths, identifiers and numbers are made of. */
-const WORD = /[\w@./-]{3,}/g;
+/** Runs of the characters that paths, identifiers and numbers are made of, apart from plain words, which most are. */
+const WORD = /(?<![\w@./-])(?![A-Za-z][a-z]*\.?(?![\w@./-]))[\w@./-]{3,}/g;
+const TRAILING = "./-";
 const FILE_NAME = /^[\w@.-]*[\w]\.[a-z][a-z0-9]{0,4}$/;
 /** A plain word could have come from anywhere. These shapes had to be read: snake_case, camelCase, or with digits. */
 const IDENTIFIER = /[A-Za-z0-9]_+[A-Za-z0-9]|[a-z][A-Z]|[A-Za-z]-?\d|\d-?[A-Za-z]/;
@@ -12,17 +13,25 @@ const MIN_PASSAGE_LENGTH = 20;
 const LINE_LABEL = /^\s*(?:[\w./-]+[:-])?\d+(?:→|\t|[:|-])/;
 const QUOTING_ARGUMENT = /^(old_?(string|str|text)|search|find)$/i;
 
+function isFact(part: string): boolean {
+  return NUMBER.test(part) ? !ROUND_NUMBER.test(part) : part.length >= 5 && IDENTIFIER.test(part);
+}
+
 function wordFacts(text: string, emit: (fact: string) => void): void {
   for (const run of text.match(WORD) ?? []) {
     if (run.length > MAX_FACT_LENGTH) continue;
-    const segments = run.replace(/[./-]+$/, "").split("/");
-    const last = segments.at(-1) ?? "";
+    let end = run.length;
+    while (end > 0 && TRAILING.includes(run.charAt(end - 1))) end--;
+    const slash = run.includes("/") ? run.lastIndexOf("/", end - 1) : -1;
+    const last = run.slice(slash + 1, end);
+    const hasDot = last.includes(".");
     // Tools print a path relative and take it absolute, so a file goes by its name and a folder by its last two parts.
-    if (FILE_NAME.test(last)) emit(last);
-    else if (segments.length > 2 && segments.at(-2)) emit(segments.slice(-2).join("/"));
-    for (const part of last.split(".")) {
-      if (NUMBER.test(part) ? !ROUND_NUMBER.test(part) : part.length >= 5 && IDENTIFIER.test(part)) emit(part);
+    if (hasDot && FILE_NAME.test(last)) emit(last);
+    else if (slash > 0) {
+      const parent = run.lastIndexOf("/", slash - 1) + 1;
+      if (parent > 0 && parent < slash) emit(run.slice(parent, end));
     }
+    for (const part of hasDot ? last.split(".") : [last]) if (isFact(part)) emit(part);
   }
 }
 

@@ -1,5 +1,5 @@
-import { callKey, callKeysOf } from "./outline";
-import type { Thread, Trace } from "./types";
+import { callKey } from "./outline";
+import type { Call, Thread, Trace } from "./types";
 
 /** What other files tell of a trace. */
 export interface Surroundings {
@@ -10,6 +10,8 @@ export interface Surroundings {
 
 const startOf = ({ threads }: Trace) => threads[0]?.calls[0]?.at ?? 0;
 
+const withoutCopied = ({ copied: _, ...call }: Call): Call => call;
+
 function inOrder(a: Trace, b: Trace): number {
   const byId = (a.sessionId ?? "") < (b.sessionId ?? "") ? -1 : 1;
   return Number(Boolean(a.partOf)) - Number(Boolean(b.partOf)) || startOf(a) - startOf(b) || byId;
@@ -19,20 +21,21 @@ function inOrder(a: Trace, b: Trace): number {
 export function joinLogs(logs: Trace[], { copiedKeys, result }: Surroundings): Trace {
   const [first, ...parts] = logs.toSorted(inOrder);
   if (!first) throw new Error("A trace needs a log.");
-  const elsewhere = new Set(copiedKeys);
-  const held = new Set<string>();
+  const elsewhere = new Set<string | null>(copiedKeys);
+  const held = new Set<string | null>();
   const threads: Thread[] = [];
   for (const log of [first, ...parts]) {
     for (const thread of log.threads) {
-      const keys = callKeysOf(log, [thread]);
+      const keys = thread.calls.map((call) => callKey(log, thread, call));
       // A sub-agent can be both inside its parent's file and in one of its own.
-      if (log !== first && keys.length === thread.calls.length && keys.every((key) => held.has(key))) continue;
-      const calls = thread.calls.map(({ copied: _, ...call }) => {
-        const key = callKey(log, thread, call);
-        return key !== null && (elsewhere.has(key) || held.has(key)) ? { ...call, copied: true as const } : call;
+      if (log !== first && keys.every((key) => held.has(key))) continue;
+      const calls = thread.calls.map((call, step) => {
+        const key = keys[step] ?? null;
+        if (elsewhere.has(key) || held.has(key)) return { ...call, copied: true as const };
+        return call.copied ? withoutCopied(call) : call;
       });
       threads.push({ ...thread, calls });
-      for (const key of keys) held.add(key);
+      for (const key of keys) if (key !== null) held.add(key);
     }
   }
 

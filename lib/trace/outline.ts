@@ -31,8 +31,21 @@ export function callKey({ format }: Trace, { blocks }: Thread, { id, at, usage, 
   return fingerprint(format, id ?? [at, wrote.map((block) => blocks[block]?.text)], usage && promptTokens(usage));
 }
 
-export function callKeysOf(trace: Trace, threads = trace.threads): string[] {
-  return threads.flatMap((thread) => thread.calls.flatMap((call) => callKey(trace, thread, call) ?? []));
+function callKeysOf(trace: Trace): string[] {
+  return trace.threads.flatMap((thread) => thread.calls.flatMap((call) => callKey(trace, thread, call) ?? []));
+}
+
+/** A log that can still be joined and billed. Only a call that is known by its reply keeps its thread's text. */
+export function withoutText(log: Trace): Trace {
+  const threads = log.threads.map((thread) => {
+    if (FORKING_FORMATS.has(log.format) && thread.calls.some(({ id }) => id === null)) return thread;
+    return {
+      ...thread,
+      blocks: [],
+      calls: thread.calls.map((call) => ({ ...call, added: [], events: [], wrote: [] })),
+    };
+  });
+  return { ...log, threads };
 }
 
 function marksOf({ blocks, calls }: Thread): string[] {

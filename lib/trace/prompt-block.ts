@@ -21,6 +21,32 @@ export interface PromptBlock extends Omit<Block, "kind" | "tokens"> {
   standIn?: true;
 }
 
+/**
+ * A copy of a block, with some fields changed. Every block made here has the same fields in the same order, and V8
+ * reads objects of one shape several times faster than those that a spread makes.
+ */
+export function revised(
+  block: PromptBlock,
+  changes: Partial<Pick<PromptBlock, "text" | "tokens" | "step" | "form">>,
+): PromptBlock {
+  return {
+    id: block.id,
+    kind: block.kind,
+    text: changes.text ?? block.text,
+    tokens: changes.tokens ?? block.tokens,
+    step: changes.step ?? block.step,
+    form: changes.form ?? block.form,
+    tool: block.tool,
+    answers: block.answers,
+    sealed: block.sealed,
+    injected: block.injected,
+    unpruned: block.unpruned,
+    standIn: block.standIn,
+  };
+}
+
+export const promptBlock = (fields: PromptBlock) => revised(fields, {});
+
 export function isReply(block: PromptBlock): boolean {
   return block.kind === "reasoning" || block.kind === "text" || block.kind === "tool-call";
 }

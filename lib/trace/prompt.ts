@@ -1,4 +1,4 @@
-import { isFixed, isRequest, type PromptBlock } from "./prompt-block";
+import { isFixed, isRequest, type PromptBlock, revised } from "./prompt-block";
 
 /** Takes blocks out and puts others before `before`, else where the first of them stood, else at the end. */
 export interface PromptSplice {
@@ -17,14 +17,19 @@ export type ReadonlyPrompt = Readonly<
   Pick<Prompt, "tokens" | "length" | "turnStep" | "tokensBefore" | "startOfStep" | "positionOf" | "reasoning">
 > & { readonly blocks: readonly PromptBlock[] };
 
+/** Ids count up from 0 and down from -1. Taken in turns they index an array, which is much quicker than a map. */
+const slotOf = (id: number) => (id < 0 ? -2 * id - 1 : 2 * id);
+
 /** A prompt as it changes from call to call. A change costs time for the blocks from its position on, and no others. */
 export class Prompt {
   /** In order of step. */
   readonly blocks: PromptBlock[] = [];
   /** The step at which the newest request arrived. */
   turnStep = 0;
-  private readonly ends: number[] = [];
-  private readonly positions = new Map<number, number>();
+  /** The tokens before each position, up to the end. What lies past that is stale. */
+  private readonly starts: number[] = [0];
+  /** By the slot of a block's id. */
+  private readonly positions: (number | undefined)[] = [];
   private readonly reasoningById = new Map<number, PromptBlock>();
   private changedAt = Number.POSITIVE_INFINITY;
 
@@ -35,13 +40,14 @@ export class Prompt {
   }
 
   get tokens(): number {
-    return this.ends.at(-1) ?? 0;
+    return this.starts[this.blocks.length] ?? 0;
   }
 
   /** How many blocks the system prompt and the tool definitions take at the start. */
   get fixedLength(): number {
-    const first = this.blocks.findIndex((block) => !isFixed(block));
-    return first < 0 ? this.length : first;
+    let length = 0;
+    while (length < this.length && isFixed(this.blocks[length] as PromptBlock)) length++;
+    return length;
   }
 
   reasoning(): PromptBlock[] {
@@ -49,15 +55,16 @@ export class Prompt {
   }
 
   tokensBefore(position: number): number {
-    return this.ends[Math.min(position, this.length) - 1] ?? 0;
+    return this.starts[position < this.length ? position : this.length] ?? 0;
   }
 
   positionOf(id: number): number | undefined {
-    return this.positions.get(id);
+    return this.positions[slotOf(id)];
   }
 
   get(id: number): PromptBlock | undefined {
-    return this.blocks[this.positions.get(id) ?? -1];
+    const position = this.positionOf(id);
+    return position === undefined ? undefined : this.blocks[position];
   }
 
   /** The position of the first block of this step or a later one. */
@@ -67,47 +74,55 @@ export class Prompt {
 
   /** The position of the block that holds this token. */
   positionAtToken(token: number): number {
-    return this.search((position) => (this.ends[position] ?? 0) > token);
+    return this.search((position) => (this.starts[position + 1] ?? 0) > token);
   }
 
   append(blocks: readonly PromptBlock[]): void {
-    for (const block of blocks) {
-      if (isRequest(block)) this.turnStep = block.step;
-      this.push(block);
-      this.enter(block);
-    }
+    for (const block of blocks) this.add(block);
+  }
+
+  add(block: PromptBlock): void {
+    if (isRequest(block)) this.turnStep = block.step;
+    this.push(block);
+    this.enter(block);
   }
 
   /** Ids that are not in the prompt are passed over. Returns the first position that changed. */
   splice(splices: readonly PromptSplice[]): number {
-    const removed = new Set<number>();
-    const inserts = new Map<number, PromptBlock[]>();
-    let from = this.length;
+    const { length } = this;
+    const inserts: { at: number; insert: readonly PromptBlock[] }[] = [];
+    let from = length;
+    let isInOrder = true;
     for (const { remove, insert, before } of splices) {
-      let at = this.length;
-      for (const id of remove) {
-        removed.add(id);
-        at = Math.min(at, this.positions.get(id) ?? at);
-      }
+      let at = length;
+      for (const id of remove) at = Math.min(at, this.positionOf(id) ?? at);
       from = Math.min(from, at);
-      if (before !== undefined) at = before === "end" ? this.length : (this.positions.get(before) ?? at);
+      if (before !== undefined) at = before === "end" ? length : (this.positionOf(before) ?? at);
       from = Math.min(from, at);
-      inserts.set(at, [...(inserts.get(at) ?? []), ...insert]);
+      if (insert.length === 0) continue;
+      isInOrder &&= at >= (inserts.at(-1)?.at ?? 0);
+      inserts.push({ at, insert });
     }
+    if (from === length && inserts.length === 0) return from;
+    if (!isInOrder) inserts.sort((a, b) => a.at - b.at);
 
+    for (const { remove } of splices) for (const id of remove) this.positions[slotOf(id)] = undefined;
     const tail = this.blocks.splice(from);
-    this.ends.length = from;
-    for (const block of tail) if (removed.has(block.id)) this.leave(block);
+    const stays = tail.map((block) => this.positionOf(block.id) !== undefined);
+    for (let offset = 0; offset < tail.length; offset++) if (!stays[offset]) this.leave(tail[offset] as PromptBlock);
+    let next = 0;
     for (let offset = 0; offset <= tail.length; offset++) {
-      const block = tail[offset];
-      // An inserted block joins the step whose place it takes, which keeps the prompt in order of step.
-      const step = (block ?? tail.at(-1) ?? this.blocks.at(-1))?.step ?? 0;
-      for (const inserted of inserts.get(from + offset) ?? []) {
-        const placed = inserted.step === step ? inserted : { ...inserted, step };
-        this.push(placed);
-        this.enter(placed);
+      const block = offset < tail.length ? tail[offset] : undefined;
+      for (; next < inserts.length && inserts[next]?.at === from + offset; next++) {
+        // An inserted block joins the step whose place it takes, which keeps the prompt in order of step.
+        const step = (block ?? tail.at(-1) ?? this.blocks.at(-1))?.step ?? 0;
+        for (const inserted of inserts[next]?.insert ?? []) {
+          const placed = inserted.step === step ? inserted : revised(inserted, { step });
+          this.push(placed);
+          this.enter(placed);
+        }
       }
-      if (block && !removed.has(block.id)) this.push(block);
+      if (block && stays[offset]) this.push(block);
     }
     if (tail.length > 0) this.changedAt = Math.min(this.changedAt, from);
     return from;
@@ -118,7 +133,7 @@ export class Prompt {
     const { changedAt } = this;
     const splices = sizes.flatMap(({ id, tokens }) => {
       const block = this.get(id);
-      return block && tokens < block.tokens ? [{ remove: [id], insert: [{ ...block, tokens }] }] : [];
+      return block && tokens < block.tokens ? [{ remove: [id], insert: [revised(block, { tokens })] }] : [];
     });
     this.splice(splices);
     this.changedAt = changedAt;
@@ -132,8 +147,8 @@ export class Prompt {
   }
 
   private push(block: PromptBlock): void {
-    this.positions.set(block.id, this.length);
-    this.ends.push(this.tokens + block.tokens);
+    this.positions[slotOf(block.id)] = this.length;
+    this.starts[this.length + 1] = this.tokens + block.tokens;
     this.blocks.push(block);
   }
 
@@ -143,8 +158,7 @@ export class Prompt {
   }
 
   private leave(block: PromptBlock): void {
-    this.positions.delete(block.id);
-    this.reasoningById.delete(block.id);
+    if (block.kind === "reasoning") this.reasoningById.delete(block.id);
     for (const observer of this.observers) observer.left(block);
   }
 

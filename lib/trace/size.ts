@@ -1,7 +1,7 @@
 import { modelRules } from "@/lib/billing/model-rules";
 import { ESTIMATORS, type Estimator, framingTokens, isToolTraffic, tokenizerOf } from "./estimate";
 import { Prompt } from "./prompt";
-import { isFixed, isRequest, type PromptBlock, totalTokens } from "./prompt-block";
+import { isFixed, isRequest, type PromptBlock, promptBlock, totalTokens } from "./prompt-block";
 import { fitScale } from "./scale";
 import { shareTotal } from "./share-total";
 import { fitInto, shrinkBy } from "./shrink";
@@ -91,7 +91,8 @@ class Sizer {
     if (reasoning.every((block) => block.sealed)) {
       const unexplained = Math.max(0, this.reasoningTokens(previous) - totalTokens(reasoning));
       if (reasoning[0]) reasoning[0].tokens += unexplained;
-      else if (unexplained > 0) added.unshift({ ...this.hidden("reasoning", unexplained, step), sealed: true });
+      else if (unexplained > 0)
+        added.unshift(promptBlock({ ...this.hidden("reasoning", unexplained, step), sealed: true }));
     }
     return added;
   }
@@ -211,7 +212,9 @@ class Sizer {
   private visible(id: number, step: number): PromptBlock[] {
     const block = this.thread.blocks[id];
     if (!block) return [];
-    return [{ ...block, id, step, tokens: Math.round(blockTokens(block) * this.scaleOf(block.kind)) }];
+    const { kind, text, tool, answers, sealed, injected } = block;
+    const tokens = Math.round(blockTokens(block) * this.scaleOf(kind));
+    return [promptBlock({ id, kind, text, tokens, step, tool, answers, sealed, injected })];
   }
 
   private scaleOf(kind: BlockKind): number {
@@ -221,6 +224,6 @@ class Sizer {
   }
 
   private hidden(kind: PromptBlock["kind"], tokens: number, step: number): PromptBlock {
-    return { id: this.nextId++, kind, text: "", tokens, step };
+    return promptBlock({ id: this.nextId++, kind, text: "", tokens, step });
   }
 }

@@ -4,16 +4,14 @@ import { listPricing, priceBook } from "@/lib/billing/price-book";
 import { summarizeTrace } from "@/lib/billing/summary";
 import { importFile } from "@/lib/importers";
 import { exportTrace } from "@/lib/importers/formats/turnweigh";
-import { readSessions } from "@/lib/importers/sessions";
 import { linkWriters } from "@/lib/replay/compactors";
 import { compareTrace, toReport } from "@/lib/replay/compare";
+import { readSessions } from "../read-sessions";
 import { CORPUS, importCorpusFile } from "./corpus";
 
 async function read(paths: string[]) {
-  const traces = [];
   const files = paths.map((path) => join(process.env.TRACE_CORPUS, path));
-  for await (const trace of readSessions(files, expect.unreachable)) traces.push(trace);
-  return traces;
+  return readSessions(files, expect.unreachable);
 }
 
 test("a Codex fork beside its parent is billed for what the manifest says is its own", async () => {

@@ -7,7 +7,11 @@ export default async function bundleThread(project) {
   const cache = path.join(project.config.root, "node_modules", ".cache");
   await mkdir(cache, { recursive: true });
   const folder = await mkdtemp(path.join(cache, "thread-"));
-  await bundle(["lib/jobs/thread.ts", "lib/pruning/scoring-process.ts", "lib/cli/main.ts"], folder, ".mjs");
+  await bundle(
+    ["lib/jobs/thread.ts", "lib/pruning/scoring-process.ts", "lib/cli/main.ts", "lib/cli/trace-tasks.ts"],
+    folder,
+    ".mjs",
+  );
   project.provide("threadFile", path.join(folder, "thread.mjs"));
   return () => rm(folder, { recursive: true });
 }

@@ -26,7 +26,7 @@ function figures({
 export async function inspect(paths: string[], { json }: { json?: boolean }): Promise<void> {
   const prices = priceBook();
   const traces = [];
-  for await (const trace of readTraces(paths)) {
+  for await (const trace of readTraces(paths, { usageOnly: true })) {
     const { name, format } = trace;
     const { models, calls, copiedCalls, recorded, costUsd, loggedCostUsd, warnings } = summarizeTrace(trace, prices);
     traces.push({

@@ -1,6 +1,6 @@
 import { listPricing } from "@/lib/billing/price-book";
 import { formatCount, formatPercent, formatUsd } from "@/lib/format";
-import { compareTrace, toReport, withBaselineFirst } from "@/lib/replay/compare";
+import { toReport, withBaselineFirst } from "@/lib/replay/compare";
 import { searchSpecs } from "@/lib/search/grid";
 import { frontier, toSearch } from "@/lib/search/search";
 import { BASELINE_SPEC } from "@/lib/strategies/spec";
@@ -9,7 +9,7 @@ import { monthlySavingUsd } from "@/lib/verdict/claim";
 import { describeSaving, describeVerdict, formatRange, verdictNotes } from "@/lib/verdict/sentence";
 import type { ScenarioFlags } from "../options";
 import { printJson, printLine, printTable } from "../output";
-import { readTraces } from "../read-traces";
+import { compareTraces } from "../read-traces";
 import { printCalibration, toScenario, warnOfGaps } from "./results";
 
 interface Flags extends ScenarioFlags {
@@ -33,8 +33,7 @@ function printHowToApply({ ownChanges, customCode }: Advice): void {
 
 export async function optimize(paths: string[], flags: Flags): Promise<void> {
   const request = { specs: withBaselineFirst(searchSpecs()), scenario: toScenario(flags), pricing: listPricing() };
-  const compared = [];
-  for await (const trace of readTraces(paths)) compared.push(compareTrace(trace, request));
+  const compared = (await compareTraces(paths, { request })).map(({ comparison }) => comparison);
 
   const report = toReport({ ...request, specs: [BASELINE_SPEC] }, compared);
   const { settingsTried, points, adviceAt } = toSearch(request.specs, compared);

@@ -1,14 +1,13 @@
 import { listPricing } from "@/lib/billing/price-book";
 import { formatCount, formatUsd } from "@/lib/format";
-import type { Scorer } from "@/lib/pruning/types";
-import { compareWritten, toReport, withBaselineFirst } from "@/lib/replay/compare";
+import { toReport, withBaselineFirst } from "@/lib/replay/compare";
 import type { StepRow } from "@/lib/replay/replay-trace";
 import { withinBudget } from "@/lib/strategies/equal-budget";
-import { parseSpec } from "@/lib/strategies/spec";
+import { parseSpec, prunesAny } from "@/lib/strategies/spec";
 import { memoryStore } from "@/lib/writing/store";
 import type { ScenarioFlags } from "../options";
 import { printJson, printLine, printTable, warn } from "../output";
-import { readTraces } from "../read-traces";
+import { compareTraces } from "../read-traces";
 import { withScorer } from "../scorer";
 import { printResults, toScenario, warnOfGaps } from "./results";
 
@@ -33,25 +32,25 @@ function printSteps(spec: string, steps: Step[]): void {
   );
 }
 
-export const replay = (paths: string[], flags: Flags) => withScorer((scorer) => replayWith(scorer, paths, flags));
-
-async function replayWith(scorer: Scorer, paths: string[], flags: Flags): Promise<void> {
+export async function replay(paths: string[], flags: Flags): Promise<void> {
   if (!flags.strategy) throw new Error("Name at least one strategy, for example --strategy mask:keep=10,every=25.");
   const { budget } = flags;
   const specs = flags.strategy.map((spec) => (budget ? withinBudget(spec, budget) : spec));
   const request = { specs: withBaselineFirst(specs), scenario: toScenario(flags), pricing: listPricing() };
   request.specs.forEach(parseSpec);
 
-  const steps = request.specs.map((): Step[] => []);
-  const compared = [];
-  const host = { ...memoryStore(), scorer };
-  for await (const trace of readTraces(paths)) {
-    for (const warning of trace.warnings) warn(`${trace.name}: ${warning}`);
-    const position: number = compared.length;
-    const onStep = (strategy: number, row: StepRow) => steps[strategy]?.push({ trace: position, ...row });
-    compared.push(await compareWritten(trace, request, host, flags.perStep ? onStep : undefined));
-  }
-  const report = toReport(request, compared);
+  const input = { request, perStep: flags.perStep };
+  const compared = prunesAny(request.specs)
+    ? await withScorer((scorer) => compareTraces(paths, input, { ...memoryStore(), scorer }))
+    : await compareTraces(paths, input);
+  for (const warning of compared.flatMap(({ warnings }) => warnings)) warn(warning);
+  const steps = request.specs.map((_, strategy) =>
+    compared.flatMap(({ steps }, trace) => steps[strategy]?.map((row) => ({ trace, ...row })) ?? []),
+  );
+  const report = toReport(
+    request,
+    compared.map(({ comparison }) => comparison),
+  );
   warnOfGaps(report);
 
   if (flags.json) {

@@ -5,7 +5,7 @@ import { gzipSync, zipSync } from "fflate";
 import { expect, onTestFinished, test } from "vitest";
 import { expandFile } from "@/lib/importers/archives";
 import { LIMITS } from "@/lib/importers/limits";
-import { readPaths } from "@/lib/importers/paths";
+import { importListed, listFiles } from "@/lib/importers/paths";
 import { FIXTURES, file, jsonl } from "./fixtures";
 
 const log = file(jsonl(FIXTURES.codex)).bytes;
@@ -66,8 +66,9 @@ test("a folder is read to any depth, each file once, and bad files do not stop t
   await symlink(folder, join(folder, "loop"));
 
   const results = [];
-  for await (const result of readPaths([join(folder, "missing"), folder, join(folder, "s1.jsonl")])) {
-    results.push([relative(folder, result.name), result.error?.message.slice(0, 26) ?? result.traces.length]);
+  const files = listFiles([join(folder, "missing"), folder, join(folder, "s1.jsonl")]);
+  for (const result of files.flatMap((listed) => [...importListed(listed)])) {
+    results.push([relative(folder, result.name), result.error?.slice(0, 26) ?? result.traces.length]);
   }
   expect(results).toEqual([
     ["missing", "No such file or folder."],

@@ -5,19 +5,16 @@ import { zipSync } from "fflate";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { listPricing, priceBook } from "@/lib/billing/price-book";
 import { summarizeTrace } from "@/lib/billing/summary";
-import { readSessions } from "@/lib/importers/sessions";
 import { compareTrace, toReport } from "@/lib/replay/compare";
 import { profileTrace } from "@/lib/replay/profile";
 import { tallyTrace } from "@/lib/review/tally-trace";
 import { chatLog } from "../../logs";
+import { readSessions } from "../../read-sessions";
 import { FAMILY, orders, SESSION, sessionLog, trialFiles } from "../../session-logs";
 
 const prices = priceBook();
 
-describe.each([
-  ["held in memory", undefined],
-  ["read a second time", 0],
-])("files %s", (_, heldBytes) => {
+describe("files", () => {
   async function read(files, names = ["."]) {
     const folder = mkdtempSync(join(tmpdir(), "sessions-"));
     onTestFinished(() => rmSync(folder, { recursive: true }));
@@ -25,10 +22,13 @@ describe.each([
       mkdirSync(dirname(join(folder, name)), { recursive: true });
       writeFileSync(join(folder, name), bytes);
     }
-    const [traces, warnings] = [[], []];
+    const warnings = [];
     const paths = names.map((name) => join(folder, name));
-    for await (const trace of readSessions(paths, (text) => warnings.push(text), heldBytes)) traces.push(trace);
-    return { traces, warnings, summaries: traces.map((trace) => summarizeTrace(trace, prices)) };
+    const traces = readSessions(paths, (text) => warnings.push(text));
+    const summaries = traces.map((trace) => summarizeTrace(trace, prices));
+    const usageOnly = readSessions(paths, () => {}, true);
+    expect(usageOnly.map((trace) => summarizeTrace(trace, prices))).toEqual(summaries);
+    return { traces, warnings, summaries };
   }
 
   test("make one trace of a session, from a folder or a zip, and a trace of a sub-agent alone", async () => {
