@@ -52,6 +52,10 @@ export class Conversation {
         const data = { type: "hook_progress", hookEvent: "PostToolUse", hookName: `PostToolUse:${name}` };
         this.log({ type: "progress", data, parentToolUseID: id, toolUseID: id });
       }
+      if (name === "Bash" && dice.chance(0.25)) {
+        const data = { type: "bash_progress", output: result.slice(-200), fullOutput: result, elapsedTimeSeconds: 2 };
+        this.log({ type: "progress", data, parentToolUseID: id, toolUseID: "bash-progress-0" });
+      }
       this.tell([{ tool_use_id: id, type: "tool_result", content: result }], result, { toolUseResult: detail });
     }
     if (endsTurn) this.ask();
@@ -64,6 +68,12 @@ export class Conversation {
   private ask(): void {
     const { text } = this.session;
     this.session.now += text.size(5, 900) * 1000;
+    const backups = this.session.dice.times(0, 16, () => [
+      text.path(),
+      { backupFileName: this.id("backup"), version: 1 },
+    ]);
+    const snapshot = { messageId: this.parentUuid, trackedFileBackups: Object.fromEntries(backups) };
+    this.lines.push(JSON.stringify({ type: "file-history-snapshot", snapshot, isSnapshotUpdate: false }));
     const request = text.prose(text.size(1, 12));
     this.tell(request, request);
   }

@@ -7,7 +7,7 @@ import { Text } from "./text";
 const MODELS = ["claude-opus-4-6", "claude-opus-4-5-20251101", "claude-sonnet-4-6"];
 const FIRST_DAY = Date.UTC(2026, 2, 2);
 const BYTES_PER_STEP = 12_000;
-const SUBAGENT_CHANCE = 0.006;
+const SUBAGENT_CHANCE = 0.007;
 
 /** Writes one session as Claude Code lays it out under `projects/`, and returns its size in bytes. */
 export function writeSession(folder: string, seed: number, stepsFor: (usual: number) => number): number {

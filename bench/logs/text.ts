@@ -2,11 +2,11 @@ import vocabulary from "gpt-tokenizer/bpeRanks/o200k_base";
 import type { Dice } from "@/lib/samples/dice";
 
 /** The tokenizer lists its words roughly from the commonest to the rarest. */
-const WORDS = vocabulary.flatMap((token) =>
-  typeof token === "string" && /^ [a-z]{2,12}$/.test(token) ? token.slice(1) : [],
-);
+const WORDS = vocabulary
+  .flatMap((token) => (typeof token === "string" && /^ [a-z]{2,12}$/.test(token) ? token.slice(1) : []))
+  .slice(0, 7000);
 const NON_ASCII = ["—", "→", "✓", "…", "naïve", "größe", "設定", "ошибка", "✅", "│"];
-const NAMES = 3000;
+const NAMES = 1800;
 const GRAIN = 2 ** 20;
 
 const capital = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);

@@ -11,7 +11,7 @@ export const FILES = {
   migrations: path.join(ROOT, "drizzle"),
   thread: path.join(ROOT, "dist", "thread.js"),
   scoring: beside("scoring-process"),
-  traceTasks: beside("trace-tasks"),
+  helper: beside("helper-thread"),
 };
 
 /** npm replaces an installed package's folder at each upgrade, so only a checkout keeps data in its own. */

@@ -1,30 +1,69 @@
-import { LogReader, type SessionPlan } from "@/lib/importers/log-reader";
+import { type Finding, LogReader, type SessionPlan } from "@/lib/importers/log-reader";
 import type { ListedFile } from "@/lib/importers/paths";
-import type { ComparisonRequest } from "@/lib/replay/compare";
+import type { ComparisonRequest, TraceComparison } from "@/lib/replay/compare";
 import type { StepRow } from "@/lib/replay/replay-trace";
 import type { WriterHost } from "@/lib/replay/writer";
 
-// What the commands do for each file and each trace, in their own thread or in a pool's.
-
-const reader = new LogReader();
-
-export const load = (session: SessionPlan) => reader.load(session);
-
-export const survey = ({ file, usageOnly }: { file: ListedFile; usageOnly: boolean }) => reader.survey(file, usageOnly);
-
-export interface CompareInput {
-  session: SessionPlan;
+export interface CompareOptions {
   request: ComparisonRequest;
   perStep?: boolean;
+  /** It cannot be sent to another thread. */
+  host?: WriterHost;
 }
 
-/** A host cannot be sent to another thread. */
-export async function compare({ session, request, perStep }: CompareInput, host?: WriterHost) {
-  // The tokenizer takes a third of a second to load, which a survey has no need of.
-  const { compareTrace, compareWritten } = await import("@/lib/replay/compare");
-  const trace = load(session);
-  const steps = request.specs.map((): StepRow[] => []);
-  const onStep = perStep ? (strategy: number, row: StepRow) => steps[strategy]?.push(row) : undefined;
-  const comparison = host ? await compareWritten(trace, request, host, onStep) : compareTrace(trace, request, onStep);
-  return { comparison, steps, warnings: trace.warnings.map((warning) => `${trace.name}: ${warning}`) };
+/** What the commands do for each file and each trace. */
+export interface Tasks {
+  survey: { item: ListedFile; options: { usageOnly: boolean }; result: Finding[] };
+  compare: {
+    item: SessionPlan;
+    options: CompareOptions;
+    result: { comparison: TraceComparison; steps: StepRow[][]; warnings: string[] };
+  };
+}
+
+export type TaskName = keyof Tasks;
+
+export interface Job<Name extends TaskName> {
+  task: Name;
+  items: Tasks[Name]["item"][];
+  options: Tasks[Name]["options"];
+  /** How many of the items have been taken, in memory that the threads share. */
+  taken: Int32Array;
+}
+
+/** Each with the position of its item. */
+export type Results<Name extends TaskName> = [number, Tasks[Name]["result"]][];
+
+export const reader = new LogReader();
+
+const TASKS: {
+  [Name in TaskName]: (item: Tasks[Name]["item"], options: Tasks[Name]["options"]) => Promise<Tasks[Name]["result"]>;
+} = {
+  survey: async (file, { usageOnly }) => reader.survey(file, usageOnly),
+
+  async compare(session, { request, perStep, host }) {
+    // A survey has no need of the strategies or the tokenizer's vocabulary, which are slow to load.
+    const { compareTrace, compareWritten } = await import("@/lib/replay/compare");
+    const trace = reader.load(session);
+    const steps = request.specs.map((): StepRow[] => []);
+    const onStep = perStep ? (strategy: number, row: StepRow) => steps[strategy]?.push(row) : undefined;
+    const comparison = host ? await compareWritten(trace, request, host, onStep) : compareTrace(trace, request, onStep);
+    return { comparison, steps, warnings: trace.warnings.map((warning) => `${trace.name}: ${warning}`) };
+  },
+};
+
+/** Takes items until none is left. */
+export async function workOn<Name extends TaskName>({
+  task,
+  items,
+  options,
+  taken,
+}: Job<Name>): Promise<Results<Name>> {
+  const results: Results<Name> = [];
+  for (;;) {
+    const index = Atomics.add(taken, 0, 1);
+    const item = items[index];
+    if (!item) return results;
+    results.push([index, await TASKS[task](item, options)]);
+  }
 }

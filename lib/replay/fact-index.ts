@@ -24,7 +24,7 @@ export class FactIndex {
 
   heldBy(block: PromptBlock): readonly number[] {
     const { id, text, form } = block;
-    if (block.standIn || form === "masked" || text.length === 0) return NONE;
+    if (block.standIn || form === "masked") return NONE;
     if (form !== undefined) return this.heldIn(text);
     this.inBlock[id] ??= this.heldIn(text);
     return this.inBlock[id];
@@ -54,14 +54,15 @@ export class FactIndex {
 /** Follows which facts a prompt holds as blocks come and go. */
 export class Holdings implements PromptObserver {
   private readonly holders: Int32Array;
-  private readonly standIns = new Set<PromptBlock>();
+  /** With what has been looked for in each, and whether it was found. */
+  private readonly standIns = new Map<PromptBlock, Map<number, boolean>>();
 
   constructor(private readonly index: FactIndex) {
     this.holders = new Int32Array(index.facts.length);
   }
 
   entered(block: PromptBlock): void {
-    if (block.standIn) this.standIns.add(block);
+    if (block.standIn) this.standIns.set(block, new Map());
     this.count(block, 1);
   }
 
@@ -76,8 +77,11 @@ export class Holdings implements PromptObserver {
 
   /** Whether the offline writer's text has the fact. That earns no retention. */
   assumes(fact: number): boolean {
-    const text = this.index.facts[fact] ?? "";
-    for (const block of this.standIns) if (block.text.includes(text)) return true;
+    for (const [{ text }, answers] of this.standIns) {
+      const isThere = answers.get(fact) ?? text.includes(this.index.facts[fact] ?? "");
+      answers.set(fact, isThere);
+      if (isThere) return true;
+    }
     return false;
   }
 

@@ -1,5 +1,6 @@
 import type { PriceBook } from "@/lib/billing/price-book";
 import { applyEdits, type Compacting, compact, freshMemory, receive, writeWith } from "@/lib/strategies/compact";
+import { blankStandIn } from "@/lib/strategies/offline-writer";
 import type { Strategy } from "@/lib/strategies/spec";
 import type { WriteRequest, Written } from "@/lib/strategies/types";
 import { Prompt, type PromptObserver } from "@/lib/trace/prompt";
@@ -100,6 +101,8 @@ export function* replayThread(
   const memory = freshMemory();
   const limit = contextLimit(thread, options.scenario.limitTokens);
   const windowTokens = thread.windowTokens && Math.max(thread.windowTokens, thread.peakPrompt);
+  // What a stand-in says has no bearing on the cost, unless a real writer goes on to read it.
+  const standIn = options.refetches && !writer ? blankStandIn : thread.write;
   let nextId = thread.nextId;
 
   for (let step = 0; step < thread.calls.length; step++) {
@@ -116,7 +119,7 @@ export function* replayThread(
     let outputTokens = call.outputTokens;
     let usedStandIn = false;
     const write = (request: WriteRequest) => {
-      const written = thread.write(request);
+      const written = standIn(request);
       writerUsage.push(...writerCalls(request, written.tokens, terms, meter));
       outputTokens += patchTokens(request);
       usedStandIn ||= written.standIn === true;
@@ -159,7 +162,7 @@ export function* replayThread(
     const acceptance = traits.restates ? "accepted" : submit(prompt, changes, terms.rules.reasoning);
 
     const request = { breakpoints: changes.breakpoints, cachesEnd: !traits.restates, editedFrom: changes.from };
-    const needs = checkNeeds(thread.needs[step] ?? [], holdings);
+    const needs = checkNeeds(thread.needs[step] ?? [], holdings, options.refetches);
     const refetchUsage =
       options.refetches && needs.missed.length > 0 ? meter.send(terms, request, REFETCH_CALL_TOKENS) : null;
     if (refetchUsage) prompt.append(refetch(needs.missed, thread.facts, step, () => nextId++));

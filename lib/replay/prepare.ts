@@ -69,11 +69,11 @@ export function prepareThread(source: Thread, prices: PriceBook): PreparedThread
       tokenFactor: 1,
     };
     const prediction = meter.predict(byRule, PLAIN_REQUEST);
-    const luck = usage && observeLuck(prompt, usage, prediction);
     const predicted = meter.expect(byRule, prediction, call.outputTokens);
-    meter.send({ ...byRule, luck }, PLAIN_REQUEST, call.outputTokens);
+    const withLuck = { ...byRule, luck: usage && observeLuck(prompt, usage, prediction) };
+    meter.send(withLuck, PLAIN_REQUEST, call.outputTokens);
 
-    if (call.copied) return { ...byRule, luck };
+    if (call.copied) return withLuck;
     if (usage && call.predictedPrompt !== null)
       calibration.sizeErrors.push(Math.abs(call.predictedPrompt / prompt.tokens - 1));
     if (usage?.cacheRead != null && rules.cache) {
@@ -87,7 +87,7 @@ export function prepareThread(source: Thread, prices: PriceBook): PreparedThread
         calibration.errorUsd += usageCostUsd(card, predicted) - usageCostUsd(card, usage);
       }
     }
-    return { ...byRule, luck };
+    return withLuck;
   });
 
   calibration.errorUsd = Math.abs(calibration.errorUsd);

@@ -49,12 +49,13 @@ export class NeedFinder implements PromptObserver {
   }
 }
 
-export function checkNeeds(needs: readonly Need[], holdings: Holdings): NeedCheck {
+/** Where what is missed gets fetched again, nothing is assumed. */
+export function checkNeeds(needs: readonly Need[], holdings: Holdings, refetches = false): NeedCheck {
   const check: NeedCheck = { needed: needs.length, missed: [], assumed: [] };
   for (const need of needs) {
     if (holdings.holds(need.fact)) continue;
     check.missed.push(need);
-    if (holdings.assumes(need.fact)) check.assumed.push(need);
+    if (!refetches && holdings.assumes(need.fact)) check.assumed.push(need);
   }
   return check;
 }

@@ -16,12 +16,23 @@ function excerpt(text: string): string {
     .slice(0, NOTE_CHARS);
 }
 
-function notesFrom({ kind, text, tool, form, standIn }: PromptBlock, task: WriteRequest["task"]): string[] {
+function notesFrom({ kind, text, tool, standIn }: PromptBlock, task: WriteRequest["task"]): string[] {
   if (kind === "state") return standIn ? text.slice(STATE.open.length, -STATE.close.length).split(STATE.between) : [];
   if (kind === "summary") return standIn ? text.split("\n") : text.split("\n").map(excerpt);
   if (task === "reasoning") return text.split(/(?<=[.?!])\s+/).map(excerpt);
-  if (kind === "reasoning" || form === "masked" || text === "") return [];
+  if (kind === "reasoning" || text === "") return [];
   return [excerpt(`${tool ?? kind}${kind === "tool-result" ? " gave" : ""}: ${text.slice(0, NOTE_CHARS * 2)}`)];
+}
+
+/** A stand-in is billed at the whole budget, or at its sources' size if that is less: a model would use its room. */
+function billedTokens({ task, sources, budgetTokens }: WriteRequest): number {
+  if (task === "prune") throw new Error("llmlingua needs its model. Use it in a comparison, a replay or a run.");
+  return Math.min(budgetTokens, totalTokens(sources));
+}
+
+/** A stand-in without its text, for a replay of which only the cost is wanted. */
+export function blankStandIn(request: WriteRequest): Written {
+  return { text: "", tokens: billedTokens(request), standIn: true };
 }
 
 interface Note {
@@ -29,14 +40,11 @@ interface Note {
   tokens: number;
 }
 
-/**
- * Stands in for a model by quoting the newest excerpts of its sources that fit the budget. Its text is billed at the
- * whole budget, or at the size of the sources if that is less, since a model would use the room that it is given.
- */
+/** Stands in for a model by quoting the newest excerpts of its sources that fit the budget. */
 export function offlineWriter(scale: number): (request: WriteRequest) => Written {
   // A search asks for the same excerpts under hundreds of settings, and each text is mostly the one before it.
   const sizes = new Map<string, number>();
-  const ofBlock = new Map<number, Note[]>();
+  const ofText = new Map<string, Pick<PromptBlock, "kind" | "tool"> & { notes: Note[] }>();
   let last = { text: "", notes: [] as Note[] };
 
   const sized = (text: string): Note => {
@@ -45,27 +53,30 @@ export function offlineWriter(scale: number): (request: WriteRequest) => Written
     return { text, tokens };
   };
   const notesOf = (block: PromptBlock, task: WriteRequest["task"]): Note[] => {
-    if (block.standIn && block.kind !== "reasoning" && block.text === last.text) return last.notes;
-    const isOriginal = block.form === undefined && task !== "reasoning";
-    const notes = (isOriginal && ofBlock.get(block.id)) || notesFrom(block, task).filter(Boolean).map(sized);
-    if (isOriginal) ofBlock.set(block.id, notes);
+    const { kind, tool, text, standIn } = block;
+    if (block.form === "masked" && task !== "reasoning") return [];
+    if (standIn && kind !== "reasoning" && text === last.text) return last.notes;
+    if (standIn || task === "reasoning") return notesFrom(block, task).filter(Boolean).map(sized);
+    const known = ofText.get(text);
+    if (known?.kind === kind && known.tool === tool) return known.notes;
+    const notes = notesFrom(block, task).filter(Boolean).map(sized);
+    ofText.set(text, { kind, tool, notes });
     return notes;
   };
 
   return (request) => {
-    const { task, sources, budgetTokens } = request;
-    if (task === "prune") throw new Error("llmlingua needs its model. Use it in a comparison, a replay or a run.");
-    const tokens = Math.min(budgetTokens, totalTokens(sources));
+    const { task, sources } = request;
+    const tokens = billedTokens(request);
     if (task === "reasoning" && request.style === "paraphrase")
       return { text: sources.map(({ text }) => text).join("\n"), tokens, standIn: true };
     const notes: Note[] = [];
     let room = tokens / scale - NOTE_FRAME_TOKENS;
-    for (const block of sources.toReversed()) {
-      if (room <= 0) break;
-      for (const note of notesOf(block, task).toReversed()) {
+    for (let source = sources.length - 1; source >= 0 && room > 0; source--) {
+      const offered = notesOf(sources[source] as PromptBlock, task);
+      for (let at = offered.length - 1; at >= 0 && room >= 0; at--) {
+        const note = offered[at] as Note;
         room -= note.tokens;
-        if (room < 0) break;
-        notes.push(note);
+        if (room >= 0) notes.push(note);
       }
     }
     const lines = notes.reverse().map((note) => note.text);

@@ -6,8 +6,19 @@ import { defineStrategy } from "./types";
 
 const GAP = "\n[…]\n";
 
+/** A search cuts the same block to the same size under many settings. */
+const made = new WeakMap<PromptBlock, Map<number, PromptBlock>>();
+
 /** Keeps the start and the end of a block, or only the end. The text is cut in proportion to its size. */
 export function shortened(block: PromptBlock, tokens: number, keep: "both-ends" | "end"): PromptBlock {
+  const known = made.get(block) ?? new Map<number, PromptBlock>();
+  const key = keep === "end" ? -tokens : tokens;
+  const short = known.get(key) ?? cut(block, tokens, keep);
+  made.set(block, known.set(key, short));
+  return short;
+}
+
+function cut(block: PromptBlock, tokens: number, keep: "both-ends" | "end"): PromptBlock {
   const chars = Math.max(0, Math.floor((block.text.length * tokens) / block.tokens) - GAP.length);
   const head = keep === "end" ? 0 : Math.ceil(chars / 2);
   const text = block.text.slice(0, head) + GAP + block.text.slice(block.text.length - (chars - head));

@@ -36,7 +36,8 @@ export class ThreadBuilder {
   /** Starts a call whose prompt is everything so far. */
   call(facts: CallFacts): Call {
     this.settle();
-    const call: Call = { ...facts, added: this.added, events: this.events, wrote: [] };
+    // V8 is many times slower to add fields after a spread.
+    const call: Call = Object.assign({}, facts, { added: this.added, events: this.events, wrote: [] });
     this.thread.calls.push(call);
     this.added = [];
     this.events = [];

@@ -14,7 +14,8 @@ const LINE_LABEL = /^\s*(?:[\w./-]+[:-])?\d+(?:→|\t|[:|-])/;
 const QUOTING_ARGUMENT = /^(old_?(string|str|text)|search|find)$/i;
 
 function isFact(part: string): boolean {
-  return NUMBER.test(part) ? !ROUND_NUMBER.test(part) : part.length >= 5 && IDENTIFIER.test(part);
+  if (part.length >= 5 && IDENTIFIER.test(part)) return true;
+  return NUMBER.test(part) && !ROUND_NUMBER.test(part);
 }
 
 function wordFacts(text: string, emit: (fact: string) => void): void {
@@ -31,17 +32,25 @@ function wordFacts(text: string, emit: (fact: string) => void): void {
       const parent = run.lastIndexOf("/", slash - 1) + 1;
       if (parent > 0 && parent < slash) emit(run.slice(parent, end));
     }
-    for (const part of hasDot ? last.split(".") : [last]) if (isFact(part)) emit(part);
+    if (hasDot) {
+      for (const part of last.split(".")) if (isFact(part)) emit(part);
+    } else if (isFact(last)) emit(last);
+  }
+}
+
+type Visit = (value: string, name: string) => void;
+
+function eachLeaf(value: unknown, name: string, visit: Visit): void {
+  if (typeof value === "string" || typeof value === "number") visit(String(value), name);
+  else if (typeof value === "object" && value !== null) {
+    for (const key of Object.keys(value)) eachLeaf((value as Record<string, unknown>)[key], key, visit);
   }
 }
 
 /** Calls `visit` with every string and number in a tool call's arguments, or with the whole text if it is no JSON. */
-function eachArgument(text: string, visit: (value: string, name: string) => void): void {
+function eachArgument(text: string, visit: Visit): void {
   try {
-    JSON.parse(text, (name, value: unknown) => {
-      if (typeof value === "string" || typeof value === "number") visit(String(value), name);
-      return value;
-    });
+    eachLeaf(JSON.parse(text), "", visit);
   } catch {
     visit(text, "");
   }
@@ -50,6 +59,7 @@ function eachArgument(text: string, visit: (value: string, name: string) => void
 /** The lines that an edit must have read: its search text, or the context and removed lines of each patch hunk. */
 function quotedPassages(value: string, name: string): string[][] {
   if (QUOTING_ARGUMENT.test(name)) return [value.split("\n")];
+  if (!value.includes("@@")) return [];
   return value
     .split(/^@@.*$/m)
     .slice(1)

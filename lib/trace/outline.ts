@@ -22,8 +22,10 @@ export interface Outline {
 const FORKING_FORMATS = new Set(["claude-code", "codex", "pi"]);
 
 /** 96 bits: no collision among billions. */
+const digest = (text: string) => hash("sha256", text, "base64url").slice(0, 16);
+
 export function fingerprint(...values: unknown[]): string {
-  return hash("sha256", JSON.stringify(values), "base64url").slice(0, 16);
+  return digest(JSON.stringify(values));
 }
 
 export function callKey({ format }: Trace, { blocks }: Thread, { id, at, usage, wrote }: Call): string | null {
@@ -35,6 +37,8 @@ function callKeysOf(trace: Trace): string[] {
   return trace.threads.flatMap((thread) => thread.calls.flatMap((call) => callKey(trace, thread, call) ?? []));
 }
 
+const NO_BLOCKS = { added: [], events: [], wrote: [] };
+
 /** A log that can still be joined and billed. Only a call that is known by its reply keeps its thread's text. */
 export function withoutText(log: Trace): Trace {
   const threads = log.threads.map((thread) => {
@@ -42,19 +46,20 @@ export function withoutText(log: Trace): Trace {
     return {
       ...thread,
       blocks: [],
-      calls: thread.calls.map((call) => ({ ...call, added: [], events: [], wrote: [] })),
+      calls: thread.calls.map((call) => Object.assign({}, call, NO_BLOCKS)),
     };
   });
   return { ...log, threads };
 }
 
 function marksOf({ blocks, calls }: Thread): string[] {
-  const requests = blocks.filter(({ kind, injected }) => kind === "user" && !injected);
-  const replies = calls.flatMap(({ wrote }) => wrote.flatMap((id) => blocks[id] ?? []));
-  return [
-    ...[...requests, ...replies].map(({ kind, text }) => fingerprint(kind, text)),
-    ...calls.flatMap(({ id, at, usage }) => (usage ? fingerprint(id ?? at, promptTokens(usage)) : [])),
-  ];
+  const written = blocks.filter(({ kind, injected }) => kind === "user" && !injected);
+  const billed: string[] = [];
+  for (const { id, at, usage, wrote } of calls) {
+    for (const block of wrote) if (blocks[block]) written.push(blocks[block]);
+    if (usage) billed.push(fingerprint(id ?? at, promptTokens(usage)));
+  }
+  return [...written.map(({ kind, text }) => digest(`${kind} ${text}`)), ...billed];
 }
 
 function weightOf({ threads, nestedCalls, outcome }: Trace): number {
@@ -77,10 +82,10 @@ function contentOf({ threads, taskId, outcome }: Trace): unknown {
 }
 
 /** A session's main file speaks for it. An original comes before a fork, and then the log that began or ended first. */
-function seniorityOf({ threads, partOf, forked }: Trace, family: string, marks: string[]): string {
+function seniorityOf({ threads, partOf, forked }: Trace, family: string, allMarks: string): string {
   const calls = threads[0]?.calls ?? [];
   const numbers = [Number(Boolean(partOf)), Number(Boolean(forked)), calls[0]?.at, calls.at(-1)?.at, calls.length];
-  return [...numbers.map((number) => String(number ?? 0).padStart(16, "0")), fingerprint(family, marks)].join(" ");
+  return [...numbers.map((number) => String(number ?? 0).padStart(16, "0")), fingerprint(family, allMarks)].join(" ");
 }
 
 /** Makes the outlines of one file's logs. Equal logs within a file are separate work, such as two trials of a task. */
@@ -90,11 +95,12 @@ export function outliner(): (log: Trace) => Outline {
     const marks = [...new Set(log.threads.flatMap(marksOf))];
     const session = fingerprint(log.format, log.partOf ?? log.sessionId ?? contentOf(log));
     const member = log.partOf ? fingerprint(log.sessionId) : "";
-    const identity = fingerprint(session, member, marks);
+    const allMarks = digest(marks.join());
+    const identity = fingerprint(session, member, allMarks);
     const repeats = seen.get(identity) ?? 0;
     seen.set(identity, repeats + 1);
     const family = `${session}.${repeats}`;
     const callKeys = [...new Set(callKeysOf(log))];
-    return { family, member, marks, weight: weightOf(log), callKeys, seniority: seniorityOf(log, family, marks) };
+    return { family, member, marks, weight: weightOf(log), callKeys, seniority: seniorityOf(log, family, allMarks) };
   };
 }

@@ -28,8 +28,8 @@ export class Prompt {
   turnStep = 0;
   /** The tokens before each position, up to the end. What lies past that is stale. */
   private readonly starts: number[] = [0];
-  /** By the slot of a block's id. */
-  private readonly positions: (number | undefined)[] = [];
+  /** By the slot of a block's id: its position plus one, or 0 if it is not in the prompt. */
+  private places = new Int32Array(16);
   private readonly reasoningById = new Map<number, PromptBlock>();
   private changedAt = Number.POSITIVE_INFINITY;
 
@@ -59,7 +59,9 @@ export class Prompt {
   }
 
   positionOf(id: number): number | undefined {
-    return this.positions[slotOf(id)];
+    const slot = slotOf(id);
+    const place = slot < this.places.length ? this.places[slot] : 0;
+    return place ? place - 1 : undefined;
   }
 
   get(id: number): PromptBlock | undefined {
@@ -106,7 +108,7 @@ export class Prompt {
     if (from === length && inserts.length === 0) return from;
     if (!isInOrder) inserts.sort((a, b) => a.at - b.at);
 
-    for (const { remove } of splices) for (const id of remove) this.positions[slotOf(id)] = undefined;
+    for (const { remove } of splices) for (const id of remove) this.places[slotOf(id)] = 0;
     const tail = this.blocks.splice(from);
     const stays = tail.map((block) => this.positionOf(block.id) !== undefined);
     for (let offset = 0; offset < tail.length; offset++) if (!stays[offset]) this.leave(tail[offset] as PromptBlock);
@@ -147,7 +149,13 @@ export class Prompt {
   }
 
   private push(block: PromptBlock): void {
-    this.positions[slotOf(block.id)] = this.length;
+    const slot = slotOf(block.id);
+    if (slot >= this.places.length) {
+      const places = new Int32Array(2 * slot);
+      places.set(this.places);
+      this.places = places;
+    }
+    this.places[slot] = this.length + 1;
     this.starts[this.length + 1] = this.tokens + block.tokens;
     this.blocks.push(block);
   }

@@ -64,7 +64,7 @@ class Sizer {
     if (recorded !== null) this.settle(events, recorded, step);
     this.seenUsage ||= recorded !== null;
 
-    const wrote = call.wrote.flatMap((id) => this.visible(id, step + 1));
+    const wrote = this.visible(call.wrote, step + 1);
     const reasoningTokens = this.reasoningTokens(call);
     const visibleOutput = totalTokens(wrote.filter((block) => block.kind !== "reasoning"));
     return {
@@ -84,7 +84,7 @@ class Sizer {
 
   /** The new blocks at their scaled size. Sealed reasoning takes its size from the usage of the call that wrote it. */
   private arrivals(call: Call, step: number): PromptBlock[] {
-    const added = call.added.flatMap((id) => this.visible(id, step));
+    const added = this.visible(call.added, step);
     const previous = this.thread.calls[step - 1];
     if (!previous) return [this.prefix, ...added];
     const reasoning = added.filter((block) => block.kind === "reasoning");
@@ -99,7 +99,7 @@ class Sizer {
 
   private reasoningTokens({ usage, wrote }: Call): number {
     if (usage?.reasoning != null) return usage.reasoning;
-    const blocks = wrote.flatMap((id) => this.visible(id, 0));
+    const blocks = this.visible(wrote, 0);
     const reasoning = blocks.filter((block) => block.kind === "reasoning");
     const shown = totalTokens(reasoning);
     if (!usage || usage.outputPartial || !reasoning.some((block) => block.sealed)) return shown;
@@ -158,7 +158,7 @@ class Sizer {
       automatic,
       splices: splices.map(({ remove, insert }) => ({
         remove: kind === "prune" ? remove : [...remove, ...this.hiddenLeavingWith(remove, removed)],
-        insert: insert.flatMap((id) => this.visible(id, step)),
+        insert: this.visible(insert, step),
       })),
       resize: [],
       survivors: null,
@@ -209,12 +209,16 @@ class Sizer {
     events.push(correction);
   }
 
-  private visible(id: number, step: number): PromptBlock[] {
-    const block = this.thread.blocks[id];
-    if (!block) return [];
-    const { kind, text, tool, answers, sealed, injected } = block;
-    const tokens = Math.round(blockTokens(block) * this.scaleOf(kind));
-    return [promptBlock({ id, kind, text, tokens, step, tool, answers, sealed, injected })];
+  private visible(ids: readonly number[], step: number): PromptBlock[] {
+    const sized: PromptBlock[] = [];
+    for (const id of ids) {
+      const block = this.thread.blocks[id];
+      if (!block) continue;
+      const { kind, text, tool, answers, sealed, injected } = block;
+      const tokens = Math.round(blockTokens(block) * this.scaleOf(kind));
+      sized.push(promptBlock({ id, kind, text, tokens, step, tool, answers, sealed, injected }));
+    }
+    return sized;
   }
 
   private scaleOf(kind: BlockKind): number {

@@ -1,12 +1,7 @@
-import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { textTokens } from "./o200k";
 import type { Block, Trace } from "./types";
 
-// Traces quote markers such as <|endoftext|>, which must count as ordinary text.
-const AS_TEXT = { disallowedSpecial: new Set<string>() };
-
-export function textTokens(text: string): number {
-  return countTokens(text, AS_TEXT);
-}
+export { textTokens };
 
 /** A block's o200k count. It is kept on the block, so each block is tokenised once. */
 export function blockTokens(block: Block): number {

@@ -41,7 +41,7 @@ export async function replay(paths: string[], flags: Flags): Promise<void> {
 
   const input = { request, perStep: flags.perStep };
   const compared = prunesAny(request.specs)
-    ? await withScorer((scorer) => compareTraces(paths, input, { ...memoryStore(), scorer }))
+    ? await withScorer((scorer) => compareTraces(paths, { ...input, host: { ...memoryStore(), scorer } }))
     : await compareTraces(paths, input);
   for (const warning of compared.flatMap(({ warnings }) => warnings)) warn(warning);
   const steps = request.specs.map((_, strategy) =>

@@ -5,15 +5,19 @@ import { contentBlocks, parts, resultBlocks, sealedReasoning, toolCall, unlessZe
 
 /** The blocks of one Anthropic Messages message. */
 export function anthropicBlocks(content: unknown, role: "user" | "assistant"): Draft[] {
-  return parts(content).flatMap((part) => {
-    const type = text(part.type) ?? "";
-    if (type === "thinking" || type === "redacted_thinking") return [thinking(part)];
-    // The endings also cover the provider's own tools, such as server_tool_use and web_search_tool_result.
-    if (type.endsWith("tool_use")) return [toolCall(part.name, jsonText(part.input), part.id)];
-    if (type === "tool_result") return resultBlocks(part.content, part.tool_use_id);
-    if (type.endsWith("_tool_result")) return resultBlocks(readable(part.content), part.tool_use_id);
-    return contentBlocks([part], role === "user" ? "user" : "text");
-  });
+  const drafts: Draft[] = [];
+  for (const part of parts(content)) for (const draft of partBlocks(part, role)) drafts.push(draft);
+  return drafts;
+}
+
+function partBlocks(part: Fields, role: "user" | "assistant"): Draft[] {
+  const type = text(part.type) ?? "";
+  if (type === "thinking" || type === "redacted_thinking") return [thinking(part)];
+  // The endings also cover the provider's own tools, such as server_tool_use and web_search_tool_result.
+  if (type.endsWith("tool_use")) return [toolCall(part.name, jsonText(part.input), part.id)];
+  if (type === "tool_result") return resultBlocks(part.content, part.tool_use_id);
+  if (type.endsWith("_tool_result")) return resultBlocks(readable(part.content), part.tool_use_id);
+  return contentBlocks([part], role === "user" ? "user" : "text");
 }
 
 function thinking(part: Fields): Draft {

@@ -25,6 +25,7 @@ export function parts(content: unknown): Fields[] {
 }
 
 export function joinText(content: unknown): string {
+  if (typeof content === "string") return text(content) ?? "";
   return parts(content)
     .flatMap((part) => text(part.text) ?? [])
     .join("\n");

@@ -1,0 +1,4 @@
+import { parentPort } from "node:worker_threads";
+import { workOn } from "./trace-tasks";
+
+parentPort?.on("message", async (job) => parentPort?.postMessage(await workOn(job)));
