@@ -2,6 +2,7 @@ import type { NextConfig } from "next";
 
 const config: NextConfig = {
   agentRules: false,
+  generateBuildId: () => process.env.TURNWEIGH_BUILD_ID ?? null,
   poweredByHeader: false,
   // The server has loaded these from node_modules before Next starts, so bundling them would only slow the build.
   serverExternalPackages: [

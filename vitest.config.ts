@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
+    env: { TURNWEIGH_LOG_LEVEL: "error" },
     projects: [
       { extends: true, test: { name: "engine", include: ["tests/engine/**/*.test.ts"], testTimeout: 30_000 } },
       {

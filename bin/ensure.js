@@ -55,6 +55,9 @@ async function buildApp(force) {
   if (isFresh && !force) return;
   console.error("Building Turnweigh…");
   await buildCli();
+  // Next would draw both at random, and then two machines' builds would not know each other's pages and actions.
+  process.env.TURNWEIGH_BUILD_ID = sources.slice(0, 20);
+  process.env.NEXT_SERVER_ACTIONS_ENCRYPTION_KEY = Buffer.from(sources, "hex").toString("base64");
   run("node node_modules/next/dist/bin/next build");
   const { unlinkPackages } = await import("./relocate.js");
   unlinkPackages(".next");

@@ -1,27 +1,14 @@
 import { drizzle } from "drizzle-orm/postgres-js";
-import { migrate } from "drizzle-orm/postgres-js/migrator";
 import postgres from "postgres";
 import type { Connection } from "./types";
 
-const QUIET = { onnotice: () => {} };
-
-export async function openServer(url: string, migrationsFolder: string): Promise<Connection> {
-  await migrateAlone(url, migrationsFolder);
-  const client = postgres(url, QUIET);
+export async function openServer(url: string): Promise<Connection> {
+  // The driver's own wait between attempts to connect grows to 20 s, for which every request would hang.
+  const client = postgres(url, { onnotice: () => {}, backoff: () => 0.1 });
+  await client`select 1`;
   return {
     db: drizzle({ client, casing: "snake_case" }),
     queueOptions: { connectionString: url, max: 3 },
     close: () => client.end({ timeout: 5 }),
   };
-}
-
-/** Processes that start together take turns. The lock ends with its connection. */
-async function migrateAlone(url: string, migrationsFolder: string): Promise<void> {
-  const client = postgres(url, { ...QUIET, max: 1 });
-  try {
-    await client`select pg_advisory_lock(hashtext('turnweigh migrations'))`;
-    await migrate(drizzle({ client }), { migrationsFolder });
-  } finally {
-    await client.end();
-  }
 }

@@ -7,7 +7,7 @@ import type { ConstructorOptions } from "pg-boss";
  */
 export type Db = PgDatabase<PgQueryResultHKT>;
 
-/** An open, migrated database. */
+/** An open database. */
 export interface Connection {
   db: Db;
   /** How the job queue reaches the same database. */

@@ -1,8 +1,8 @@
-import { mkdir } from "node:fs/promises";
 import { availableParallelism } from "node:os";
-import path from "node:path";
-import { lockFolder } from "@/db/folder-lock";
-import type { Connection, Db } from "@/db/types";
+import { connect, type Defer } from "@/db/connect";
+import { migrate, readMigrations } from "@/db/migrate";
+import type { Db } from "@/db/types";
+import { requireSameSecret } from "./auth/same-secret";
 import { deriveSetupToken, storedSecret } from "./auth/secret";
 import { openQueue, type Queue } from "./jobs/queue";
 import { JOBS } from "./jobs/registry";
@@ -24,52 +24,35 @@ export interface Runtime {
   setupToken: string | null;
 }
 
-/** Registers a step of the shutdown. The steps run in reverse order. */
-export type Defer = (close: () => Promise<unknown>) => void;
-
-/** Opens and migrates the database, and starts taking jobs. */
+/** Opens and migrates the database, and starts taking jobs if it `works`. */
 export async function openRuntime(
   settings: Settings,
   files: { migrations: string; thread: string; scoring: string },
+  { works }: { works: boolean },
   defer: Defer,
 ): Promise<Runtime> {
-  if (!settings.databaseUrl || !settings.secret) await mkdir(settings.dataDir, { recursive: true, mode: 0o700 });
-  const connection = await connect(settings, files.migrations, defer);
-  defer(connection.close);
+  const connection = await connect(settings, defer);
+  const { db } = connection;
+  await migrate(db, readMigrations(files.migrations));
+  const secret = settings.secret ?? (await storedSecret(settings.dataDir));
+  await requireSameSecret(db, secret);
 
   // Jobs have a pool of their own, so a page never waits behind one. A browser sends two uploads at a time, which
   // leaves a third thread for pages.
   const cores = availableParallelism();
-  const jobSlots = Math.max(2, cores - 1);
-  const threads = openThreads(files.thread, { minThreads: 1, maxThreads: Math.max(3, cores) });
+  const { heapMb, jobSlots = Math.max(2, cores - 1) } = settings;
+  const threads = openThreads(files.thread, { minThreads: 1, maxThreads: Math.max(3, cores), heapMb });
   // A run holds its thread for as long as its models take, so each kind of job has its share.
-  const jobThreads = openThreads(files.thread, { minThreads: 0, maxThreads: jobSlots * JOBS.length });
+  const jobThreads = openThreads(files.thread, { minThreads: 0, maxThreads: jobSlots * JOBS.length, heapMb });
   defer(() => Promise.all([threads.close(), jobThreads.close()]));
 
-  const secret = settings.secret ?? (await storedSecret(settings.dataDir));
   const outbound = createOutbound(settings.outbound);
   const scorer = openScorer(files.scoring, settings.llmlingua);
   defer(scorer.close);
   const queue = await openQueue(connection, JOBS);
   defer(queue.close);
-  await queue.work({ threads: jobThreads, outbound, scorer, secret }, jobSlots);
+  if (works) await queue.work({ threads: jobThreads, outbound, scorer, secret }, jobSlots);
 
   const setupToken = settings.exposed ? deriveSetupToken(secret) : null;
-  return { settings, db: connection.db, queue, threads, outbound, scorer, secret, setupToken };
-}
-
-export async function connect(
-  { databaseUrl, dataDir }: Settings,
-  migrations: string,
-  defer: Defer,
-): Promise<Connection> {
-  if (databaseUrl) {
-    const { openServer } = await import("@/db/server");
-    return openServer(databaseUrl, migrations).catch((cause) => {
-      throw new Error(`Could not open the database at DATABASE_URL: ${cause.message || cause.code}`, { cause });
-    });
-  }
-  defer(await lockFolder(dataDir));
-  const { openEmbedded } = await import("@/db/embedded");
-  return openEmbedded(path.join(dataDir, "postgres"), migrations);
+  return { settings, db, queue, threads, outbound, scorer, secret, setupToken };
 }

@@ -23,6 +23,11 @@ const pruning = z.object({
     .default("https://huggingface.co"),
 });
 
+const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"] as const;
+const logging = z.object({
+  TURNWEIGH_LOG_LEVEL: z.enum(LOG_LEVELS, `must be one of ${LOG_LEVELS.join(", ")}`).default("info"),
+});
+
 const environment = importing.extend({
   PORT: z.coerce.number("must be a number").int().min(0).max(65_535).default(3000),
   HOST: z.string().default("127.0.0.1"),
@@ -32,6 +37,8 @@ const environment = importing.extend({
     .optional(),
   TURNWEIGH_DATA_DIR: z.string().optional(),
   TURNWEIGH_SECRET: z.string().min(32, "must have at least 32 characters").optional(),
+  TURNWEIGH_JOB_SLOTS: whole.max(256, "must be at most 256").optional(),
+  TURNWEIGH_MAX_THREAD_MB: whole.min(128, "must be at least 128").optional(),
   TURNWEIGH_URL: z.url({ protocol: /^https?$/, error: "must be an http:// or https:// address" }).optional(),
   TURNWEIGH_ALLOW_PRIVATE: z
     .string()
@@ -66,6 +73,10 @@ export function masksSecrets(env: Variables): boolean {
   return parse(importing, env).TURNWEIGH_MASK_SECRETS;
 }
 
+export function parseLogLevel(env: Variables) {
+  return parse(logging, env).TURNWEIGH_LOG_LEVEL;
+}
+
 export function parseModelSource(env: Variables, defaultDataDir: string): ModelSource {
   const data = parse(pruning, env);
   if (data.TURNWEIGH_LLMLINGUA_DIR) return { folder: path.resolve(data.TURNWEIGH_LLMLINGUA_DIR) };
@@ -84,6 +95,9 @@ export function parseSettings(env: Variables, defaultDataDir: string, { listens 
     databaseUrl: data.DATABASE_URL,
     dataDir: path.resolve(data.TURNWEIGH_DATA_DIR ?? defaultDataDir),
     secret: data.TURNWEIGH_SECRET,
+    /** How many jobs of each kind the process runs at once. */
+    jobSlots: data.TURNWEIGH_JOB_SLOTS,
+    heapMb: data.TURNWEIGH_MAX_THREAD_MB,
     publicUrl,
     /** Other machines can reach the server, directly or through a proxy. */
     exposed,

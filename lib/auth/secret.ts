@@ -1,10 +1,11 @@
 import { createHmac, randomBytes } from "node:crypto";
-import { readFile, writeFile } from "node:fs/promises";
+import { mkdir, readFile, writeFile } from "node:fs/promises";
 import path from "node:path";
 
 /** The key that signs sessions when TURNWEIGH_SECRET is unset. The first start writes it. */
 export async function storedSecret(dataDir: string): Promise<string> {
   const file = path.join(dataDir, "secret");
+  await mkdir(dataDir, { recursive: true, mode: 0o700 });
   try {
     await writeFile(file, randomBytes(32).toString("base64url"), { flag: "wx", mode: 0o600 });
   } catch (error) {

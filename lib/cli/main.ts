@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import { description, version } from "@/package.json";
 import { registerExport } from "./export";
+import { registerForgetSecret } from "./forget-secret";
 import { registerInspect } from "./inspect";
 import { registerOptimize } from "./optimize";
 import { registerReplay } from "./replay";
@@ -15,6 +16,7 @@ const program = new Command("turnweigh").description(description).version(versio
 registerServe(program);
 registerWorker(program);
 registerResetPassword(program);
+registerForgetSecret(program);
 registerUpload(program);
 registerInspect(program);
 registerExport(program);

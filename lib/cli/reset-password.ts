@@ -1,7 +1,4 @@
-import { existsSync } from "node:fs";
 import type { Command } from "commander";
-import type { Defer } from "@/lib/runtime";
-import { DATA_DIR, FILES } from "./paths";
 
 export function registerResetPassword(program: Command): void {
   program
@@ -12,21 +9,9 @@ export function registerResetPassword(program: Command): void {
 }
 
 async function reset(email: string): Promise<void> {
-  const { parseSettings } = await import("@/lib/settings");
-  const { connect } = await import("@/lib/runtime");
+  const { withDatabase } = await import("./with-database");
   const { resetPassword } = await import("@/lib/services/accounts/reset-password");
-  const settings = parseSettings(process.env, DATA_DIR);
-  if (!settings.databaseUrl && !existsSync(settings.dataDir)) {
-    throw new Error(`${settings.dataDir} does not exist. Set TURNWEIGH_DATA_DIR or DATABASE_URL as for the server.`);
-  }
-  const steps: Parameters<Defer>[0][] = [];
-  try {
-    const connection = await connect(settings, FILES.migrations, (close) => steps.unshift(close));
-    steps.unshift(connection.close);
-    const password = await resetPassword(connection.db, email);
-    console.log(`New password for ${email}: ${password}`);
-    console.log("The account is signed out everywhere. The password can be changed under Settings, Account.");
-  } finally {
-    for (const close of steps) await close();
-  }
+  const password = await withDatabase("change", (db) => resetPassword(db, email));
+  console.log(`New password for ${email}: ${password}`);
+  console.log("The account is signed out everywhere. The password can be changed under Settings, Account.");
 }

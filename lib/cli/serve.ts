@@ -7,14 +7,18 @@ export function registerServe(program: Command): void {
     .command("serve")
     .description("run the web app and a worker")
     .option("--dev", "compile pages on demand and reload them as they change")
+    .option("--no-worker", "leave the jobs to `turnweigh worker` processes")
     .action(serve);
 }
 
-async function serve({ dev = false }: { dev?: boolean }): Promise<void> {
+async function serve({ dev = false, worker }: { dev?: boolean; worker: boolean }): Promise<void> {
+  if (!worker && !process.env.DATABASE_URL) {
+    throw new Error("--no-worker needs DATABASE_URL. On the embedded database, no other process can run the jobs.");
+  }
   const { runUntilStopped } = await import("./lifecycle");
   const { serveApp } = await import("@/lib/web/server");
   const { needsOwner } = await import("@/lib/services/accounts/needs-owner");
-  await runUntilStopped(async (runtime, defer) => {
+  await runUntilStopped({ listens: true, works: worker }, async (runtime, defer) => {
     const { host, publicUrl, databaseUrl, dataDir } = runtime.settings;
     const port = await serveApp(runtime, { dir: ROOT, dev }, defer);
     const lines = [`Turnweigh is running at http://${isIPv6(host) ? `[${host}]` : host}:${port}`];

@@ -6,6 +6,7 @@ import { defineJob } from "./job";
 export const actionCheckJob = defineJob({
   name: "action-check",
   data: z.object({ id: z.uuid() }),
+  canSpend: true,
   run: (context, { id }, signal) => askSample(context, { id, signal }),
   onFailure: (context, { id }, error) => endCheck(context, id, { status: "failed", error }),
 });

@@ -7,6 +7,7 @@ import { defineJob } from "./job";
 export const compareJob = defineJob({
   name: "compare",
   data: z.object({ id: z.uuid(), share: z.int(), shares: z.int() }),
+  canSpend: true,
   run: (context, data, signal) => replayShare(context, { ...data, signal }),
   onFailure: (context, { id }, message) => failComparison(context, { id, message }),
 });

@@ -5,6 +5,8 @@ import type { Context } from "@/lib/services/service";
 export interface Job<Data = unknown> {
   name: string;
   data: z.ZodType<Data>;
+  /** It may call a paid model, so after a restore from a backup it fails and is not run again. */
+  canSpend?: boolean;
   /** The signal fires when the worker stops. The job is then run again by the next worker. */
   run(context: Context, data: Data, signal: AbortSignal): Promise<void>;
   /** Called when the last attempt has failed or its worker has died, so that no row stays "running". */

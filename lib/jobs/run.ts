@@ -6,6 +6,7 @@ import { defineJob } from "./job";
 export const runJob = defineJob({
   name: "run",
   data: z.object({ id: z.uuid() }),
+  canSpend: true,
   run: (context, { id }, signal) => playRun(context, { id, signal }),
   onFailure: (context, { id }, message) => failRun(context, { id, message }),
 });

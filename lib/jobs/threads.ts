@@ -1,5 +1,7 @@
 import type { MessagePort } from "node:worker_threads";
 import { Piscina } from "piscina";
+import { log } from "@/lib/log";
+import { ServiceError } from "@/lib/services/error";
 import type { TASKS } from "./tasks";
 
 type Tasks = typeof TASKS;
@@ -15,10 +17,21 @@ export interface Threads {
   close(): Promise<void>;
 }
 
-export function openThreads(filename: string, size: { minThreads: number; maxThreads: number }): Threads {
-  const pool = new Piscina({ filename, ...size, idleTimeout: 60_000 });
+export function openThreads(
+  filename: string,
+  { heapMb, ...size }: { minThreads: number; maxThreads: number; heapMb?: number },
+): Threads {
+  const resourceLimits = { maxOldGenerationSizeMb: heapMb };
+  const pool = new Piscina({ filename, ...size, resourceLimits, idleTimeout: 60_000 });
+  // An error of a thread that has no task, which would otherwise end the process.
+  pool.on("error", (err) => log.error({ err }, "An idle thread failed"));
   return {
-    run: (name, input, options) => pool.run({ name, input }, options),
+    run: (name, input, options) => pool.run({ name, input }, options).catch(explain),
     close: () => pool.destroy(),
   };
+}
+
+function explain(error: NodeJS.ErrnoException): never {
+  if (error?.code !== "ERR_WORKER_OUT_OF_MEMORY") throw error;
+  throw new ServiceError("too-large", "This needed more memory than a thread may use (TURNWEIGH_MAX_THREAD_MB).");
 }

@@ -9,6 +9,13 @@ export class ServiceError extends Error {
   ) {
     super(message);
   }
+
+  override readonly name = "ServiceError";
+
+  /** Next bundles its own copy of this class, and must also know the errors of the runtime's copy. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return value instanceof Error && value.name === "ServiceError";
+  }
 }
 
 /** The row that a query within the workspace gave. Another workspace's row is simply not found. */

@@ -26,6 +26,6 @@ export async function respond(handle: () => Promise<unknown>): Promise<Response>
 
 export function userMessage(err: unknown): string {
   if (err instanceof ServiceError) return err.message;
-  log.error({ err }, "A request failed");
+  log.error({ err }, "A request met an error");
   return "Something went wrong on the server. Its log has the cause.";
 }

@@ -1,17 +1,21 @@
-import { randomBytes } from "node:crypto";
+import { createHmac, randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import type { Defer, Runtime } from "@/lib/runtime";
+import type { Defer } from "@/db/connect";
+import { logConsole } from "@/lib/log";
+import type { Runtime } from "@/lib/runtime";
 import { shareRuntime } from "./current-runtime";
-
-const SHUTDOWN_GRACE_MS = 3_000;
+import { drainable, logRequests } from "./requests";
 
 /** Serves the Next app from this process, and resolves to its port. */
 export async function serveApp(runtime: Runtime, app: { dir: string; dev: boolean }, defer: Defer): Promise<number> {
   const { host, port, publicUrl } = runtime.settings;
   shareRuntime(runtime);
   Object.assign(process.env, { NEXT_TELEMETRY_DISABLED: "1", NODE_ENV: app.dev ? "development" : "production" });
+  // The build's key is no secret, since it is the same wherever the same sources are built.
+  process.env.NEXT_SERVER_ACTIONS_ENCRYPTION_KEY = createHmac("sha256", runtime.secret).update("actions").digest("base64");
+  if (!app.dev) logConsole();
   const { default: next } = await import("next");
   // A large upload on a slow line takes longer than Node's five minutes.
   const server = createServer({ requestTimeout: 60 * 60_000 });
@@ -19,6 +23,8 @@ export async function serveApp(runtime: Runtime, app: { dir: string; dev: boolea
   await nextApp.prepare();
   defer(() => nextApp.close());
 
+  logRequests(server);
+  const drain = drainable(server);
   const handle = nextApp.getRequestHandler();
   server.on("request", (request, response) => {
     // Next refuses an action whose origin is not its host, and a proxy may have rewritten the host.
@@ -30,10 +36,7 @@ export async function serveApp(runtime: Runtime, app: { dir: string; dev: boolea
     const reason = cause.code === "EADDRINUSE" ? "the port is in use. Set PORT to another one." : cause.message;
     throw new Error(`Could not listen on ${host}:${port}: ${reason}`, { cause });
   });
-  defer(() => {
-    setTimeout(() => server.closeAllConnections(), SHUTDOWN_GRACE_MS).unref();
-    return once(server.close(), "close");
-  });
+  defer(drain);
   return (server.address() as AddressInfo).port;
 }
 

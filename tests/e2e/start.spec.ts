@@ -9,7 +9,7 @@ test("a second start on one folder is refused, and a start after kill -9 has the
 }) => {
   await upload(page, { "log.jsonl": claudeLog() });
   await expect(new Server(server.dataDir).start()).rejects.toThrow(/status 1: .*already running on the data folder/);
-  expect(await (await page.request.get("/api/health")).json()).toEqual({ status: "ok" });
+  expect(await (await page.request.get("/api/health")).json()).toMatchObject({ status: "ok" });
 
   await server.restart("SIGKILL");
   await page.goto("/");

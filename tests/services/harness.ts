@@ -3,6 +3,7 @@ import path from "node:path";
 import postgres from "postgres";
 import { afterAll, beforeAll, inject } from "vitest";
 import { openEmbedded } from "@/db/embedded";
+import { migrate, readMigrations } from "@/db/migrate";
 import { members, users, workspaces } from "@/db/schema/auth";
 import { openServer } from "@/db/server";
 import type { Connection } from "@/db/types";
@@ -20,12 +21,18 @@ const MIGRATIONS = path.resolve(import.meta.dirname, "../../drizzle");
 
 /** An empty, migrated database: in memory, or a new one on the server at TEST_DATABASE_URL. */
 export async function openTestDatabase(): Promise<Connection> {
+  const connection = await openBlankDatabase();
+  await migrate(connection.db, readMigrations(MIGRATIONS));
+  return connection;
+}
+
+async function openBlankDatabase(): Promise<Connection> {
   const serverUrl = process.env.TEST_DATABASE_URL;
-  if (!serverUrl) return openEmbedded("memory://", MIGRATIONS);
+  if (!serverUrl) return openEmbedded("memory://");
   const name = `test_${randomUUID().replaceAll("-", "")}`;
   const admin = postgres(serverUrl, { max: 1 });
   await admin`create database ${admin(name)}`;
-  const connection = await openServer(Object.assign(new URL(serverUrl), { pathname: name }).href, MIGRATIONS);
+  const connection = await openServer(Object.assign(new URL(serverUrl), { pathname: name }).href);
   return {
     ...connection,
     async close() {
