@@ -10,7 +10,8 @@ import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { connect } from "@/lib/runtime";
+import { connect } from "@/db/connect";
+import { migrate, readMigrations } from "@/db/migrate";
 import { createOwner } from "@/lib/services/accounts/create-owner";
 import { createApiKey } from "@/lib/services/api-keys/create";
 import { saveConnection } from "@/lib/services/connections/save";
@@ -34,7 +35,8 @@ const quantile = (values: number[], share: number) =>
 async function setUp(env: Record<string, string>, dataDir: string, baseUrl: string) {
   const closers: (() => Promise<unknown>)[] = [];
   const settings = parseSettings({ ...env, TURNWEIGH_DATA_DIR: dataDir }, dataDir);
-  const { db, close } = await connect(settings, "drizzle", (closer) => closers.push(closer));
+  const { db } = await connect(settings, (closer) => closers.unshift(closer));
+  await migrate(db, readMigrations("drizzle"));
   const account = { name: "Bench", email: "bench@example.com", password: randomUUID(), workspace: "Bench" };
   const { userId, workspaceId } = await createOwner({ db, setupToken: null }, account);
   const context = { db, workspaceId, secret: env.TURNWEIGH_SECRET, actor: { userId, role: "owner" } } as Context;
@@ -42,7 +44,7 @@ async function setUp(env: Record<string, string>, dataDir: string, baseUrl: stri
   const arms = SPECS.map((spec, index) => ({ name: `${index}`, spec }));
   const { id } = await createExperiment(context, { name: "Bench", connectionId, model: MODEL, arms, maxUsd: 1000 });
   const { key } = await createApiKey(context, { name: "Bench" });
-  for (const closer of [close, ...closers]) await closer();
+  for (const closer of closers) await closer();
   return { id, key };
 }
 

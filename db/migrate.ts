@@ -43,10 +43,14 @@ export function migrate(db: Db, migrations: MigrationMeta[]): Promise<void> {
     }
     const table = sql.raw(APPLIED);
     await tx.execute(sql`create schema if not exists drizzle`);
-    await tx.execute(sql`create table if not exists ${table} (id serial primary key, hash text not null, created_at bigint)`);
+    await tx.execute(
+      sql`create table if not exists ${table} (id serial primary key, hash text not null, created_at bigint)`,
+    );
     for (const migration of migrations.filter(({ folderMillis }) => folderMillis > last)) {
       for (const statement of migration.sql) await tx.execute(sql.raw(statement));
-      await tx.execute(sql`insert into ${table} (hash, created_at) values (${migration.hash}, ${migration.folderMillis})`);
+      await tx.execute(
+        sql`insert into ${table} (hash, created_at) values (${migration.hash}, ${migration.folderMillis})`,
+      );
     }
   });
 }

@@ -1,5 +1,5 @@
-import { boolean, check, jsonb, pgTable, text, uuid } from "drizzle-orm/pg-core";
 import { sql } from "drizzle-orm";
+import { boolean, check, jsonb, pgTable, text, uuid } from "drizzle-orm/pg-core";
 
 /** Its one row holds what all processes on this database must agree on. */
 export const installation = pgTable(

@@ -11,5 +11,7 @@ async function forget(): Promise<void> {
   const { withDatabase } = await import("./with-database");
   const { forgetSecret } = await import("@/lib/auth/same-secret");
   await withDatabase("change", forgetSecret);
-  console.log("The next process to start sets the secret. With a new one, everyone signs in again and model keys must be entered again.");
+  console.log(
+    "The next process to start sets the secret. With a new one, everyone signs in again and model keys must be entered again.",
+  );
 }

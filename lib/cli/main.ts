@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import { description, version } from "@/package.json";
+import { registerBackup } from "./backup";
 import { registerExport } from "./export";
 import { registerForgetSecret } from "./forget-secret";
 import { registerInspect } from "./inspect";
@@ -15,6 +16,7 @@ const program = new Command("turnweigh").description(description).version(versio
 
 registerServe(program);
 registerWorker(program);
+registerBackup(program);
 registerResetPassword(program);
 registerForgetSecret(program);
 registerUpload(program);

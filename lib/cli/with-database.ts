@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { connect, type Defer } from "@/db/connect";
 import { migrate, readMigrations } from "@/db/migrate";
 import type { Db } from "@/db/types";
+import { describeError } from "@/lib/log";
 import { parseSettings, type Settings } from "@/lib/settings";
 import { DATA_DIR, FILES } from "./paths";
 
@@ -19,6 +20,8 @@ export async function withDatabase<Result>(
     const { db } = await connect(settings, (close) => steps.unshift(close));
     if (purpose === "change") await migrate(db, readMigrations(FILES.migrations));
     return await use(db, settings);
+  } catch (cause) {
+    throw new Error(describeError(cause).message, { cause });
   } finally {
     for (const close of steps) await close();
   }

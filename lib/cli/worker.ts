@@ -9,5 +9,7 @@ async function work(): Promise<void> {
     throw new Error("A worker needs DATABASE_URL. On the embedded database, `turnweigh serve` runs its own worker.");
   }
   const { runUntilStopped } = await import("./lifecycle");
-  await runUntilStopped({ listens: false, works: true }, async () => console.log("The Turnweigh worker is waiting for jobs."));
+  await runUntilStopped({ listens: false, works: true }, async () =>
+    console.log("The Turnweigh worker is waiting for jobs."),
+  );
 }

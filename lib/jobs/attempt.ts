@@ -48,13 +48,17 @@ export async function attempt(
 /** `lost` fires when the queue has given the job to another worker. */
 async function untilStopped(run: (signal: AbortSignal) => Promise<void>, lost: AbortSignal, stopping: AbortSignal) {
   const stop = new AbortController();
-  const overdue = new Promise((resolve) => addAbortListener(stop.signal, () => setTimeout(resolve, WIND_UP_MS).unref()));
+  const overdue = new Promise((resolve) =>
+    addAbortListener(stop.signal, () => setTimeout(resolve, WIND_UP_MS).unref()),
+  );
   const listeners = [lost, stopping].map((signal) => addAbortListener(signal, () => stop.abort(signal.reason)));
   try {
     await Promise.race([run(stop.signal), overdue]);
     stop.signal.throwIfAborted();
   } finally {
     for (const listener of listeners) listener[Symbol.dispose]();
+    // Work that the job began and did not wait for ends with it.
+    stop.abort();
   }
 }
 

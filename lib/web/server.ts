@@ -14,7 +14,9 @@ export async function serveApp(runtime: Runtime, app: { dir: string; dev: boolea
   shareRuntime(runtime);
   Object.assign(process.env, { NEXT_TELEMETRY_DISABLED: "1", NODE_ENV: app.dev ? "development" : "production" });
   // The build's key is no secret, since it is the same wherever the same sources are built.
-  process.env.NEXT_SERVER_ACTIONS_ENCRYPTION_KEY = createHmac("sha256", runtime.secret).update("actions").digest("base64");
+  process.env.NEXT_SERVER_ACTIONS_ENCRYPTION_KEY = createHmac("sha256", runtime.secret)
+    .update("actions")
+    .digest("base64");
   if (!app.dev) logConsole();
   const { default: next } = await import("next");
   // A large upload on a slow line takes longer than Node's five minutes.

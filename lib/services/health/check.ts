@@ -16,7 +16,10 @@ async function ask<Answer>(part: string, question: PromiseLike<Answer>): Promise
 
 /** A long queue is not a fault of this process, so it is only reported. */
 export async function checkHealth({ db, queue }: Pick<Runtime, "db" | "queue">) {
-  const [database, backlog] = await Promise.all([ask("database", db.execute(sql`select 1`)), ask("job queue", queue.backlog())]);
+  const [database, backlog] = await Promise.all([
+    ask("database", db.execute(sql`select 1`)),
+    ask("job queue", queue.backlog()),
+  ]);
   if (database && backlog) return { status: "ok", database: "ok", queue: backlog };
   const message = `The ${database ? "job queue" : "database"} did not answer.`;
   return { error: { code: "unavailable", message } };
