@@ -241,6 +241,18 @@ CREATE TABLE "experiments" (
 	CONSTRAINT "experiments_workspace_id_name_unique" UNIQUE("workspace_id","name")
 );
 --> statement-breakpoint
+CREATE TABLE "installation" (
+	"only" boolean PRIMARY KEY DEFAULT true NOT NULL,
+	"secret_fingerprint" text NOT NULL,
+	CONSTRAINT "installation_one_row" CHECK ("installation"."only")
+);
+--> statement-breakpoint
+CREATE TABLE "restored_jobs" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"queue" text NOT NULL,
+	"envelope" jsonb NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "content_pieces" (
 	"key" "bytea" NOT NULL,
 	"position" integer NOT NULL,

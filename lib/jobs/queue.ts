@@ -9,20 +9,11 @@ import type { Job } from "./job";
 
 type Caller = Pick<Context, "workspaceId" | "actor">;
 
-export interface Backlog {
-  waiting: number;
-  running: number;
-  /** How long the job that has been due longest has waited for a worker. */
-  longestWaitSeconds: number;
-}
-
 export interface Queue {
   /** The job exists only if `tx` commits. */
   enqueue<Data>(tx: Db, caller: Caller, job: Job<Data>, data: Data, waitSeconds?: number): Promise<void>;
   /** Makes this process take jobs. */
   work(shared: Pick<Context, "threads" | "outbound" | "scorer" | "secret">, concurrency: number): Promise<void>;
-  /** Over all processes. It is read through the connections by which jobs are fetched. */
-  backlog(): Promise<Backlog>;
   /** Gives running jobs a moment to end, and hands the others back. */
   close(): Promise<void>;
 }
@@ -31,11 +22,6 @@ const HEARTBEAT = { heartbeatSeconds: 10 };
 const REFRESH = { heartbeatRefreshSeconds: 2 };
 const FINISH_MS = 2_000;
 const CLOSE_MS = 7_000;
-
-const BACKLOG = `
-  select count(*) filter (where state < 'active')::int as waiting, count(*) filter (where state = 'active')::int as running,
-    coalesce(extract(epoch from now() - min(start_after) filter (where state < 'active')), 0)::int as "longestWaitSeconds"
-  from pgboss.job where state <= 'active' and start_after <= now()`;
 
 const failedQueue = (job: Job) => `${job.name}-failed`;
 
@@ -87,8 +73,6 @@ export async function openQueue({ db, queueOptions }: Connection, jobs: Job[]): 
         });
       }
     },
-
-    backlog: async () => (await boss.getDb().executeSql(BACKLOG)).rows[0],
 
     async close() {
       const finish = setTimeout(() => stopping.abort(), FINISH_MS);

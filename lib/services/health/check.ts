@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { sql } from "drizzle-orm";
+import { rowsOf } from "@/db/raw";
+import type { Db } from "@/db/types";
 import { log } from "@/lib/log";
-import type { Runtime } from "@/lib/runtime";
 
 const PATIENCE_MS = 5_000;
 
@@ -14,11 +15,24 @@ async function ask<Answer>(part: string, question: PromiseLike<Answer>): Promise
   });
 }
 
+/** The jobs that are due or running, over all processes. */
+async function readBacklog(db: Db) {
+  const [backlog] = await rowsOf<{ waiting: number; running: number; longestWaitSeconds: number }>(
+    db,
+    sql`
+      select count(*) filter (where state < 'active')::int as waiting,
+        count(*) filter (where state = 'active')::int as running,
+        coalesce(extract(epoch from now() - min(start_after) filter (where state < 'active')), 0)::int as "longestWaitSeconds"
+      from pgboss.job where state <= 'active' and start_after <= now()`,
+  );
+  return backlog;
+}
+
 /** A long queue is not a fault of this process, so it is only reported. */
-export async function checkHealth({ db, queue }: Pick<Runtime, "db" | "queue">) {
+export async function checkHealth(db: Db) {
   const [database, backlog] = await Promise.all([
     ask("database", db.execute(sql`select 1`)),
-    ask("job queue", queue.backlog()),
+    ask("job queue", readBacklog(db)),
   ]);
   if (database && backlog) return { status: "ok", database: "ok", queue: backlog };
   const message = `The ${database ? "job queue" : "database"} did not answer.`;
