@@ -30,3 +30,7 @@ export function tooMany(what: string, limit: keyof typeof COUNTED, limits: Limit
 export function tooLongForString(what: string): ImportError {
   return overLimit(what, formatBytes(STRING_BYTES));
 }
+
+export function tooHeavy(what: string): ImportError {
+  return new ImportError("too-large", `${what} needs more memory than a thread may use (TURNWEIGH_MAX_THREAD_MB).`);
+}

@@ -1,5 +1,6 @@
 import { ImportError } from "./error";
-import { LIMITS, STRING_BYTES, tooLongForString, tooMany } from "./limits";
+import { LIMITS, STRING_BYTES, tooHeavy, tooLongForString, tooMany } from "./limits";
+import { isTooHeavy } from "./weight";
 
 /** A top-level JSON value, and the line on which it starts. */
 export interface JsonRecord {
@@ -42,6 +43,7 @@ export function* readRecords(
     at = end;
     if (ending === "too-deep") throw tooMany(`The JSON value on line ${line}`, "jsonDepth", limits);
     if (end - start > STRING_BYTES) throw tooLongForString(`The JSON value on line ${line}`);
+    if (isTooHeavy(bytes.subarray(start, end))) throw tooHeavy(`The JSON value on line ${line}`);
     if (ending === "unclosed" && records > 0 && skipBlank(bytes, lineEnd(bytes, start)) === bytes.length) {
       warn(`Line ${line}, the last, is cut off and was left out. The agent may still have been running.`);
       return;

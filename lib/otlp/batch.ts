@@ -2,6 +2,7 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import { FieldError } from "@/lib/importers/error";
 import { readCall } from "@/lib/importers/otel/calls";
 import { requestSpans, type Span } from "@/lib/importers/otel/spans";
+import { isTooHeavy } from "@/lib/importers/weight";
 import { maskSecrets } from "@/lib/trace/secrets";
 import { MAX_REQUEST_SPANS, overLimit } from "./limits";
 import { decodeRequest, type MediaType } from "./wire";
@@ -32,6 +33,9 @@ export function readBatch({ bytes, mediaType, gzipped, maxBytes }: Request): Bat
   let received: Span[];
   try {
     const body = gzipped ? gunzipSync(bytes, { maxOutputLength: maxBytes }) : bytes;
+    if (mediaType === "application/json" && isTooHeavy(body)) {
+      return { code: "too-large", message: "The request holds too many values. Send smaller batches." };
+    }
     received = requestSpans(decodeRequest(body, mediaType));
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE") return overLimit(maxBytes);

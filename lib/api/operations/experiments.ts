@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isTooHeavy } from "@/lib/importers/weight";
 import { basePath } from "@/lib/gateway/address";
 import { ServiceError } from "@/lib/services/error";
 import { createExperiment, experimentRequest } from "@/lib/services/experiments/create";
@@ -15,6 +16,8 @@ import { pageOf, pageQuery } from "../schemas/common";
 import { experimentBody, experimentSummary } from "../schemas/experiment";
 
 const MAX_REQUEST_MB = 64;
+/** A request is parsed on the thread that serves pages. */
+const MAX_PARSED_BYTES = 400e6;
 
 const describe = async (context: Context, id: string) => ({
   ...(await getExperiment(context, { id })),
@@ -83,6 +86,7 @@ async function readText(request: Request): Promise<string> {
       ? new ServiceError("too-large", `A request may be at most ${MAX_REQUEST_MB} MB.`)
       : error;
   });
+  if (isTooHeavy(bytes, MAX_PARSED_BYTES)) throw new ServiceError("too-large", "The request holds too many values.");
   return new TextDecoder().decode(bytes);
 }
 

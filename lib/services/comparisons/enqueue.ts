@@ -2,8 +2,11 @@ import type { Db } from "@/db/types";
 import { compareJob } from "@/lib/jobs/compare";
 import type { Context } from "../service";
 
-const TRACES_PER_SHARE = 4;
-const MAX_SHARES = 8;
+/** Small shares up to the first count, so that a few traces spread too, and then larger ones. */
+const SHARES = [
+  { traces: 4, most: 8 },
+  { traces: 25, most: 128 },
+];
 
 /** Splits a pass over the traces into jobs, so that several workers can share it. */
 export async function enqueuePass(
@@ -11,7 +14,7 @@ export async function enqueuePass(
   tx: Db,
   { id, traceCount }: { id: string; traceCount: number },
 ): Promise<void> {
-  const shares = Math.min(MAX_SHARES, Math.ceil(traceCount / TRACES_PER_SHARE));
+  const shares = Math.max(...SHARES.map(({ traces, most }) => Math.min(most, Math.ceil(traceCount / traces))));
   for (let share = 0; share < shares; share++)
     await context.queue.enqueue(tx, context, compareJob, { id, share, shares });
 }
