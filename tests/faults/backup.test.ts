@@ -17,7 +17,8 @@ const { blankSite, newSite } = setUpSites();
 
 const query = (site, text: string) => site.withDb((db) => rowsOf(db, sql.raw(text)));
 const TABLES = "select tablename from pg_tables where schemaname in ('public', 'drizzle') order by 1";
-const KEYS = "select conname, pg_get_constraintdef(oid) from pg_constraint where contype = 'f' and connamespace = 'public'::regnamespace order by 1";
+const KEYS =
+  "select conname, pg_get_constraintdef(oid) from pg_constraint where contype = 'f' and connamespace = 'public'::regnamespace order by 1";
 
 /** Every row and every foreign key, read in another way than a backup reads them. */
 function contentsOf(site) {
@@ -93,7 +94,11 @@ test("a backup of a busy server is of one instant, and its unfinished jobs end w
     db.transaction(async (tx) => {
       await tx.execute(sql`lock table shares`);
       const backup = backUp(site);
-      await vi.waitUntil(async () => (await query(site, "select from pg_locks where relation = 'shares'::regclass and not granted")).length, PATIENT);
+      await vi.waitUntil(
+        async () =>
+          (await query(site, "select from pg_locks where relation = 'shares'::regclass and not granted")).length,
+        PATIENT,
+      );
       await web.upload(late);
       return { backup };
     }),
@@ -135,33 +140,44 @@ test("a later release loads a backup at its own migration and migrates on, and b
   expect(refused).toMatchObject({ status: 1, stderr: expect.stringContaining("Upgrade first") });
 });
 
-test.each(DATABASES)("a restore into the %s database changes nothing if the file is bad or the database is in use", async (database) => {
-  const file = await backUp(await newSite("server"));
-  const whole = await readFile(file);
-  const lines = gunzipSync(whole).toString().split(/(?<=\n)/);
-  const flipped = Buffer.from(whole);
-  flipped[whole.length - 6] ^= 1;
-  const owner = (line: string) => line.includes("ada@example.com");
-  const site = await blankSite(database);
-  const bad = path.join(await newFolder(), "bad.backup");
-  for (const [content, reason] of [
-    [whole.subarray(0, -20), /cut off|damaged/],
-    [flipped, /damaged/],
-    [gzipSync(lines.slice(0, -1).join("")), /damaged or cut off/],
-    [gzipSync(lines.filter((line) => !owner(line)).join("")), /damaged or cut off/],
-    [chatLog("Hello"), /not a Turnweigh backup/],
-    // It is whole, and fails only when the last rows are in.
-    [gzipSync(lines.map((line) => (owner(line) ? line.replace('["', '["other-') : line)).join("")), /foreign key/],
-  ] as const) {
-    await writeFile(bad, content);
-    expect(await site.run(["restore", bad])).toMatchObject({ status: 1, stderr: expect.stringMatching(reason) });
-  }
-  expect(await query(site, TABLES)).toHaveLength(0);
+test.each(DATABASES)(
+  "a restore into the %s database changes nothing if the file is bad or the database is in use",
+  async (database) => {
+    const file = await backUp(await newSite("server"));
+    const whole = await readFile(file);
+    const lines = gunzipSync(whole)
+      .toString()
+      .split(/(?<=\n)/);
+    const flipped = Buffer.from(whole);
+    flipped[whole.length - 6] ^= 1;
+    const owner = (line: string) => line.includes("ada@example.com");
+    const site = await blankSite(database);
+    const bad = path.join(await newFolder(), "bad.backup");
+    for (const [content, reason] of [
+      [whole.subarray(0, -20), /cut off|damaged/],
+      [flipped, /damaged/],
+      [gzipSync(lines.slice(0, -1).join("")), /damaged or cut off/],
+      [gzipSync(lines.filter((line) => !owner(line)).join("")), /damaged or cut off/],
+      [chatLog("Hello"), /not a Turnweigh backup/],
+      // It is whole, and fails only when the last rows are in.
+      [gzipSync(lines.map((line) => (owner(line) ? line.replace('["', '["other-') : line)).join("")), /foreign key/],
+    ] as const) {
+      await writeFile(bad, content);
+      expect(await site.run(["restore", bad])).toMatchObject({ status: 1, stderr: expect.stringMatching(reason) });
+    }
+    expect(await query(site, TABLES)).toHaveLength(0);
 
-  expect(await site.run(["restore", file])).toMatchObject({ status: 0 });
-  const contents = await contentsOf(site);
-  expect(await site.run(["restore", file])).toMatchObject({ status: 1, stderr: expect.stringContaining("not empty") });
-  expect(await contentsOf(site)).toEqual(contents);
-  expect(await site.run(["backup", file])).toMatchObject({ status: 1, stderr: expect.stringContaining("already exists") });
-  expect([await readdir(path.dirname(file)), await readFile(file)]).toEqual([["team.backup"], whole]);
-});
+    expect(await site.run(["restore", file])).toMatchObject({ status: 0 });
+    const contents = await contentsOf(site);
+    expect(await site.run(["restore", file])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("not empty"),
+    });
+    expect(await contentsOf(site)).toEqual(contents);
+    expect(await site.run(["backup", file])).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("already exists"),
+    });
+    expect([await readdir(path.dirname(file)), await readFile(file)]).toEqual([["team.backup"], whole]);
+  },
+);

@@ -61,7 +61,10 @@ export function clientOf(url: string, key: string) {
 
     /** The answer to a request that states this length and sends nothing. */
     async announce(route: string, length: number) {
-      const sending = request(`${url}/api/v1/${route}`, { method: "POST", headers: { ...headers, "content-length": length } });
+      const sending = request(`${url}/api/v1/${route}`, {
+        method: "POST",
+        headers: { ...headers, "content-length": length },
+      });
       sending.flushHeaders();
       const [response] = await once(sending, "response");
       return json(response).finally(() => sending.destroy());
@@ -71,7 +74,10 @@ export function clientOf(url: string, key: string) {
     async beginUpload(bytes: Uint8Array) {
       const length = { "content-length": bytes.length, expect: "100-continue" };
       const sending = request(`${url}/api/v1/traces`, { method: "POST", headers: { ...headers, ...length } });
-      const answer = once(sending, "response").then(([response]) => json(response), (error) => ({ cutOff: error.code }));
+      const answer = once(sending, "response").then(
+        ([response]) => json(response),
+        (error) => ({ cutOff: error.code }),
+      );
       await once(sending, "continue");
       const half = Math.floor(bytes.length / 2);
       sending.write(bytes.subarray(0, half));

@@ -25,30 +25,47 @@ const REFUSED_FILES = [
   ["quoted.json.gz", gzipSync(chat(JSON.stringify(crowd))), /TURNWEIGH_MAX_THREAD_MB/],
 ] as const;
 
-test.each(DATABASES)("on the %s database, oversized and deeply nested input is refused within a cap on memory", async (database) => {
-  const site = await newSite(database);
-  const web = await site.serve([], CAPS);
-  await web.upload(claudeLog({ title: "Before" }));
-  const peakBeforeMb = web.peakMemoryMb();
+test.each(DATABASES)(
+  "on the %s database, oversized and deeply nested input is refused within a cap on memory",
+  async (database) => {
+    const site = await newSite(database);
+    const web = await site.serve([], CAPS);
+    await web.upload(claudeLog({ title: "Before" }));
+    const peakBeforeMb = web.peakMemoryMb();
 
-  expect(await web.announce("traces", 4e9)).toMatchObject({ error: { code: "too-large" } });
-  for (const [name, bytes, reason] of REFUSED_FILES) {
-    expect(await web.upload(bytes, name), name).toMatchObject([{ status: "failed", error: expect.stringMatching(reason) }]);
-  }
-  const experiment = { name: "Test", ...site.paidRun.agents[0], arms: [{ name: "a", spec: "as-recorded" }, { name: "b", spec: "mask" }], maxUsd: 1 };
-  const gateway = `gateway/${(await web.ask("experiments", JSON.stringify(experiment))).id}/v1/chat/completions`;
-  for (const [route, body, status] of [
-    ["comparisons", nested(400_000), 400],
-    ["runs", `{"agents":[{"model":"reference"}],"plan":{"environment":"warehouse","options":${nested(400_000)}}}`, 400],
-    ["otlp/v1/traces", `{"resourceSpans":${crowd}}`, 413],
-    ["otlp/v1/traces", `{"resourceSpans":${nested(10e6)}}`, 413],
-    [gateway, `{"model":"gpt-4o","messages":${crowd}}`, 413],
-    [gateway, `{"model":"gpt-4o","messages":[{"role":"user","content":${nested(400_000)}}]}`, 400],
-  ] as const) {
-    expect(await web.send(route, body), route).toMatchObject({ status });
-  }
+    expect(await web.announce("traces", 4e9)).toMatchObject({ error: { code: "too-large" } });
+    for (const [name, bytes, reason] of REFUSED_FILES) {
+      expect(await web.upload(bytes, name), name).toMatchObject([
+        { status: "failed", error: expect.stringMatching(reason) },
+      ]);
+    }
+    const experiment = {
+      name: "Test",
+      ...site.paidRun.agents[0],
+      arms: [
+        { name: "a", spec: "as-recorded" },
+        { name: "b", spec: "mask" },
+      ],
+      maxUsd: 1,
+    };
+    const gateway = `gateway/${(await web.ask("experiments", JSON.stringify(experiment))).id}/v1/chat/completions`;
+    for (const [route, body, status] of [
+      ["comparisons", nested(400_000), 400],
+      [
+        "runs",
+        `{"agents":[{"model":"reference"}],"plan":{"environment":"warehouse","options":${nested(400_000)}}}`,
+        400,
+      ],
+      ["otlp/v1/traces", `{"resourceSpans":${crowd}}`, 413],
+      ["otlp/v1/traces", `{"resourceSpans":${nested(10e6)}}`, 413],
+      [gateway, `{"model":"gpt-4o","messages":${crowd}}`, 413],
+      [gateway, `{"model":"gpt-4o","messages":[{"role":"user","content":${nested(400_000)}}]}`, 400],
+    ] as const) {
+      expect(await web.send(route, body), route).toMatchObject({ status });
+    }
 
-  expect(web.peakMemoryMb() - peakBeforeMb).toBeLessThan(MOST_GROWTH_MB);
-  await web.upload(claudeLog({ title: "After" }));
-  expect(await web.titles()).toEqual(["After", "Before"]);
-});
+    expect(web.peakMemoryMb() - peakBeforeMb).toBeLessThan(MOST_GROWTH_MB);
+    await web.upload(claudeLog({ title: "After" }));
+    expect(await web.titles()).toEqual(["After", "Before"]);
+  },
+);

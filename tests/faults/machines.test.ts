@@ -27,7 +27,11 @@ test("a comparison and a search spread over three workers, and both web processe
   const kinds = [undefined, "search"] as const;
   const alone = [];
   for (const specs of kinds) alone.push(await left.compare(traceIds, specs));
-  expect((await right.health()).body).toMatchObject({ status: "ok", database: "ok", queue: { waiting: 6, running: 0 } });
+  expect((await right.health()).body).toMatchObject({
+    status: "ok",
+    database: "ok",
+    queue: { waiting: 6, running: 0 },
+  });
   const workers = [await site.worker(ONE_SLOT)];
   const expected = await Promise.all(alone.map(left.figuresOf));
   expect(expected[1].search).not.toBeNull();
@@ -110,7 +114,10 @@ test.each(["fast", "immediate"] as const)(
       site.release();
       await vi.waitUntil(() => worker.logged("A job failed").some(({ job }) => job === "run"), PATIENT);
       expect(await web.health()).toMatchObject({ status: 503, body: { error: { code: "unavailable" } } });
-      expect(await web.send("traces", logsOf(9)[8])).toMatchObject({ status: 500, body: { error: { code: "internal" } } });
+      expect(await web.send("traces", logsOf(9)[8])).toMatchObject({
+        status: 500,
+        body: { error: { code: "internal" } },
+      });
     } finally {
       await gate.open();
       await cluster.start();

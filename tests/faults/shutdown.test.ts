@@ -45,7 +45,10 @@ test("the log is JSON lines that tell what failed, and holds no trace's text, ke
   for (const page of ["share", "invite"]) await (await fetch(`${web.url}/${page}/${token}`)).text();
   const { stderr } = await web.stop();
 
-  const entries = stderr.trimEnd().split("\n").map((line) => JSON.parse(line));
+  const entries = stderr
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
   for (const expected of [
     { level: "info", msg: "Turnweigh started", database: "server" },
     { level: "info", msg: "A job ended", job: "run", ms: expect.any(Number) },
@@ -58,7 +61,8 @@ test("the log is JSON lines that tell what failed, and holds no trace's text, ke
   ]) {
     expect(entries).toContainEqual(expect.objectContaining(expected));
   }
-  for (const hidden of ["confidential", token, site.key, MODEL_KEY, SECRET, "params"]) expect(stderr).not.toContain(hidden);
+  for (const hidden of ["confidential", token, site.key, MODEL_KEY, SECRET, "params"])
+    expect(stderr).not.toContain(hidden);
 });
 
 test("the level setting silences what is below it, and a wrong one is refused", async () => {
@@ -67,5 +71,8 @@ test("the level setting silences what is below it, and a wrong one is refused", 
   await expect.poll(() => worker.printed.stdout, PATIENT).toContain("waiting for jobs");
   expect(await worker.stop()).toMatchObject({ status: 0, stderr: "" });
   const refused = await site.run(["worker"], { TURNWEIGH_LOG_LEVEL: "loud" });
-  expect(refused).toMatchObject({ status: 1, stderr: expect.stringMatching(/^turnweigh: TURNWEIGH_LOG_LEVEL: must be/) });
+  expect(refused).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/^turnweigh: TURNWEIGH_LOG_LEVEL: must be/),
+  });
 });

@@ -48,8 +48,16 @@ export function setUpSites() {
 
     /** On a server, each process has a data folder of its own. */
     async function command(args: string[], env = {}) {
-      const place = server ? { DATABASE_URL: server.url, TURNWEIGH_DATA_DIR: await newFolder() } : { TURNWEIGH_DATA_DIR: dataDir };
-      return launch(args, { PORT: "0", TURNWEIGH_SECRET: SECRET, TURNWEIGH_ALLOW_PRIVATE: "127.0.0.1", ...place, ...env });
+      const place = server
+        ? { DATABASE_URL: server.url, TURNWEIGH_DATA_DIR: await newFolder() }
+        : { TURNWEIGH_DATA_DIR: dataDir };
+      return launch(args, {
+        PORT: "0",
+        TURNWEIGH_SECRET: SECRET,
+        TURNWEIGH_ALLOW_PRIVATE: "127.0.0.1",
+        ...place,
+        ...env,
+      });
     }
 
     async function start(args: string[], env = {}) {
@@ -117,7 +125,10 @@ export function setUpSites() {
    */
   async function newSite(database: (typeof DATABASES)[number], heldCalls: number[] = []) {
     const site = await blankSite(database);
-    const wait = chatAnswer({ content: '{"action":{"tool":"wait","input":{}}}' }, { prompt_tokens: 1000, completion_tokens: 100 });
+    const wait = chatAnswer(
+      { content: '{"action":{"tool":"wait","input":{}}}' },
+      { prompt_tokens: 1000, completion_tokens: 100 },
+    );
     const released = new AbortController();
     const whenReleased = once(released.signal, "abort").then(() => wait);
     const provider = await serve((_, index) => (heldCalls.includes(index) ? whenReleased : wait));

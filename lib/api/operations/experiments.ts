@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { isTooHeavy } from "@/lib/importers/weight";
 import { basePath } from "@/lib/gateway/address";
+import { isTooHeavy } from "@/lib/importers/weight";
 import { ServiceError } from "@/lib/services/error";
 import { createExperiment, experimentRequest } from "@/lib/services/experiments/create";
 import { deleteExperiment } from "@/lib/services/experiments/delete";
