@@ -20,7 +20,8 @@ export async function serveApp(runtime: Runtime, app: { dir: string; dev: boolea
   if (!app.dev) logConsole();
   const { default: next } = await import("next");
   // A large upload on a slow line takes longer than Node's five minutes.
-  const server = createServer({ requestTimeout: 60 * 60_000 });
+  // An idle connection outlasts a proxy's usual minute, or a request could be sent on one that is being closed.
+  const server = createServer({ requestTimeout: 60 * 60_000, keepAliveTimeout: 75_000 });
   const nextApp = next({ ...app, hostname: host, port, httpServer: server });
   await nextApp.prepare();
   defer(() => nextApp.close());
