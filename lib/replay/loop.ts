@@ -1,6 +1,5 @@
 import type { PriceBook } from "@/lib/billing/price-book";
 import { applyEdits, type Compacting, compact, freshMemory, receive, writeWith } from "@/lib/strategies/compact";
-import { blankStandIn } from "@/lib/strategies/offline-writer";
 import type { Strategy } from "@/lib/strategies/spec";
 import type { WriteRequest, Written } from "@/lib/strategies/types";
 import { Prompt, type PromptObserver } from "@/lib/trace/prompt";
@@ -102,7 +101,7 @@ export function* replayThread(
   const limit = contextLimit(thread, options.scenario.limitTokens);
   const windowTokens = thread.windowTokens && Math.max(thread.windowTokens, thread.peakPrompt);
   // What a stand-in says has no bearing on the cost, unless a real writer goes on to read it.
-  const standIn = options.refetches && !writer ? blankStandIn : thread.write;
+  const sizeOnly = options.refetches && !writer;
   let nextId = thread.nextId;
 
   for (let step = 0; step < thread.calls.length; step++) {
@@ -119,7 +118,7 @@ export function* replayThread(
     let outputTokens = call.outputTokens;
     let usedStandIn = false;
     const write = (request: WriteRequest) => {
-      const written = standIn(request);
+      const written = thread.write(request, sizeOnly);
       writerUsage.push(...writerCalls(request, written.tokens, terms, meter));
       outputTokens += patchTokens(request);
       usedStandIn ||= written.standIn === true;

@@ -5,7 +5,6 @@ import { usageCostUsd } from "@/lib/billing/rates";
 import { sum } from "@/lib/stats/basics";
 import { receive } from "@/lib/strategies/compact";
 import { offlineWriter } from "@/lib/strategies/offline-writer";
-import type { WriteRequest, Written } from "@/lib/strategies/types";
 import { Prompt } from "@/lib/trace/prompt";
 import { sizeThread } from "@/lib/trace/size";
 import { applyEvent, type SizedThread, stripReasoning } from "@/lib/trace/sized";
@@ -26,7 +25,7 @@ export interface PreparedThread extends SizedThread {
   peakPrompt: number;
   /** The context window as the log or the catalogue states it. */
   windowTokens: number | null;
-  write(request: WriteRequest): Written;
+  write: ReturnType<typeof offlineWriter>;
 }
 
 function usesLongLifetime({ calls }: SizedThread): boolean {

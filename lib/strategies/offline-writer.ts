@@ -24,24 +24,17 @@ function notesFrom({ kind, text, tool, standIn }: PromptBlock, task: WriteReques
   return [excerpt(`${tool ?? kind}${kind === "tool-result" ? " gave" : ""}: ${text.slice(0, NOTE_CHARS * 2)}`)];
 }
 
-/** A stand-in is billed at the whole budget, or at its sources' size if that is less: a model would use its room. */
-function billedTokens({ task, sources, budgetTokens }: WriteRequest): number {
-  if (task === "prune") throw new Error("llmlingua needs its model. Use it in a comparison, a replay or a run.");
-  return Math.min(budgetTokens, totalTokens(sources));
-}
-
-/** A stand-in without its text, for a replay of which only the cost is wanted. */
-export function blankStandIn(request: WriteRequest): Written {
-  return { text: "", tokens: billedTokens(request), standIn: true };
-}
-
 interface Note {
   text: string;
   tokens: number;
 }
 
-/** Stands in for a model by quoting the newest excerpts of its sources that fit the budget. */
-export function offlineWriter(scale: number): (request: WriteRequest) => Written {
+/**
+ * Stands in for a model by quoting the newest excerpts of its sources that fit the budget. Its text is billed at the
+ * whole budget, or at the size of the sources if that is less, since a model would use the room that it is given.
+ * With `sizeOnly` the text is left empty, which is much quicker.
+ */
+export function offlineWriter(scale: number): (request: WriteRequest, sizeOnly?: boolean) => Written {
   // A search asks for the same excerpts under hundreds of settings, and each text is mostly the one before it.
   const sizes = new Map<string, number>();
   const ofText = new Map<string, Pick<PromptBlock, "kind" | "tool"> & { notes: Note[] }>();
@@ -64,9 +57,11 @@ export function offlineWriter(scale: number): (request: WriteRequest) => Written
     return notes;
   };
 
-  return (request) => {
-    const { task, sources } = request;
-    const tokens = billedTokens(request);
+  return (request, sizeOnly) => {
+    const { task, sources, budgetTokens } = request;
+    if (task === "prune") throw new Error("llmlingua needs its model. Use it in a comparison, a replay or a run.");
+    const tokens = Math.min(budgetTokens, totalTokens(sources));
+    if (sizeOnly) return { text: "", tokens, standIn: true };
     if (task === "reasoning" && request.style === "paraphrase")
       return { text: sources.map(({ text }) => text).join("\n"), tokens, standIn: true };
     const notes: Note[] = [];

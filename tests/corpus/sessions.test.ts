@@ -9,15 +9,15 @@ import { compareTrace, toReport } from "@/lib/replay/compare";
 import { readSessions } from "../read-sessions";
 import { CORPUS, importCorpusFile } from "./corpus";
 
-async function read(paths: string[]) {
+function read(paths: string[]) {
   const files = paths.map((path) => join(process.env.TRACE_CORPUS, path));
   return readSessions(files, expect.unreachable);
 }
 
-test("a Codex fork beside its parent is billed for what the manifest says is its own", async () => {
+test("a Codex fork beside its parent is billed for what the manifest says is its own", () => {
   const fork = CORPUS.find(({ expected }) => "notSharedWithParent" in expected);
   const { calls, usage } = fork.expected.notSharedWithParent;
-  const [own, parent] = await read([fork.path, "codex/gpt54-parent-spawns-subagents.jsonl"]);
+  const [own, parent] = read([fork.path, "codex/gpt54-parent-spawns-subagents.jsonl"]);
   expect(summarizeTrace(own, priceBook())).toMatchObject({
     calls,
     recorded: { input: usage.input_total, cacheRead: usage.cache_read, output: usage.output },
@@ -25,10 +25,8 @@ test("a Codex fork beside its parent is billed for what the manifest says is its
   expect(summarizeTrace(parent, priceBook()).copiedCalls).toBe(0);
 });
 
-test("a Claude Code session with its sub-agent and its compactor replays to its recorded bill", async () => {
-  const traces = await read(
-    ["-compactor", "-subagent", ""].map((part) => `claude-code/opus46-compact-images${part}.jsonl`),
-  );
+test("a Claude Code session with its sub-agent and its compactor replays to its recorded bill", () => {
+  const traces = read(["-compactor", "-subagent", ""].map((part) => `claude-code/opus46-compact-images${part}.jsonl`));
   expect(traces.map(({ threads }) => threads.map(({ role }) => role))).toEqual([["main", "compactor", "subagent"]]);
   expect(linkWriters(traces[0].threads)).toHaveLength(1);
   const request = { specs: ["as-recorded"], scenario: {}, pricing: listPricing() };

@@ -114,3 +114,18 @@ describe("optimize", () => {
     });
   });
 });
+
+test("logs large enough for several threads give the same figures, in the same order, as with one", () => {
+  const ignored = `\n${JSON.stringify({ type: "note", text: "x".repeat(100_000) })}`;
+  const logs = (padding) =>
+    Object.fromEntries(
+      Array.from({ length: 40 }, (_, n) => [
+        `${n}.jsonl`,
+        Buffer.concat([claudeLog({ title: `Task ${n}`, calls: 2 + n }), Buffer.from(ignored.repeat(padding))]),
+      ]),
+    );
+  const command = "replay . --strategy mask:keep=2 --per-step --json";
+  const [one, several] = [0, 8].map((padding) => JSON.parse(turnweigh(command, logs(padding)).stdout));
+  expect(one.traces).toBe(40);
+  expect(several).toEqual(one);
+});

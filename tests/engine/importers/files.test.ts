@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { FORMATS, importFile } from "@/lib/importers";
 import { ImportError } from "@/lib/importers/error";
 import { LIMITS } from "@/lib/importers/limits";
+import { readRecords } from "@/lib/importers/records";
 import { callsOf, checkContract } from "./contract";
 import { FIXTURES, file, jsonl } from "./fixtures";
 
@@ -129,4 +130,15 @@ test("too many calls, too many bytes and too deep a nesting are refused", () => 
   expect(() => importFile(log, { ...LIMITS, fileBytes: 100 })).toThrow(refusal("too-large", "over the limit"));
   const deep = jsonl(FIXTURES["claude-code"]).replace('{"path":"a"}', "[".repeat(100_000) + "]".repeat(100_000));
   expect(() => importFile(file(deep))).toThrow(refusal("too-large", "line 3 is over the limit of 500 levels"));
+});
+
+test.each([
+  ["on one line", ""],
+  ["over several lines", "\n"],
+  ["too long to parse unseen", " ".repeat(2 ** 18)],
+])("a record %s may be nested to the limit, and no further", (_, gap) => {
+  const nested = (levels) => Buffer.from(`{}\r\n{"a":${gap}${"[".repeat(levels - 1)}${"]".repeat(levels - 1)}}\r\n`);
+  const lines = (levels) => [...readRecords(nested(levels), expect.unreachable)].map(({ line }) => line);
+  expect(lines(LIMITS.jsonDepth)).toEqual([1, 2]);
+  expect(() => lines(LIMITS.jsonDepth + 1)).toThrow(refusal("too-large", "line 2 is over the limit of 500 levels"));
 });

@@ -15,7 +15,7 @@ import { FAMILY, orders, SESSION, sessionLog, trialFiles } from "../../session-l
 const prices = priceBook();
 
 describe("files", () => {
-  async function read(files, names = ["."]) {
+  function read(files, names = ["."]) {
     const folder = mkdtempSync(join(tmpdir(), "sessions-"));
     onTestFinished(() => rmSync(folder, { recursive: true }));
     for (const [name, bytes] of Object.entries(files)) {
@@ -31,24 +31,24 @@ describe("files", () => {
     return { traces, warnings, summaries };
   }
 
-  test("make one trace of a session, from a folder or a zip, and a trace of a sub-agent alone", async () => {
+  test("make one trace of a session, from a folder or a zip, and a trace of a sub-agent alone", () => {
     for (const files of [SESSION, { "projects.zip": zipSync(SESSION) }]) {
-      const { traces, summaries } = await read(files);
+      const { traces, summaries } = read(files);
       expect(summaries).toMatchObject([{ calls: 3, costUsd: expect.closeTo(0.00925, 10) }]);
       expect(traces).toMatchObject([{ sessionId: "s1", nestedCalls: [] }]);
     }
-    expect((await read(SESSION, ["s1.jsonl"])).traces[0].nestedCalls).toHaveLength(1);
-    expect((await read(SESSION, ["agent-b.jsonl"])).summaries).toMatchObject([{ calls: 1 }]);
+    expect(read(SESSION, ["s1.jsonl"]).traces[0].nestedCalls).toHaveLength(1);
+    expect(read(SESSION, ["agent-b.jsonl"]).summaries).toMatchObject([{ calls: 1 }]);
   });
 
-  test("count a copied call once in any order: in totals, replays, the profile and reviews", async () => {
+  test("count a copied call once in any order: in totals, replays, the profile and reviews", () => {
     // 200 tokens at $3 a million, and three replies of 10 at $15.
     const costUsd = expect.closeTo(0.00105, 10);
     const total = (values) => values.reduce((a, b) => a + b);
     const request = { specs: ["as-recorded", "full-history"], scenario: {}, pricing: listPricing() };
     const period = { from: "2026-01-01", to: "2026-01-31" };
     for (const names of orders(Object.keys(FAMILY))) {
-      const { traces, summaries } = await read(FAMILY, names);
+      const { traces, summaries } = read(FAMILY, names);
       expect(summaries.map(({ recorded }) => recorded.input)).toEqual(
         names.map((name) => (name === "parent" ? 100 : 50)),
       );
@@ -65,13 +65,13 @@ describe("files", () => {
     }
   });
 
-  test("give a fork that adds nothing a cost of zero, and a fork alone all of its calls", async () => {
-    const { summaries } = await read({ a: FAMILY.parent, b: sessionLog([["p", 100]], { session: "copy" }) });
+  test("give a fork that adds nothing a cost of zero, and a fork alone all of its calls", () => {
+    const { summaries } = read({ a: FAMILY.parent, b: sessionLog([["p", 100]], { session: "copy" }) });
     expect(summaries.map(({ costUsd }) => costUsd).sort()).toEqual([0, expect.closeTo(0.00045, 10)]);
-    expect((await read(FAMILY, ["fork"])).summaries).toMatchObject([{ calls: 2, copiedCalls: 0 }]);
+    expect(read(FAMILY, ["fork"]).summaries).toMatchObject([{ calls: 2, copiedCalls: 0 }]);
   });
 
-  test("keep the fullest copy of a log and name the other, but keep equal chats of one file", async () => {
+  test("keep the fullest copy of a log and name the other, but keep equal chats of one file", () => {
     const files = {
       early: sessionLog([["a", 100]]),
       late: sessionLog([
@@ -80,17 +80,17 @@ describe("files", () => {
       ]),
     };
     for (const names of orders(["early", "late"])) {
-      const { summaries, warnings } = await read(files, names);
+      const { summaries, warnings } = read(files, names);
       expect(summaries).toMatchObject([{ calls: 2 }]);
       expect(warnings).toEqual([expect.stringMatching(/early: Left out, since .*late holds/)]);
     }
-    expect((await read({ chats: Buffer.concat([chatLog("Hi"), chatLog("Hi")]) })).traces).toHaveLength(2);
+    expect(read({ chats: Buffer.concat([chatLog("Hi"), chatLog("Hi")]) }).traces).toHaveLength(2);
   });
 
-  test("give each Harbor trial its own result, and report no result as a failure", async () => {
+  test("give each Harbor trial its own result, and report no result as a failure", () => {
     const files = { ...trialFiles("a", 1), ...trialFiles("b", 0), "result.json": Buffer.from('{"n_total_trials":2}') };
     for (const given of [files, { "job.zip": zipSync(files) }]) {
-      expect(await read(given)).toMatchObject({
+      expect(read(given)).toMatchObject({
         traces: [
           { taskId: "task of a", outcome: 1 },
           { taskId: "task of b", outcome: 0 },
