@@ -23,6 +23,7 @@ export class FactIndex {
   }
 
   heldBy(block: PromptBlock): readonly number[] {
+    if (this.facts.length === 0) return NONE;
     const { id, text, form } = block;
     if (block.standIn || form === "masked") return NONE;
     if (form !== undefined) return this.heldIn(text);

@@ -33,9 +33,9 @@ function usesLongLifetime({ calls }: SizedThread): boolean {
 }
 
 /** Walks the recorded prompts once: what each call needed, what the rules predict for it, and what luck it had. */
-export function prepareThread(source: Thread, prices: PriceBook): PreparedThread {
+export function prepareThread(source: Thread, prices: PriceBook, { findsNeeds = true } = {}): PreparedThread {
   const thread = sizeThread(source);
-  const facts = new FactIndex(thread);
+  const facts = new FactIndex(findsNeeds ? thread : { ...thread, calls: [] });
   const needFinder = new NeedFinder(facts);
   const prompt = new Prompt([needFinder]);
   const meter = new Meter(prompt);

@@ -4,7 +4,6 @@ import { ratio } from "@/lib/stats/basics";
 import { receive } from "@/lib/strategies/compact";
 import { Prompt } from "@/lib/trace/prompt";
 import { type PromptBlock, totalTokens } from "@/lib/trace/prompt-block";
-import { sizeThread } from "@/lib/trace/size";
 import { applyEvent, stripReasoning } from "@/lib/trace/sized";
 import type { Thread } from "@/lib/trace/types";
 import { priceOf } from "./charges";
@@ -91,10 +90,10 @@ function divide(
 /** Walks a thread's recorded prompts. */
 export function* attributeThread(thread: Thread, prices: PriceBook): Generator<AttributedCall> {
   const basePrices = withoutTiers(prices);
-  const { calls: profiles } = profileThread(thread, basePrices, { unit: "usd", evidence: "estimated" });
+  const { calls: profiles, sized } = profileThread(thread, basePrices, { unit: "usd", evidence: "estimated" });
   const prompt = new Prompt();
   const sent = new Set<number>();
-  for (const [step, call] of sizeThread(thread).calls.entries()) {
+  for (const [step, call] of sized.entries()) {
     receive(prompt, call.added);
     if (call.stripsReasoning) stripReasoning(prompt);
     for (const event of call.events) applyEvent(prompt, event);

@@ -55,6 +55,7 @@ export interface Unlogged {
 
 export interface ThreadProfile {
   calls: CallProfile[];
+  sized: SizedCall[];
   accounts: Account[];
   unlogged: Unlogged[];
 }
@@ -83,7 +84,8 @@ export function eventOf({ events }: SizedCall): EventKind | null {
 }
 
 export function profileThread(source: Thread, prices: PriceBook, basis: Basis): ThreadProfile {
-  const thread = prepareThread(source, prices);
+  // Looking for facts would take most of the time, and a bill does not depend on them.
+  const thread = prepareThread(source, prices, { findsNeeds: false });
   const ledger = new Ledger();
   const usesCache = thread.calls.some(({ usage }) => (usage?.cacheRead ?? 0) > 0);
   const calls: CallProfile[] = [];
@@ -122,5 +124,5 @@ export function profileThread(source: Thread, prices: PriceBook, basis: Basis): 
       event: eventOf(call),
     });
   }
-  return { calls, accounts: ledger.close(), unlogged };
+  return { calls, sized: thread.calls, accounts: ledger.close(), unlogged };
 }

@@ -4,7 +4,7 @@ import { toTrialRow } from "@/lib/arms/report";
 import type { Trial } from "@/lib/arms/tasks";
 import { prunesAny } from "@/lib/strategies/spec";
 import { workspacePricing } from "../prices/pricing";
-import { eachPacked } from "../reviews/traces";
+import { readEach } from "../reviews/traces";
 import { defineService } from "../service";
 import { checkMembers, inputsOf, membersOf } from "./members";
 import { isComputing } from "./rows";
@@ -30,7 +30,10 @@ export const computeArmComparison = defineService({
     const trials = sets.map((): Trial[] => []);
     let [tracesDone, reportedAt] = [0, 0];
     for (const [set, listed] of members.entries()) {
-      for await (const [{ traceId, taskId, outcome, fellBack }, packed] of eachPacked(context, listed, pricing)) {
+      const measured = readEach(context, { listed, pricing }, (packed) =>
+        threads.run("measurePacked", { ...packed, specs: set === 0 ? specs : [] }, { signal }),
+      );
+      for await (const [{ traceId, taskId, outcome, fellBack }, measures] of measured) {
         if (Date.now() - reportedAt >= PROGRESS_EVERY_MS) {
           const stillWanted = await db
             .update(armComparisons)
@@ -40,7 +43,6 @@ export const computeArmComparison = defineService({
           if (stillWanted.length === 0) return;
           reportedAt = Date.now();
         }
-        const measures = await threads.run("measurePacked", { ...packed, specs: set === 0 ? specs : [] }, { signal });
         trials[set]?.push({ ...measures, traceId, taskId, outcome, fellBack });
         tracesDone++;
       }

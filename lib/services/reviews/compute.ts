@@ -10,7 +10,7 @@ import { followUpsOf } from "./follow-ups";
 import { peopleOf } from "./people";
 import { isComputing } from "./rows";
 import { startSearches } from "./searches";
-import { eachPacked, matches, tracesAround } from "./traces";
+import { matches, readEach, tracesAround } from "./traces";
 
 const PROGRESS_EVERY_MS = 500;
 
@@ -33,14 +33,17 @@ export const computeReview = defineService({
     const aggregate = new Aggregate();
     let tracesDone = 0;
     let reportedAt = 0;
-    for await (const [trace, packed] of eachPacked(context, listed, pricing)) {
+    const tallies = readEach(context, { listed, pricing }, (packed) =>
+      threads.run("tallyPacked", { ...packed, period, model: filter.model }, { signal }),
+    );
+    for await (const [trace, tally] of tallies) {
       if (Date.now() - reportedAt >= PROGRESS_EVERY_MS) {
         const progress = { tracesDone, traceCount: listed.length };
         const stillWanted = await db.update(reviews).set(progress).where(isCurrent).returning({ id: reviews.id });
         if (stillWanted.length === 0) return;
         reportedAt = Date.now();
       }
-      aggregate.add(trace, await threads.run("tallyPacked", { ...packed, period, model: filter.model }, { signal }));
+      aggregate.add(trace, tally);
       tracesDone++;
     }
 

@@ -6,7 +6,7 @@ import type { Period } from "@/lib/review/period";
 import type { FollowUp } from "@/lib/review/report";
 import { periodsAround, toSide } from "@/lib/review/sides";
 import type { Context } from "../service";
-import { eachPacked, matches, tracesAround } from "./traces";
+import { matches, readEach, tracesAround } from "./traces";
 
 const MOST_FOLLOW_UPS = 10;
 
@@ -46,8 +46,10 @@ export async function followUpsOf(
     const sideIn = async (period: Period) => {
       const listed = await tracesAround(context, matches(context, review.generated, { agent, project }), period);
       const spends = [];
-      for await (const [, packed] of eachPacked(context, listed, pricing))
-        spends.push(await context.threads.run("spendOfPacked", { ...packed, period }, { signal }));
+      const read = readEach(context, { listed, pricing }, (packed) =>
+        context.threads.run("spendOfPacked", { ...packed, period }, { signal }),
+      );
+      for await (const [, spend] of read) spends.push(spend);
       return toSide(period, spends);
     };
     const [before, after] = periodsAround(day, { from: review.fromDay, to: review.toDay });

@@ -1,3 +1,5 @@
+import { availableParallelism } from "node:os";
+import { Readable } from "node:stream";
 import { and, eq, gte, isNull, lt, ne, or, type SQL, sql } from "drizzle-orm";
 import { traces, traceVersions } from "@/db/schema/traces";
 import type { Pricing } from "@/lib/billing/price-book";
@@ -40,21 +42,24 @@ export function tracesAround({ db }: Context, matching: SQL | undefined, { from,
     .orderBy(traces.createdAt, id);
 }
 
-/** Loads one trace at a time, and passes over any that has been deleted since it was listed. */
-export async function* eachPacked<Listed extends { versionId: string; createdAt: Date }>(
+/** A thread takes about as long to start as this many traces take to read. */
+const TRACES_PER_THREAD = 50;
+
+/** Reads a few traces at a time, and gives the results in order. It passes over any deleted since it was listed. */
+export function readEach<Listed extends { versionId: string; createdAt: Date }, Result>(
   { db }: Context,
-  listed: Listed[],
-  pricing: Pricing,
-): AsyncGenerator<[Listed, Packed]> {
-  for (const trace of listed) {
+  { listed, pricing }: { listed: Listed[]; pricing: Pricing },
+  read: (packed: Packed) => Promise<Result>,
+): AsyncIterable<[Listed, Result]> {
+  const readOne = async (trace: Listed) => {
     const [row] = await db
-      .select({ packed: traceVersions.content })
+      .select({ content: traceVersions.content })
       .from(traceVersions)
       .where(eq(traceVersions.id, trace.versionId));
-    if (row)
-      yield [
-        trace,
-        { packed: await wholeContent(db, row.packed), pricing: { ...pricing, undatedAt: trace.createdAt.getTime() } },
-      ];
-  }
+    if (!row) return false;
+    const packed = await wholeContent(db, row.content);
+    return [trace, await read({ packed, pricing: { ...pricing, undatedAt: trace.createdAt.getTime() } })];
+  };
+  const concurrency = Math.min(availableParallelism(), Math.floor(listed.length / TRACES_PER_THREAD) + 1);
+  return Readable.from(listed).map(readOne, { concurrency }).filter(Boolean);
 }
