@@ -6,17 +6,22 @@ import path from "node:path";
 import { Command } from "commander";
 import { positiveInteger } from "@/lib/cli/options";
 import { commandRows } from "./commands";
+import { pagesAtScale } from "./pages";
+import { pagesWhileBusy } from "./pages-busy";
+import { pagesOfLongTrace } from "./pages-long-trace";
 
 const program = new Command("npm run bench --")
   .argument("[row...]", "the rows to measure (default: all)")
   .option("--megabytes <n>", "the size of the generated logs", positiveInteger, 250)
   .option("--ccusage <path>", "the ccusage program, to time beside inspect")
   .option("--keep <folder>", "keep the generated logs here, and use them again")
+  .option("--postgres <url>", "a superuser on the server for the rows about pages (default: start one)")
   .parse();
 const { megabytes, ccusage, keep } = program.opts<{ megabytes: number; ccusage?: string; keep?: string }>();
 const scratch = mkdtempSync(path.join(tmpdir(), "turnweigh-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
 const commands = commandRows({ megabytes, ccusage, folder: path.resolve(keep ?? scratch) });
+const pages = { folder: path.resolve(keep ?? scratch), postgres: program.opts<{ postgres?: string }>().postgres };
 
 /** A row prints its own figures. It runs from the root of the checkout, after what it `needs` has been built. */
 const ROWS: { name: string; needs: "cli" | "app"; run(): unknown }[] = [
@@ -24,6 +29,9 @@ const ROWS: { name: string; needs: "cli" | "app"; run(): unknown }[] = [
   { name: "replay", needs: "cli", run: commands.replay },
   { name: "optimize", needs: "cli", run: commands.optimize },
   { name: "scaling", needs: "cli", run: commands.scaling },
+  { name: "pages", needs: "app", run: () => pagesAtScale(pages) },
+  { name: "busy", needs: "app", run: () => pagesWhileBusy(pages) },
+  { name: "long-trace", needs: "app", run: () => pagesOfLongTrace(pages) },
 ];
 
 const names = ROWS.map(({ name }) => name);

@@ -20,7 +20,7 @@ export class Server {
   /** Rejects with the server's output if it exits instead. */
   async start() {
     const env = { PATH: process.env.PATH, PORT: this.port, TURNWEIGH_DATA_DIR: this.dataDir, ...this.env };
-    const child = spawn(process.execPath, [this.bin, "serve"], { cwd: this.dataDir, env });
+    const child = spawn(process.execPath, [this.bin, "serve"], { cwd: this.dataDir, env: env as unknown as NodeJS.ProcessEnv });
     this.child = child;
     this.output = "";
     this.port = await new Promise((resolve, reject) => {
@@ -28,7 +28,7 @@ export class Server {
         stream.on("data", (chunk) => {
           this.output += chunk;
           const address = /running at http:\S+:(\d+)\n/.exec(this.output);
-          if (address) resolve(address[1]);
+          if (address?.[1]) resolve(address[1]);
         });
       }
       child.on("close", (status) => reject(new Error(`Exited with status ${status}: ${this.output}`)));

@@ -1,0 +1,99 @@
+import { existsSync, openAsBlob, writeFileSync } from "node:fs";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { zipSync } from "fflate";
+import { quantile } from "@/lib/stats/basics";
+import { writeLogs, writeSession } from "./logs";
+import type { PageOptions } from "./pages";
+import { startCluster } from "./pages-cluster";
+import { filesIn, uploadAndCompare } from "./pages-seed";
+import { callApi, closing, newDatabase, openSite, type Site, timePage, verdict } from "./pages-site";
+
+const UPLOAD_MB = 200;
+const IDLE_ROUNDS = 20;
+const WARM_UPS = 5;
+/** Between requests. Without it, the bench itself would take a core from the import. */
+const PAUSE_MS = 50;
+
+type Seeded = Awaited<ReturnType<typeof uploadAndCompare>>;
+
+async function sample(site: Site<Seeded>, goesOn: (round: number) => boolean): Promise<Map<string, number[]>> {
+  const { traceIds, comparisonId } = site.seeded;
+  const pages = [
+    ["trace list", "/traces", "claude-"],
+    ["trace", `/traces/${traceIds[0]}`, "Prompt size per call"],
+    ["comparison", `/comparisons/${comparisonId}`, "What got worse"],
+  ] as const;
+  const times = new Map<string, number[]>(pages.map(([name]) => [name, []]));
+  for (let round = 0; goesOn(round); round++) {
+    for (const [name, address, expected] of pages) {
+      times.get(name)?.push((await timePage(site, address, expected)).ms);
+      await sleep(PAUSE_MS);
+    }
+  }
+  return times;
+}
+
+/** Starts a search whenever the last has ended. */
+async function keepSearching(site: Site<Seeded>, goesOn: () => boolean): Promise<void> {
+  const body = JSON.stringify({ traceIds: site.seeded.traceIds, specs: "search" });
+  while (goesOn()) {
+    let search = await callApi<{ id: string; status: string }>(site, "/comparisons", { method: "POST", body });
+    for (; search.status === "running" && goesOn(); await sleep(500))
+      search = await callApi(site, `/comparisons/${search.id}`);
+    if (search.status === "failed") throw new Error("The search failed.");
+  }
+}
+
+async function measure(database: string, site: Site<Seeded>, archive: string): Promise<void> {
+  const body = await openAsBlob(archive);
+  await sample(site, (round) => round < WARM_UPS);
+  const idle = await sample(site, (round) => round < IDLE_ROUNDS);
+  const started = performance.now();
+  let seconds = 0;
+  const upload = callApi<{ files: { error?: string }[] }>(site, "/traces?name=logs.zip", { method: "POST", body });
+  const [{ files }, busy] = await Promise.all([
+    upload.finally(() => {
+      seconds = (performance.now() - started) / 1e3;
+    }),
+    sample(site, () => seconds === 0),
+    keepSearching(site, () => seconds === 0),
+  ]);
+  const refused = files.find(({ error }) => error);
+  if (refused) throw new Error(refused.error);
+
+  console.log(
+    `${database}: beside a search, importing ${UPLOAD_MB} MB in ${files.length} files took ${seconds.toFixed(0)} s`,
+  );
+  for (const [name, times] of busy) {
+    const base = quantile(idle.get(name) ?? [], 0.5) ?? NaN;
+    const [median = NaN, p95 = NaN, worst = NaN] = [0.5, 0.95, 1].map((share) => quantile(times, share) ?? NaN);
+    console.log(
+      `  ${name.padEnd(20)}${base.toFixed(0)} → ${median.toFixed(0)} ms`.padEnd(46) +
+        `${(median / base).toFixed(2)} × idle ${verdict(median / base, 3)}, ` +
+        `p95 ${p95.toFixed(0)} ms, worst of ${times.length} ${worst.toFixed(0)} ms`,
+    );
+  }
+}
+
+/** Pages while one server imports an archive and runs searches, on each database. */
+export async function pagesWhileBusy({ folder, postgres }: PageOptions): Promise<void> {
+  const searched = path.join(folder, "searched");
+  const uploaded = path.join(folder, `${UPLOAD_MB}-mb`);
+  const archive = `${uploaded}.zip`;
+  for (let seed = 1_001; seed <= 1_012; seed++) writeSession(searched, seed, () => 100);
+  if (!existsSync(archive)) {
+    writeLogs(uploaded, UPLOAD_MB * 1e6);
+    const members = Object.fromEntries(filesIn(uploaded).map(({ name, bytes }) => [name, bytes]));
+    writeFileSync(archive, zipSync(members, { level: 0 }));
+  }
+
+  for (const database of ["Postgres server", "embedded"]) {
+    await closing(async (defer) => {
+      const databaseUrl =
+        database === "embedded" ? undefined : await newDatabase(postgres ?? (await startCluster(defer)), defer);
+      const site = await openSite({ folder, databaseUrl }, (context) => uploadAndCompare(context, searched), defer);
+      await measure(database, site, archive);
+    });
+  }
+}

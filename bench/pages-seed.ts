@@ -1,0 +1,102 @@
+import { readdirSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { eq, getTableColumns, type SQL, sql } from "drizzle-orm";
+import { CasingCache } from "drizzle-orm/casing";
+import type { PgTable } from "drizzle-orm/pg-core";
+import { comparisonSteps, comparisons, comparisonTraces } from "@/db/schema/comparisons";
+import { traces } from "@/db/schema/traces";
+import { cancelComparison } from "@/lib/services/comparisons/cancel";
+import { enqueuePass } from "@/lib/services/comparisons/enqueue";
+import { getComparison } from "@/lib/services/comparisons/get";
+import { startComparison } from "@/lib/services/comparisons/start";
+import { getReview } from "@/lib/services/reviews/get";
+import { startReview } from "@/lib/services/reviews/start";
+import type { Context } from "@/lib/services/service";
+import { uploadFile } from "@/lib/services/traces/upload";
+
+const SPECS = ["window:steps=20,every=10", "mask:keep=10,every=25"];
+
+export function filesIn(folder: string): { name: string; bytes: Buffer }[] {
+  return readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .filter((name) => name.endsWith(".jsonl"))
+    .map((name) => ({ name, bytes: readFileSync(path.join(folder, name)) }));
+}
+
+async function whenDone<Row extends { status: string; error: string | null }>(get: () => Promise<Row>) {
+  for (; ; await sleep(200)) {
+    const row = await get();
+    if (row.status === "done") return row;
+    if (row.status !== "running") throw new Error(`A job ended as ${row.status}: ${row.error}`);
+  }
+}
+
+/** Uploads a folder and compares its traces, with nothing left out. */
+export async function uploadAndCompare(context: Context, folder: string) {
+  const ids = new Set<string>();
+  for (const file of filesIn(folder)) {
+    for (const result of await uploadFile(context, file)) {
+      if ("error" in result) throw new Error(result.error);
+      for (const { id } of result.traces) ids.add(id);
+    }
+  }
+  const traceIds = [...ids];
+  const { id } = await startComparison(context, { traceIds, specs: SPECS });
+  await whenDone(() => getComparison(context, { id }));
+  return { traceIds, comparisonId: id };
+}
+
+/** Adds copies 1 to `times` - 1 of every row. `changes` gives a column's new value, and can use the number `copy`. */
+function copyRows({ db }: Context, table: PgTable, times: number, changes: Record<string, SQL>) {
+  const casing = new CasingCache("snake_case");
+  const stored = Object.entries(getTableColumns(table)).filter(([, column]) => !column.generated);
+  const names = stored.map(([, column]) => sql.identifier(casing.getColumnCasing(column)));
+  const values = stored.map(([key], index) => changes[key] ?? sql`${names[index]}`);
+  return db.execute(sql`insert into ${table} (${sql.join(names, sql`, `)})
+    select ${sql.join(values, sql`, `)} from generate_series(1, ${times - 1}::int) as copy, ${table}`);
+}
+
+/**
+ * Multiplies the traces, and the results and steps of their comparison, which a job then concludes again.
+ * A copy has its own id, title, project, tags and figures in the list, and shares its original's stored content.
+ */
+export async function multiply(context: Context, comparisonId: string, originals: number, times: number) {
+  const { db } = context;
+  const copyOf = (id: SQL) => sql`overlay(${id}::text placing lpad(to_hex(copy), 8, '0') from 29)::uuid`;
+  await copyRows(context, traces, times, {
+    id: copyOf(sql`id`),
+    title: sql`title || ' ' || copy`,
+    sessionId: sql`gen_random_uuid()`,
+    project: sql`'/work/project-' || copy % 12`,
+    tags: sql`jsonb_build_object('team', 'team-' || copy % 5, 'build', copy::text)`,
+    costUsd: sql`cost_usd * (1 + copy / 1e4)`,
+    createdAt: sql`created_at - copy * interval '1 hour'`,
+  });
+  const position = sql`position + copy * ${originals}::int`;
+  await copyRows(context, comparisonTraces, times, { position, traceId: copyOf(sql`trace_id`) });
+  await db.transaction(async (tx) => {
+    // The keys are right by construction, and checking millions of them would take most of the bench's time.
+    await tx.execute(sql`set local session_replication_role = replica`);
+    await copyRows({ ...context, db: tx }, comparisonSteps, times, { position });
+  });
+  await db.execute(sql`analyze`);
+
+  const started = performance.now();
+  const traceCount = originals * times;
+  await db.update(comparisons).set({ traceCount, status: "running" }).where(eq(comparisons.id, comparisonId));
+  await enqueuePass(context, db, { id: comparisonId, traceCount: 1 });
+  const { report } = await whenDone(() => getComparison(context, { id: comparisonId }));
+  return { steps: report?.strategies[0]?.calls ?? 0, concludingSeconds: (performance.now() - started) / 1e3 };
+}
+
+/** Reviews every trace. Of the searches that this starts, only the dearest group's is left to finish. */
+export async function review(context: Context) {
+  const started = performance.now();
+  const { id } = await startReview(context, { from: "2026-03-01", to: "2026-03-31" });
+  const { report, links } = await whenDone(() => getReview(context, { id }));
+  const reviewingSeconds = (performance.now() - started) / 1e3;
+  const [first, ...others] = links.comparisonIds.filter((search) => search !== null);
+  for (const search of others) await cancelComparison(context, { id: search });
+  if (first) await whenDone(() => getComparison(context, { id: first }));
+  return { reviewId: id, reviewed: report?.traces ?? 0, reviewingSeconds };
+}

@@ -1,0 +1,89 @@
+import { randomUUID } from "node:crypto";
+import { mkdirSync } from "node:fs";
+import { rm } from "node:fs/promises";
+import path from "node:path";
+import { makeSignature } from "better-auth/crypto";
+import postgres from "postgres";
+import { sessions } from "@/db/schema/auth";
+import { openRuntime } from "@/lib/runtime";
+import { createOwner } from "@/lib/services/accounts/create-owner";
+import { createApiKey } from "@/lib/services/api-keys/create";
+import type { Context } from "@/lib/services/service";
+import { parseSettings } from "@/lib/settings";
+import { Server } from "../tests/e2e/server";
+
+export type Defer = (close: () => Promise<unknown>) => void;
+
+const FILES = {
+  migrations: path.resolve("drizzle"),
+  thread: path.resolve("dist/thread.js"),
+  scoring: path.resolve("dist/scoring-process.js"),
+};
+const OWNER = { name: "Bench", email: "bench@example.com", password: randomUUID(), workspace: "Bench" };
+
+/** Closes what `work` defers, in reverse order, however it ends. */
+export async function closing<Result>(work: (defer: Defer) => Promise<Result>): Promise<Result> {
+  const steps: Parameters<Defer>[0][] = [];
+  try {
+    return await work((close) => steps.unshift(close));
+  } finally {
+    for (const close of steps) await close();
+  }
+}
+
+export async function newDatabase(serverUrl: string, defer: Defer): Promise<string> {
+  const name = `bench_${randomUUID().replaceAll("-", "")}`;
+  const admin = postgres(serverUrl, { max: 1 });
+  defer(() => admin.end());
+  await admin`create database ${admin(name)}`;
+  defer(() => admin`drop database ${admin(name)} with (force)`);
+  return Object.assign(new URL(serverUrl), { pathname: name }).href;
+}
+
+export type Site<Seeded = unknown> = Awaited<ReturnType<typeof openSite<Seeded>>>;
+
+/** Fills a database through the services, then serves it with the built app. Without a URL it is the embedded one. */
+export async function openSite<Seeded>(
+  { folder, databaseUrl = "" }: { folder: string; databaseUrl?: string },
+  seed: (context: Context) => Promise<Seeded>,
+  defer: Defer,
+) {
+  const dataDir = path.join(folder, randomUUID());
+  mkdirSync(dataDir, { recursive: true });
+  defer(() => rm(dataDir, { recursive: true }));
+  const env = { DATABASE_URL: databaseUrl };
+  const filled = await closing(async (deferHere) => {
+    const runtime = await openRuntime(parseSettings(env, dataDir), FILES, deferHere);
+    const { userId, workspaceId } = await createOwner(runtime, OWNER);
+    const context: Context = { ...runtime, workspaceId, actor: { userId, role: "owner" } };
+    const token = randomUUID();
+    const expiresAt = new Date(Date.now() + 30 * 86_400_000);
+    await runtime.db.insert(sessions).values({ id: randomUUID(), userId, token, expiresAt });
+    const signed = encodeURIComponent(`${token}.${await makeSignature(token, runtime.secret)}`);
+    const { key } = await createApiKey(context, { name: "Bench" });
+    return { cookie: { name: "turnweigh.session_token", value: signed }, key, seeded: await seed(context) };
+  });
+  const server = new Server(dataDir, env, path.resolve("bin/turnweigh.js"));
+  defer(() => server.stop());
+  await server.start();
+  return { ...filled, url: server.url };
+}
+
+/** The milliseconds until a page's last byte. It must hold `expected`, since a page that fails midway still says 200. */
+export async function timePage({ url, cookie }: Site, address: string, expected: string) {
+  const started = performance.now();
+  const response = await fetch(url + address, { headers: { cookie: `${cookie.name}=${cookie.value}` } });
+  const html = await response.text();
+  const ms = performance.now() - started;
+  if (!response.ok || !html.includes(expected)) throw new Error(`${address} does not show "${expected}".`);
+  return { ms, kilobytes: Buffer.byteLength(html) / 1e3 };
+}
+
+export async function callApi<Reply>({ url, key }: Site, address: string, init: RequestInit = {}): Promise<Reply> {
+  const headers = { authorization: `Bearer ${key}`, "content-type": "application/json", ...init.headers };
+  const response = await fetch(`${url}/api/v1${address}`, { ...init, headers });
+  if (!response.ok) throw new Error(`${address}: ${await response.text()}`);
+  return response.json();
+}
+
+export const verdict = (figure: number, target: number) => `(target ${target}: ${figure <= target ? "met" : "MISSED"})`;

@@ -1,0 +1,89 @@
+import path from "node:path";
+import { formatCount } from "@/lib/format";
+import { quantile } from "@/lib/stats/basics";
+import { writeSession } from "./logs";
+import { startCluster } from "./pages-cluster";
+import { multiply, review, uploadAndCompare } from "./pages-seed";
+import { closing, type Defer, newDatabase, openSite, timePage, verdict } from "./pages-site";
+
+export interface PageOptions {
+  folder: string;
+  /** A superuser's address on the Postgres server to use, in place of one that the bench starts. */
+  postgres?: string;
+}
+
+const ORIGINALS = 20;
+const STEPS = 100;
+const WARM_UPS = 5;
+const REQUESTS = 25;
+
+async function siteOf(traces: number, { folder, postgres }: Required<PageOptions>, defer: Defer) {
+  const databaseUrl = await newDatabase(postgres, defer);
+  return openSite(
+    { folder, databaseUrl },
+    async (context) => {
+      const { comparisonId } = await uploadAndCompare(context, path.join(folder, "originals"));
+      const compared = await multiply(context, comparisonId, ORIGINALS, traces / ORIGINALS);
+      return { traces, comparisonId, ...compared, ...(await review(context)) };
+    },
+    defer,
+  );
+}
+
+type Seeded = Awaited<ReturnType<typeof siteOf>>["seeded"];
+
+/** Each page's name, its address, and text that shows it to be whole. */
+function pagesOf({ traces, comparisonId, reviewId }: Seeded) {
+  const comparison = `/comparisons/${comparisonId}`;
+  return [
+    ["trace list", "/traces", "team="],
+    ["  searched", "/traces?q=opus+project-1", "team="],
+    ["  filtered", "/traces?format=claude-code&tag=team%3Dteam-2", "team=team-2"],
+    ["  sorted by title", "/traces?sort=title&order=asc", "team="],
+    ["  last page by cost", `/traces?sort=cost&page=${traces / 50}`, "team="],
+    ["review", `/reviews/${reviewId}`, "project-"],
+    ["comparison", comparison, "What got worse"],
+    ["  one of its traces", `${comparison}?trace=${traces - 1}&strategy=2`, "What got worse"],
+    ["  step view", `${comparison}/step?trace=150&step=50`, "Step"],
+    ["list of comparisons", "/comparisons", " more"],
+    ["list of reviews", "/reviews", "Cost review"],
+    ["new comparison", "/comparisons/new", "cheaper traces"],
+    ["new review", "/reviews/new", "project-1"],
+    ["prices", "/settings/prices", "claude-"],
+  ] as const;
+}
+
+/** Two servers, each with a database of its own, answer in turn, so that noise falls on both alike. */
+export function pagesAtScale({ folder, postgres }: PageOptions): Promise<void> {
+  return closing(async (defer) => {
+    for (let seed = 1; seed <= ORIGINALS; seed++) writeSession(path.join(folder, "originals"), seed, () => STEPS);
+    const options = { folder, postgres: postgres ?? (await startCluster(defer)) };
+    const sites = [await siteOf(1_000, options, defer), await siteOf(10_000, options, defer)] as const;
+    for (const { seeded } of sites) {
+      console.log(
+        `${formatCount(seeded.traces)} traces, ${formatCount(seeded.steps)} steps: ` +
+          `a review of ${formatCount(seeded.reviewed)} took ${seeded.reviewingSeconds.toFixed(1)} s, ` +
+          `and concluding their comparison ${seeded.concludingSeconds.toFixed(1)} s`,
+      );
+    }
+
+    for (const [index, [name]] of pagesOf(sites[0].seeded).entries()) {
+      const [few, many]: [number[], number[]] = [[], []];
+      let kilobytes = 0;
+      for (let round = -WARM_UPS; round < REQUESTS; round++) {
+        for (const site of sites) {
+          const [, address = "", expected = ""] = pagesOf(site.seeded)[index] ?? [];
+          const answer = await timePage(site, address, expected);
+          if (round >= 0) (site === sites[0] ? few : many).push(answer.ms);
+          kilobytes = answer.kilobytes;
+        }
+      }
+      const [base, median, p95] = [quantile(few, 0.5) ?? NaN, quantile(many, 0.5) ?? NaN, quantile(many, 0.95) ?? NaN];
+      console.log(
+        `${name.padEnd(22)}${base.toFixed(0)} → ${median.toFixed(0)} ms, ${kilobytes.toFixed(0)} kB`.padEnd(46) +
+          `${(median / base).toFixed(2)} × 1,000 traces ${verdict(median / base, 2)}, ` +
+          `p95 ${p95.toFixed(0)} ms ${verdict(p95, 300)}`,
+      );
+    }
+  });
+}
