@@ -4,7 +4,7 @@ import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import type { Defer } from "./pages-site";
+import type { Defer } from "@/db/connect";
 
 const INSTALLED = "/usr/lib/postgresql";
 

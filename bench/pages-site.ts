@@ -4,6 +4,7 @@ import { rm } from "node:fs/promises";
 import path from "node:path";
 import { makeSignature } from "better-auth/crypto";
 import postgres from "postgres";
+import type { Defer } from "@/db/connect";
 import { sessions } from "@/db/schema/auth";
 import { openRuntime } from "@/lib/runtime";
 import { createOwner } from "@/lib/services/accounts/create-owner";
@@ -11,8 +12,6 @@ import { createApiKey } from "@/lib/services/api-keys/create";
 import type { Context } from "@/lib/services/service";
 import { parseSettings } from "@/lib/settings";
 import { Server } from "../tests/e2e/server";
-
-export type Defer = (close: () => Promise<unknown>) => void;
 
 const FILES = {
   migrations: path.resolve("drizzle"),
@@ -53,7 +52,7 @@ export async function openSite<Seeded>(
   defer(() => rm(dataDir, { recursive: true }));
   const env = { DATABASE_URL: databaseUrl };
   const filled = await closing(async (deferHere) => {
-    const runtime = await openRuntime(parseSettings(env, dataDir), FILES, deferHere);
+    const runtime = await openRuntime(parseSettings(env, dataDir), FILES, { works: true }, deferHere);
     const { userId, workspaceId } = await createOwner(runtime, OWNER);
     const context: Context = { ...runtime, workspaceId, actor: { userId, role: "owner" } };
     const token = randomUUID();

@@ -1,10 +1,11 @@
 import path from "node:path";
+import type { Defer } from "@/db/connect";
 import { formatCount } from "@/lib/format";
 import { quantile } from "@/lib/stats/basics";
 import { writeSession } from "./logs";
 import { startCluster } from "./pages-cluster";
 import { multiply, review, uploadAndCompare } from "./pages-seed";
-import { closing, type Defer, newDatabase, openSite, timePage, verdict } from "./pages-site";
+import { closing, newDatabase, openSite, timePage, verdict } from "./pages-site";
 
 export interface PageOptions {
   folder: string;

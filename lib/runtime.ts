@@ -37,13 +37,18 @@ export async function openRuntime(
   const secret = settings.secret ?? (await storedSecret(settings.dataDir));
   await requireSameSecret(db, secret);
 
-  // Jobs have a pool of their own, so a page never waits behind one. A browser sends two uploads at a time, which
-  // leaves a third thread for pages.
+  // Jobs and imports have pools of their own, at a lower priority, so a page never waits behind one.
   const cores = availableParallelism();
   const { heapMb, jobSlots = Math.max(2, cores - 1) } = settings;
-  const threads = openThreads(files.thread, { minThreads: 1, maxThreads: Math.max(3, cores), heapMb });
+  const background = { minThreads: 0, heapMb, niceIncrement: 5 };
+  const pageThreads = openThreads(files.thread, { minThreads: 1, maxThreads: Math.max(3, cores), heapMb });
+  const importThreads = openThreads(files.thread, { ...background, maxThreads: Math.max(2, cores - 1) });
   // A run holds its thread for as long as its models take, so each kind of job has its share.
-  const jobThreads = openThreads(files.thread, { minThreads: 0, maxThreads: jobSlots * JOBS.length, heapMb });
+  const jobThreads = openThreads(files.thread, { ...background, maxThreads: jobSlots * JOBS.length });
+  const threads: Threads = {
+    run: (name, ...rest) => (name === "importUpload" ? importThreads : pageThreads).run(name, ...rest),
+    close: async () => void (await Promise.all([pageThreads.close(), importThreads.close()])),
+  };
   defer(() => Promise.all([threads.close(), jobThreads.close()]));
 
   const outbound = createOutbound(settings.outbound);

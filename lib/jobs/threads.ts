@@ -19,7 +19,7 @@ export interface Threads {
 
 export function openThreads(
   filename: string,
-  { heapMb, ...size }: { minThreads: number; maxThreads: number; heapMb?: number },
+  { heapMb, ...size }: { minThreads: number; maxThreads: number; heapMb?: number; niceIncrement?: number },
 ): Threads {
   const resourceLimits = { maxOldGenerationSizeMb: heapMb };
   const pool = new Piscina({ filename, ...size, resourceLimits, idleTimeout: 60_000 });

@@ -20,7 +20,10 @@ export class Server {
   /** Rejects with the server's output if it exits instead. */
   async start() {
     const env = { PATH: process.env.PATH, PORT: this.port, TURNWEIGH_DATA_DIR: this.dataDir, ...this.env };
-    const child = spawn(process.execPath, [this.bin, "serve"], { cwd: this.dataDir, env: env as unknown as NodeJS.ProcessEnv });
+    const child = spawn(process.execPath, [this.bin, "serve"], {
+      cwd: this.dataDir,
+      env: env as unknown as NodeJS.ProcessEnv,
+    });
     this.child = child;
     this.output = "";
     this.port = await new Promise((resolve, reject) => {
