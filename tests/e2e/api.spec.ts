@@ -1,9 +1,9 @@
 import { expect } from "@playwright/test";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { claudeLog } from "../logs";
-import { toolTurn } from "../providers/tool-loop";
 import { test } from "./fixtures";
 import { connectProvider, tryExperimentRoutes } from "./gateway";
+import { anyModel, tryPaidRoutes } from "./paid-routes";
 import { apiOf, finish, REFERENCE_RUN } from "./sharing";
 
 test("a script does everything through the API, and each answer fits the OpenAPI document", async ({
@@ -83,8 +83,10 @@ test("a script does everything through the API, and each answer fits the OpenAPI
   expect((await json("POST", `${arms}/refresh`)).report).not.toBeNull();
   expect((await api("DELETE", arms)).status).toBe(204);
 
-  const provider = await connectProvider(signedIn, (request) => toolTurn(request));
-  await tryExperimentRoutes(api, (await json("GET", "/connections")).data[0].id);
+  const provider = await connectProvider(signedIn, anyModel);
+  const [connection] = (await json("GET", "/connections")).data;
+  await tryExperimentRoutes(api, connection.id);
+  await tryPaidRoutes(api, connection.id);
   await provider.close();
 
   for (const [method, path, body, cause] of [
