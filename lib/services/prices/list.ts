@@ -3,6 +3,7 @@ import { z } from "zod";
 import { traces } from "@/db/schema/traces";
 import { priceBook } from "@/lib/billing/price-book";
 import type { RateCard } from "@/lib/billing/rates";
+import { REFERENCE } from "@/lib/runs/reference";
 import { defineService } from "../service";
 import { isPricedBefore, loadPriceSettings, workspacePricing } from "./pricing";
 
@@ -29,6 +30,8 @@ export const listPrices = defineService({
       .as("calls");
     const seen = await db.select({ model: calls.model, traces: count() }).from(calls).groupBy(sql`${calls.model}`);
     const counts = new Map(seen.map(({ model, traces }) => [model, traces]));
+    // The rule-based agent is no model, and is never billed.
+    counts.delete(REFERENCE.model);
 
     const [own, listed] = [priceBook(pricing), priceBook()];
     const models = [...new Set([...counts.keys(), ...Object.keys(pricing.overrides)])].map(
