@@ -18,7 +18,7 @@ const MODEL = `@SUM(A1)${MARKUP}`;
 
 function hostileLog(model?: string) {
   const inJson = (text) => JSON.stringify(text).slice(1, -1);
-  const log = claudeLog({ title: TITLE, calls: 12, model })
+  const log = claudeLog({ title: model ? `${TITLE} again` : TITLE, calls: 12, model })
     .toString()
     .replaceAll("/home/dev/parser", inJson("/home/dev/+1+1<b data-planted>"))
     .replaceAll('"Read"', JSON.stringify(`-1+1${MARKUP}`))
@@ -60,6 +60,7 @@ test("HTML, script and formulas in a trace stay text on every page and in every 
   ];
   const comparison = await finish(api, "/comparisons", { title: TITLE, traceIds, specs: ["window:steps=2"] });
   const run = await finish(api, "/runs", { ...REFERENCE_RUN, title: TITLE });
+  const arms = await finish(api, "/arm-comparisons", { title: TITLE, sets: [{ name: "One" }, { name: TITLE }] });
 
   await reviewJanuary(page, TITLE);
   await addComment(page, MARKUP);
@@ -76,6 +77,7 @@ test("HTML, script and formulas in a trace stay text on every page and in every 
     "/comparisons",
     "/comparisons/new",
     `/comparisons/${comparison.id}/step?step=6`,
+    `/arm-comparisons/${arms.id}`,
     "/runs",
     "/reviews",
     "/reviews/new",

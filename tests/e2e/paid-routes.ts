@@ -16,7 +16,11 @@ export async function tryPaidRoutes(api, connectionId: string) {
   const json = async (...request) => (await api(...request)).json();
   const model = { connectionId, model: "gpt-4o" };
   const traceIds = [await uploadThrough(api, "parcels.json", parcelLog())];
-  const quote = await json("POST", "/comparisons/estimate", { traceIds, specs: ["state"], writer: model });
+  const quote = await json("POST", "/comparisons/estimate", {
+    traceIds,
+    specs: ["state"],
+    writer: { ...model, schema: "terminal" },
+  });
   expect(quote.calls.low).toBe(5);
 
   const checks = `/comparisons/${(await finish(api, "/comparisons", { traceIds, specs: ["window:steps=2"] })).id}/checks`;
