@@ -2,9 +2,9 @@ import { z } from "zod";
 import { ServiceError } from "@/lib/services/error";
 import { type Context, parseInput, requireRole } from "@/lib/services/service";
 import { apiRoute } from "@/lib/web/api-route";
-import { readBody } from "@/lib/web/read-body";
+import { readJsonText } from "@/lib/web/read-body";
 
-const MAX_JSON_BYTES = 1_000_000;
+const MAX_JSON_MB = 1;
 
 /** What the OpenAPI document says of a route. */
 export interface Described {
@@ -36,10 +36,7 @@ interface Definition<Query extends z.ZodObject, Body extends z.ZodType, Output e
 }
 
 async function readJson(request: Request): Promise<unknown> {
-  const bytes = await readBody(request, MAX_JSON_BYTES).catch((error) => {
-    throw error.code === "too-large" ? new ServiceError("too-large", "A JSON body may be at most 1 MB.") : error;
-  });
-  return new Response(new Uint8Array(bytes)).json().catch(() => {
+  return new Response(await readJsonText(request, "A JSON body", MAX_JSON_MB)).json().catch(() => {
     throw new ServiceError("invalid", "The body is not valid JSON.");
   });
 }

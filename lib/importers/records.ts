@@ -105,6 +105,11 @@ function parse(bytes: Uint8Array, start: number, end: number): Parsed {
 
 type Ending = "closed" | "too-deep" | keyof typeof FAULTS;
 
+/** For a request's body, which is one value and is parsed elsewhere. */
+export function isTooDeep(json: Uint8Array): boolean {
+  return scanValue(json, skipBlank(json, 0), LIMITS.jsonDepth).ending === "too-deep";
+}
+
 /** Finds where a value ends by matching brackets, before any of it is parsed. */
 function scanValue(bytes: Uint8Array, start: number, maxDepth: number): { end: number; ending: Ending } {
   if (!opens(bytes[start])) return { end: start, ending: "not-json" };

@@ -1,5 +1,9 @@
 import { formatBytes } from "@/lib/format";
+import { isTooDeep } from "@/lib/importers/records";
+import { isTooHeavy } from "@/lib/importers/weight";
 import { ServiceError } from "@/lib/services/error";
+
+const MAX_PARSED_BYTES = 400e6;
 
 /** Reads a body as it streams in, and stops at the limit. It stays in memory, as its secrets are not yet masked. */
 export async function readBody(request: Request, maxBytes: number): Promise<Uint8Array> {
@@ -23,4 +27,14 @@ export async function readBody(request: Request, maxBytes: number): Promise<Uint
   }
   if (receivedBytes > maxBytes) throw tooLarge;
   return Buffer.concat(chunks);
+}
+
+/** Reads JSON that will be parsed on the thread that serves pages, and refuses what would exhaust its heap or stack. */
+export async function readJsonText(request: Request, what: string, maxMb: number): Promise<string> {
+  const bytes = await readBody(request, maxMb * 1e6).catch((error) => {
+    throw error.code === "too-large" ? new ServiceError("too-large", `${what} may be at most ${maxMb} MB.`) : error;
+  });
+  if (isTooHeavy(bytes, MAX_PARSED_BYTES)) throw new ServiceError("too-large", "The body holds too many values.");
+  if (isTooDeep(bytes)) throw new ServiceError("invalid", "The body is nested too deeply (TURNWEIGH_MAX_JSON_DEPTH).");
+  return new TextDecoder().decode(bytes);
 }

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { basePath } from "@/lib/gateway/address";
-import { isTooHeavy } from "@/lib/importers/weight";
 import { ServiceError } from "@/lib/services/error";
 import { createExperiment, experimentRequest } from "@/lib/services/experiments/create";
 import { deleteExperiment } from "@/lib/services/experiments/delete";
@@ -10,14 +9,12 @@ import { experimentChange, updateExperiment } from "@/lib/services/experiments/u
 import { relayRequest } from "@/lib/services/gateway/relay";
 import { type Context, requireRole } from "@/lib/services/service";
 import { apiRoute } from "@/lib/web/api-route";
-import { readBody } from "@/lib/web/read-body";
+import { readJsonText } from "@/lib/web/read-body";
 import { type Described, operation, toPage } from "../operation";
 import { pageOf, pageQuery } from "../schemas/common";
 import { experimentBody, experimentSummary } from "../schemas/experiment";
 
 const MAX_REQUEST_MB = 64;
-/** A request is parsed on the thread that serves pages. */
-const MAX_PARSED_BYTES = 400e6;
 
 const describe = async (context: Context, id: string) => ({
   ...(await getExperiment(context, { id })),
@@ -80,21 +77,11 @@ export const gatewayEndpoints = {
   messages: relayed("messages", "Anthropic Messages"),
 };
 
-async function readText(request: Request): Promise<string> {
-  const bytes = await readBody(request, MAX_REQUEST_MB * 1e6).catch((error) => {
-    throw error.code === "too-large"
-      ? new ServiceError("too-large", `A request may be at most ${MAX_REQUEST_MB} MB.`)
-      : error;
-  });
-  if (isTooHeavy(bytes, MAX_PARSED_BYTES)) throw new ServiceError("too-large", "The request holds too many values.");
-  return new TextDecoder().decode(bytes);
-}
-
 /** Serves every address below an experiment's base URL. */
 export const gatewayHandler = apiRoute<{ id: string; path: string[] }>(async (context, request, { id, path }) => {
   // The service checks this too, but only once the whole body has been read.
   requireRole(context, "member");
   if (!z.uuid().safeParse(id).success) throw new ServiceError("not-found", "Nothing has this id.");
-  const json = request.method === "POST" ? await readText(request) : undefined;
+  const json = request.method === "POST" ? await readJsonText(request, "A request", MAX_REQUEST_MB) : undefined;
   return relayRequest(context, { id, path, request, json });
 });
