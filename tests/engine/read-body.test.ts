@@ -1,0 +1,17 @@
+import { expect, test } from "vitest";
+import { isTooHeavy } from "@/lib/importers/weight";
+import { readJsonText } from "@/lib/web/read-body";
+
+const read = (body: string) => readJsonText(new Request("http://localhost", { method: "POST", body }), "A body", 1);
+const nested = (depth: number) => `${"[".repeat(depth)}${"]".repeat(depth)}`;
+
+test("a JSON body is read up to its limits of size and depth, and brackets in its text do not count", async () => {
+  for (const body of [nested(500), JSON.stringify({ text: `"${nested(5_000)}` })]) expect(await read(body)).toBe(body);
+  await expect(read(` ${nested(501)}`)).rejects.toMatchObject({ code: "invalid" });
+  await expect(read(`"${"a".repeat(1e6)}"`)).rejects.toThrow("A body may be at most 1 MB.");
+});
+
+test("of two texts of one length, only that of many values is too heavy", () => {
+  const weighs = (item: string) => isTooHeavy(Buffer.from(`[${item.repeat(30_000 / item.length)}0]`), 200_000);
+  expect([weighs("{},"), weighs(`"${"a".repeat(97)}",`)]).toEqual([true, false]);
+});
