@@ -2,6 +2,7 @@
 x-turnweigh: &turnweigh
   build: .
   init: true
+  stop_grace_period: 35s
   restart: unless-stopped
   depends_on:
     db:
@@ -15,6 +16,7 @@ x-turnweigh: &turnweigh
 services:
   web:
     <<: *turnweigh
+    command: serve --no-worker
     ports:
       - 127.0.0.1:3000:3000
 
