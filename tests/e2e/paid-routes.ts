@@ -30,7 +30,7 @@ export async function tryPaidRoutes(api, connectionId: string) {
   await expect.poll(async () => (await json("GET", checks)).data).toMatchObject([{ id, status: "done" }]);
   expect((await api("POST", `/checks/${id}/cancel`)).status).toBe(204);
 
-  const plan = { source: "short-tasks", histories: 2, maxUsd: 1 };
+  const plan = { source: "short-tasks", histories: 2, pastSteps: 1, maxUsd: 1 };
   const run = `/runs/${(await json("POST", "/runs/paired", { agents: [model], plan })).id}`;
   await expect.poll(async () => (await json("GET", run)).status).toBe("done");
   expect((await json("GET", `${run}/pairs`)).data).toHaveLength(2 * 4);
