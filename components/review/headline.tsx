@@ -73,7 +73,7 @@ export function Headline({ report, names }: ReportProps) {
       </Card>
       <div className="grid grid-cols-2 gap-3 lg:grid-cols-4 print:grid-cols-4 print:**:[dd:first-of-type]:text-base">
         <Stat
-          label="Recorded spend"
+          label={generated ? "Generated spend" : "Recorded spend"}
           value={spendUsd === null ? "–" : formatUsd(spendUsd)}
           hint={`${formatCountOf(traces, "trace")}, ${formatCountOf(calls, "call")}; ${formatPercent(ratio(recorded.calls, calls))} of calls priced`}
         />

@@ -33,12 +33,12 @@ const MINUTE_MS = 60_000;
 const START = Date.UTC(2026, 8, 15, 11);
 
 /** Plays a session of exactly `steps` calls, shared evenly between the project's requests. */
-export function playSession(harness: Harness, dice: Dice, steps: number): Entry[] {
+export function playSession(harness: Harness, dice: Dice, steps: number, daysEarlier: number): Entry[] {
   const agent = new ScriptedAgent(dice, harness.project);
   const meter = new Meter(harness.provider);
   const script = harness.project.requests.slice(0, Math.ceil(steps / 10));
   const entries: Entry[] = [];
-  let now = START + dice.int(0, 60) * MINUTE_MS;
+  let now = START + (dice.int(0, 60) - daysEarlier * 24 * 60) * MINUTE_MS;
   let step = 0;
 
   for (const [turn, text] of script.entries()) {
