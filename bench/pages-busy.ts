@@ -5,9 +5,8 @@ import { zipSync } from "fflate";
 import { quantile } from "@/lib/stats/basics";
 import { writeLogs, writeSession } from "./logs";
 import type { PageOptions } from "./pages";
-import { startCluster } from "./pages-cluster";
 import { filesIn, uploadAndCompare } from "./pages-seed";
-import { callApi, closing, newDatabase, openSite, type Site, timePage, verdict } from "./pages-site";
+import { callApi, closing, newDatabase, openSite, type Site, startCluster, timePage, verdict } from "./pages-site";
 
 const UPLOAD_MB = 200;
 const IDLE_ROUNDS = 20;

@@ -34,7 +34,8 @@ async function whenDone<Row extends { status: string; error: string | null }>(ge
 /** Uploads a folder and compares its traces, with nothing left out. */
 export async function uploadAndCompare(context: Context, folder: string) {
   const ids = new Set<string>();
-  for (const file of filesIn(folder)) {
+  // Each of a session's files makes its trace again, so the largest goes last.
+  for (const file of filesIn(folder).sort((a, b) => a.bytes.length - b.bytes.length)) {
     for (const result of await uploadFile(context, file)) {
       if ("error" in result) throw new Error(result.error);
       for (const { id } of result.traces) ids.add(id);

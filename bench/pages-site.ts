@@ -6,12 +6,14 @@ import { makeSignature } from "better-auth/crypto";
 import postgres from "postgres";
 import type { Defer } from "@/db/connect";
 import { sessions } from "@/db/schema/auth";
+import { log } from "@/lib/log";
 import { openRuntime } from "@/lib/runtime";
 import { createOwner } from "@/lib/services/accounts/create-owner";
 import { createApiKey } from "@/lib/services/api-keys/create";
 import type { Context } from "@/lib/services/service";
 import { parseSettings } from "@/lib/settings";
 import { Server } from "../tests/e2e/server";
+import { newCluster } from "../tests/faults/cluster";
 
 const FILES = {
   migrations: path.resolve("drizzle"),
@@ -19,6 +21,9 @@ const FILES = {
   scoring: path.resolve("dist/scoring-process.js"),
 };
 const OWNER = { name: "Bench", email: "bench@example.com", password: randomUUID(), workspace: "Bench" };
+
+// The seeding's jobs would otherwise write between the figures.
+log.level = "warn";
 
 /** Closes what `work` defers, in reverse order, however it ends. */
 export async function closing<Result>(work: (defer: Defer) => Promise<Result>): Promise<Result> {
@@ -28,6 +33,13 @@ export async function closing<Result>(work: (defer: Defer) => Promise<Result>): 
   } finally {
     for (const close of steps) await close();
   }
+}
+
+export async function startCluster(defer: Defer): Promise<string> {
+  const cluster = newCluster();
+  await cluster.create();
+  defer(cluster.remove);
+  return cluster.url();
 }
 
 export async function newDatabase(serverUrl: string, defer: Defer): Promise<string> {

@@ -3,9 +3,8 @@ import type { Defer } from "@/db/connect";
 import { formatCount } from "@/lib/format";
 import { quantile } from "@/lib/stats/basics";
 import { writeSession } from "./logs";
-import { startCluster } from "./pages-cluster";
 import { multiply, review, uploadAndCompare } from "./pages-seed";
-import { closing, newDatabase, openSite, timePage, verdict } from "./pages-site";
+import { closing, newDatabase, openSite, startCluster, timePage, verdict } from "./pages-site";
 
 export interface PageOptions {
   folder: string;
