@@ -32,7 +32,11 @@ export function newCluster() {
 
   async function pg(name: string, ...args: string[]) {
     // PostgreSQL refuses to run as root.
-    const [command = name, ...rest] = [...(isRoot ? ["runuser", "-u", "postgres", "--"] : []), await programOf(name), ...args];
+    const [command = name, ...rest] = [
+      ...(isRoot ? ["runuser", "-u", "postgres", "--"] : []),
+      await programOf(name),
+      ...args,
+    ];
     await run(command, rest, { cwd: folder });
   }
 
