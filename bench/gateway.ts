@@ -1,8 +1,8 @@
 // Times the next request of a 100k-token conversation, sent straight to a provider and through the built server.
-// It prints the figures of docs/gateway.md. With DATABASE_URL, which must be an empty database, the server uses that.
-import { type ChildProcess, spawn } from "node:child_process";
+// It prints the figures of docs/gateway.md.
+import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
+import { type EventEmitter, once } from "node:events";
 import { readFileSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
 import { createServer } from "node:http";
@@ -10,7 +10,7 @@ import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { connect } from "@/db/connect";
+import { connect, type Defer } from "@/db/connect";
 import { migrate, readMigrations } from "@/db/migrate";
 import { createOwner } from "@/lib/services/accounts/create-owner";
 import { createApiKey } from "@/lib/services/api-keys/create";
@@ -19,8 +19,10 @@ import { createExperiment } from "@/lib/services/experiments/create";
 import type { Context } from "@/lib/services/service";
 import { parseSettings } from "@/lib/settings";
 import { textTokens } from "@/lib/trace/tokens";
+import { closing, startCluster } from "./pages-site";
 
 const SPECS = ["as-recorded", "mask:keep=10,every=25", "truncate:tokens=500", "window:steps=100"];
+const TARGET_MS = 20;
 const MODEL = "gpt-4o";
 const [CONVERSATION_TOKENS, WARM_UP, TIMED] = [100_000, 20, 40];
 /** How long the provider takes over a reply, and the agent over a tool. */
@@ -48,18 +50,38 @@ async function setUp(env: Record<string, string>, dataDir: string, baseUrl: stri
   return { id, key };
 }
 
-/** The time that the server's main thread has spent on a processor, which other programs do not add to. Linux only. */
-function cpuMs({ pid }: ChildProcess): number {
-  return Number(readFileSync(`/proc/${pid}/schedstat`, "utf8").split(" ")[0]) / 1e6;
+/** The time that a process's main thread has spent on a processor. Linux only. */
+const cpuMs = (pid: number) => Number(readFileSync(`/proc/${pid}/schedstat`, "utf8").split(" ")[0]) / 1e6;
+
+async function startServer(databaseUrl: string, providerUrl: string, defer: Defer) {
+  const dataDir = await mkdtemp(path.join(tmpdir(), "turnweigh-"));
+  defer(() => rm(dataDir, { recursive: true }));
+  const own = { TURNWEIGH_SECRET: randomUUID(), DATABASE_URL: databaseUrl, TURNWEIGH_LOG_LEVEL: "warn" };
+  const { id, key } = await setUp(own, dataDir, providerUrl);
+  const env = { ...process.env, ...own, PORT: "0", TURNWEIGH_DATA_DIR: dataDir };
+  const child = spawn(process.execPath, ["bin/turnweigh.js", "serve"], { env, stdio: ["ignore", "pipe", "inherit"] });
+  const stop = async () => child.kill() && once(child, "close");
+  defer(stop);
+  let origin: string | undefined;
+  while (!origin) origin = /http:\S+/.exec(String(await once(child.stdout, "data")))?.[0];
+  return { url: `${origin}/api/v1/gateway/${id}`, key, pid: child.pid ?? 0, stop };
 }
 
-async function timeArm(
-  server: ChildProcess,
-  gatewayUrl: string,
-  directUrl: string,
-  key: string,
-  arrival: () => number,
-) {
+async function startProvider(defer: Defer) {
+  const server = createServer(async (request, response) => {
+    await once(request.resume(), "end");
+    server.emit("arrival");
+    await sleep(PROVIDER_MS);
+    const usage = { prompt_tokens: CONVERSATION_TOKENS, completion_tokens: 20 };
+    response.end(JSON.stringify({ choices: [{ message: { role: "assistant", tool_calls: [call()] } }], usage }));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  defer(async () => server.close());
+  return { server, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1` };
+}
+
+/** Plays one conversation, which reaches its full length as the warm-up ends. `pid` is the process to watch. */
+async function converse(provider: EventEmitter, { url, key, pid }: { url: string; key: string; pid: number }) {
   const messages: object[] = [{ role: "user", content: `Read the files. ${randomUUID()}` }];
   function addStep(call: { id: string }) {
     const content = resultAt(messages.length);
@@ -68,58 +90,47 @@ async function timeArm(
   }
   for (let tokens = 0; tokens < CONVERSATION_TOKENS - WARM_UP * textTokens(resultAt(0)); ) tokens += addStep(call());
 
-  async function send(url: string, body: string) {
-    await sleep(TOOL_MS);
-    const [start, cpuBefore] = [performance.now(), cpuMs(server)];
-    const response = await fetch(`${url}/chat/completions`, { method: "POST", headers: { "x-api-key": key }, body });
-    const { choices } = await response.json();
-    const [ms, cpu] = [performance.now() - start, cpuMs(server) - cpuBefore];
-    return { call: choices[0].message.tool_calls[0], ms, cpu, cpuToSend: arrival() - cpuBefore };
-  }
-  const rows: Record<"direct" | "ms" | "added" | "cpu" | "cpuToSend", number>[] = [];
+  const timed = { ms: [] as number[], cpuToSend: [] as number[], cpu: [] as number[] };
   for (let step = -WARM_UP; step < TIMED; step++) {
     const body = JSON.stringify({ model: MODEL, max_tokens: 100, messages });
-    const [direct, through] = [await send(directUrl, body), await send(gatewayUrl, body)];
-    if (step >= 0) rows.push({ ...through, direct: direct.ms, added: through.ms - direct.ms });
-    addStep(through.call);
+    await sleep(TOOL_MS);
+    const [cpuBefore, start] = [cpuMs(pid), performance.now()];
+    if (step >= 0) provider.once("arrival", () => timed.cpuToSend.push(cpuMs(pid) - cpuBefore));
+    const response = await fetch(`${url}/chat/completions`, { method: "POST", headers: { "x-api-key": key }, body });
+    if (!response.ok) throw new Error(await response.text());
+    const { choices } = await response.json();
+    if (step >= 0) {
+      timed.ms.push(performance.now() - start);
+      timed.cpu.push(cpuMs(pid) - cpuBefore);
+    }
+    addStep(choices[0].message.tool_calls[0]);
   }
-  const at = (name: keyof (typeof rows)[number], share = 0.5) =>
-    quantile(
-      rows.map((row) => row[name]),
-      share,
-    );
-  const times = [at("direct"), at("added"), at("added", 0.9), at("cpuToSend"), at("cpu")].map((ms) => ms.toFixed(1));
-  return [...times, (at("ms") / at("direct")).toFixed(2)];
+  return timed;
 }
 
-const dataDir = await mkdtemp(path.join(tmpdir(), "turnweigh-"));
-const { DATABASE_URL } = process.env;
-const env = { TURNWEIGH_SECRET: randomUUID(), ...(DATABASE_URL && { DATABASE_URL }) };
-let [server, cpuAtArrival]: [ChildProcess | null, number] = [null, 0];
-const provider = createServer(async (request, response) => {
-  await once(request.resume(), "end");
-  cpuAtArrival = server ? cpuMs(server) : 0;
-  await sleep(PROVIDER_MS);
-  const usage = { prompt_tokens: CONVERSATION_TOKENS, completion_tokens: 20 };
-  response.end(JSON.stringify({ choices: [{ message: { role: "assistant", tool_calls: [call()] } }], usage }));
-});
-await once(provider.listen(0, "127.0.0.1"), "listening");
-const providerUrl = `http://127.0.0.1:${(provider.address() as AddressInfo).port}/v1`;
-try {
-  const { id, key } = await setUp(env, dataDir, providerUrl);
-  const settings = { ...process.env, ...env, PORT: "0", TURNWEIGH_DATA_DIR: dataDir };
-  const child = spawn(process.execPath, ["bin/turnweigh.js", "serve"], { env: settings, stdio: ["ignore", "pipe", 2] });
-  server = child;
-  let origin: string | undefined;
-  while (!origin) origin = /http:\S+/.exec(String(await once(child.stdout ?? child, "data")))?.[0];
-  console.log("| Arm | Direct, ms | Added, median | Added, 90th | CPU until sent | CPU in all | Ratio |");
-  console.log("| --- | --- | --- | --- | --- | --- | --- |");
-  for (const [index, spec] of SPECS.entries()) {
-    const url = `${origin}/api/v1/gateway/${id}/arms/${index}/v1`;
-    console.log(`| \`${spec}\` | ${(await timeArm(child, url, providerUrl, key, () => cpuAtArrival)).join(" | ")} |`);
-  }
-} finally {
-  if (server?.kill()) await once(server, "close");
-  provider.close();
-  await rm(dataDir, { recursive: true });
+export function gatewayRow(): Promise<void> {
+  return closing(async (defer) => {
+    const provider = await startProvider(defer);
+    const direct = quantile(
+      (await converse(provider.server, { url: provider.url, key: "", pid: process.pid })).ms,
+      0.5,
+    );
+    console.log(`gateway: a direct call takes ${direct.toFixed(1)} ms. The target is to add under ${TARGET_MS}.`);
+    console.log("| Database | Arm | Added | Added, 90th | CPU until sent | CPU in all | × direct | Target |");
+    console.log(`|${" --- |".repeat(8)}`);
+    for (const database of ["Postgres", "Embedded"]) {
+      const server = await startServer(database === "Postgres" ? await startCluster(defer) : "", provider.url, defer);
+      for (const [index, spec] of SPECS.entries()) {
+        const { ms, cpuToSend, cpu } = await converse(provider.server, {
+          ...server,
+          url: `${server.url}/arms/${index}/v1`,
+        });
+        const added = quantile(ms, 0.5) - direct;
+        const times = [added, quantile(ms, 0.9) - direct, quantile(cpuToSend, 0.5), quantile(cpu, 0.5)];
+        const cells = [...times.map((ms) => ms.toFixed(1)), (1 + added / direct).toFixed(2)];
+        console.log(`| ${database} | \`${spec}\` | ${cells.join(" | ")} | ${added < TARGET_MS ? "met" : "MISSED"} |`);
+      }
+      await server.stop();
+    }
+  });
 }

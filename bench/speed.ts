@@ -6,6 +6,7 @@ import path from "node:path";
 import { Command } from "commander";
 import { positiveInteger } from "@/lib/cli/options";
 import { commandRows } from "./commands";
+import { gatewayRow } from "./gateway";
 import { pagesAtScale } from "./pages";
 import { pagesWhileBusy } from "./pages-busy";
 import { pagesOfLongTrace } from "./pages-long-trace";
@@ -32,6 +33,7 @@ const ROWS: { name: string; needs: "cli" | "app"; run(): unknown }[] = [
   { name: "pages", needs: "app", run: () => pagesAtScale(pages) },
   { name: "busy", needs: "app", run: () => pagesWhileBusy(pages) },
   { name: "long-trace", needs: "app", run: () => pagesOfLongTrace(pages) },
+  { name: "gateway", needs: "app", run: gatewayRow },
 ];
 
 const names = ROWS.map(({ name }) => name);

@@ -575,7 +575,8 @@ CREATE TABLE "allowances" (
 	"spent_usd" double precision DEFAULT 0 NOT NULL,
 	"spent_tokens" double precision DEFAULT 0 NOT NULL,
 	"calls" integer DEFAULT 0 NOT NULL,
-	"lost_calls" integer DEFAULT 0 NOT NULL
+	"lost_calls" integer DEFAULT 0 NOT NULL,
+	"holds_taken" integer DEFAULT 0 NOT NULL
 );
 --> statement-breakpoint
 CREATE TABLE "call_holds" (

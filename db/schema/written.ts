@@ -34,6 +34,8 @@ export const allowances = pgTable(
     calls: integer().notNull().default(0),
     /** Calls whose reply never came. They are counted as spent, at their worst. */
     lostCalls: integer().notNull().default(0),
+    /** Counts the holds ever taken, so that a statement can tell that another was taken while it ran. */
+    holdsTaken: integer().notNull().default(0),
   },
   (table) => [index().on(table.comparisonId)],
 );

@@ -45,7 +45,9 @@ export function createOutbound(policy: OutboundPolicy, resolve: Resolver = syste
   });
 
   return async (input, init) => {
-    const request = new Request(input, init);
+    // A long prompt is not read through a stream only to be copied.
+    const text = typeof init?.body === "string" ? init.body : undefined;
+    const request = new Request(input, text === undefined ? init : { ...init, body: null });
     const url = new URL(request.url);
     if (!/^https?:$/.test(url.protocol)) throw refusal("Only http:// and https:// addresses can be called.");
     // A socket looks up no literal address.
@@ -55,7 +57,7 @@ export function createOutbound(policy: OutboundPolicy, resolve: Resolver = syste
     const response = await send(url, {
       method: request.method,
       headers: [...request.headers],
-      body: request.body && (await request.arrayBuffer()),
+      body: text ?? (request.body && (await request.arrayBuffer())),
       signal: init?.signal ?? request.signal,
       redirect: "manual",
       dispatcher,

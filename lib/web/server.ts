@@ -6,6 +6,7 @@ import type { Defer } from "@/db/connect";
 import { logConsole } from "@/lib/log";
 import type { Runtime } from "@/lib/runtime";
 import { shareRuntime } from "./current-runtime";
+import { servesGateway } from "./gateway-path";
 import { drainable, logRequests } from "./requests";
 
 /** Serves the Next app from this process, and resolves to its port. */
@@ -33,7 +34,7 @@ export async function serveApp(runtime: Runtime, app: { dir: string; dev: boolea
     // Next refuses an action whose origin is not its host, and a proxy may have rewritten the host.
     if (publicUrl && request.headers.origin === publicUrl.origin) request.headers["x-forwarded-host"] = publicUrl.host;
     setSecurityHeaders(request, response, app.dev);
-    void handle(request, response);
+    if (!servesGateway(request, response)) void handle(request, response);
   });
   await once(server.listen(port, host), "listening").catch((cause) => {
     const reason = cause.code === "EADDRINUSE" ? "the port is in use. Set PORT to another one." : cause.message;

@@ -25,7 +25,8 @@ export function inTurn(...answers: Answer[]): Responder {
 /** A model provider on a free loopback port, which keeps what it was sent. */
 export async function startProvider(respond: Responder) {
   const requests: Received[] = [];
-  const server = createServer(async (incoming, response) => {
+  // On a busy machine, a shorter time could end a connection just as it is used again.
+  const server = createServer({ keepAliveTimeout: 75_000 }, async (incoming, response) => {
     const { method = "", url: path = "", headers } = incoming;
     const raw = await text(incoming);
     const request = { method, path, headers, body: JSON.parse(raw || "null"), raw };

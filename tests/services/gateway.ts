@@ -1,9 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { Readable } from "node:stream";
-import { pipeline } from "node:stream/promises";
 import { onTestFinished, vi } from "vitest";
-import { gatewayHandler } from "@/lib/api/operations/experiments";
 import { createApiKey } from "@/lib/services/api-keys/create";
 import { saveConnection } from "@/lib/services/connections/save";
 import { createExperiment } from "@/lib/services/experiments/create";
@@ -14,6 +11,7 @@ import { listTraces } from "@/lib/services/traces/list";
 import { loadTraceVersion } from "@/lib/services/traces/load-version";
 import { unpackTrace } from "@/lib/trace/pack";
 import { shareRuntime } from "@/lib/web/current-runtime";
+import { servesGateway } from "@/lib/web/gateway-path";
 import { serve } from "../providers/serve";
 import type { Responder } from "../providers/server";
 import { toolTurn } from "../providers/tool-loop";
@@ -23,26 +21,15 @@ export const PROVIDER_KEY = "the-provider-key";
 export const CALL_USD = 0.00093;
 export const fileText = (step: number) => `File ${step}. ${"Some words of it. ".repeat(30)}`;
 
-/** The gateway's route handler on a loopback port, without Next. */
+/** The gateway on a loopback port, without the rest of the app. */
 async function listen() {
-  const server = createServer(async (incoming, outgoing) => {
-    const hangUp = new AbortController();
-    outgoing.on("close", () => outgoing.writableFinished || hangUp.abort());
-    const url = new URL(incoming.url, "http://localhost");
-    const [id, ...path] = url.pathname.split("/").slice(1).map(decodeURIComponent);
-    const { method, headers } = incoming;
-    const body = method === "POST" ? incoming : undefined;
-    const request = new Request(url, { method, headers, body, duplex: "half", signal: hangUp.signal });
-    const response = await gatewayHandler(request, { params: Promise.resolve({ id, path }) });
-    outgoing.writeHead(response.status, Object.fromEntries(response.headers));
-    await pipeline(Readable.fromWeb(response.body), outgoing).catch(() => {});
-  });
+  const server = createServer({ keepAliveTimeout: 75_000 }, servesGateway);
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => {
     server.closeAllConnections();
     server.close();
   });
-  return `http://127.0.0.1:${server.address().port}`;
+  return `http://127.0.0.1:${server.address().port}/api/v1/gateway`;
 }
 
 /** An experiment with the arms `plain` and `edited`, before a provider of the test's own. */

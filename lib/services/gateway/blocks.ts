@@ -1,4 +1,5 @@
 import { eq, sql } from "drizzle-orm";
+import { given, prepared } from "@/db/prepared";
 import { conversationBlocks as blocks, conversationCalls as calls, conversations } from "@/db/schema/experiments";
 import type { Keyed, Piece } from "@/lib/gateway/history";
 import { maskDrafts } from "@/lib/jobs/masking";
@@ -22,20 +23,23 @@ export async function masked({ threads }: Context, drafts: Draft[]) {
   return isSmall ? maskDrafts(drafts) : threads.run("maskDrafts", drafts);
 }
 
+const storedOf = prepared((db) =>
+  db
+    .select({
+      sizes: sql<string | null>`(select json_object_agg(key, array[tokens, plain_tokens])::text from ${blocks}
+        where conversation_id = ${given("conversationId")})`,
+      // Of two calls with one history, the first comes last, and so counts.
+      pauses: sql<string | null>`(select json_object_agg(head, idle_seconds order by position desc)::text from ${calls}
+        where conversation_id = ${given("conversationId")})`,
+    })
+    .from(conversations)
+    .where(eq(conversations.id, given("conversationId"))),
+);
+
 /** The sizes of a conversation's blocks and its pauses, each as it was first seen. */
 export async function openBlocks(context: Context, { conversationId, scale }: Claim) {
   const { db, workspaceId } = context;
-  const rows = await db
-    .select({
-      sizes: sql<string | null>`(select json_object_agg(key, array[tokens, plain_tokens])::text from ${blocks}
-        where conversation_id = ${conversationId})`,
-      // Of two calls with one history, the first comes last, and so counts.
-      pauses: sql<string | null>`(select json_object_agg(head, idle_seconds order by position desc)::text from ${calls}
-        where conversation_id = ${conversationId})`,
-    })
-    .from(conversations)
-    .where(eq(conversations.id, conversationId));
-  const stored = found(rows, "conversation");
+  const stored = found(await storedOf(db).execute({ conversationId }), "conversation");
   const sizes: Record<string, Size> = JSON.parse(stored.sizes ?? "{}");
   const pauses: Record<string, number | null> = JSON.parse(stored.pauses ?? "{}");
   const unsaved: (typeof blocks.$inferInsert)[] = [];

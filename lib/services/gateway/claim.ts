@@ -1,5 +1,7 @@
-import { and, count, desc, eq, gt, isNotNull, isNull, or, type SQL, sql } from "drizzle-orm";
+import { and, type Column, count, desc, eq, gt, isNotNull, or, type SQL, sql } from "drizzle-orm";
 import { takeTurn } from "@/db/advisory-lock";
+import { storableText } from "@/db/columns";
+import { given, prepared } from "@/db/prepared";
 import { conversationCalls as calls, conversations } from "@/db/schema/experiments";
 import type { Db } from "@/db/types";
 import type { Routing } from "@/lib/gateway/address";
@@ -43,7 +45,10 @@ const ofConversation = (where: SQL) =>
 const nextPosition = (id: typeof conversations.id) =>
   sql<number>`(select coalesce(max(other.position) + 1, 0) from ${calls} as other where other.conversation_id = ${id})`;
 
-function earlierCalls(db: Db, { id }: Experiment, { arm, taskId, label }: Wanted, where: SQL | undefined) {
+const isIfGiven = (column: Column, name: string, type: "int" | "text") =>
+  sql`(${given(name)}::${sql.raw(type)} is null or ${column} = ${given(name)})`;
+
+function earlierCalls(db: Db, where: SQL | undefined, ...order: SQL[]) {
   const { conversationId, thread, head, replyKey, status, excerpt } = calls;
   return db
     .select({
@@ -58,47 +63,49 @@ function earlierCalls(db: Db, { id }: Experiment, { arm, taskId, label }: Wanted
     .innerJoin(conversations, eq(conversations.id, conversationId))
     .where(
       and(
-        eq(calls.experimentId, id),
+        eq(calls.experimentId, given("experimentId")),
         where,
-        label ? eq(conversations.label, label) : isNull(conversations.label),
-        arm === undefined ? undefined : eq(conversations.arm, arm),
-        taskId && !label ? eq(conversations.taskId, taskId) : undefined,
+        sql`${conversations.label} is not distinct from ${given("label")}`,
+        isIfGiven(conversations.arm, "arm", "int"),
+        isIfGiven(conversations.taskId, "taskId", "text"),
       ),
-    );
+    )
+    .orderBy(...order, desc(calls.createdAt))
+    .limit(CANDIDATES);
 }
+
+const writersOf = prepared((db) =>
+  earlierCalls(db, and(eq(calls.replyKey, given("replyKey")), eq(calls.head, given("head")))),
+);
 
 /** The call whose history or reply the request repeats, or whose reply it opens with as a summary. */
 async function findPrevious(db: Db, experiment: Experiment, wanted: Wanted, history: History, signs: Signs) {
-  const isNamed = wanted.label !== undefined;
+  const { arm = null, taskId, label } = wanted;
+  const isNamed = label !== undefined;
+  const scope = {
+    ...{ experimentId: experiment.id, arm, label: label || null },
+    taskId: taskId && !label ? storableText(taskId) : null,
+  };
   // Nearly every request adds one step to the call that wrote its newest reply, which takes few rows to tell.
-  const isItsWriter = and(
-    eq(calls.replyKey, signs.replies[0]?.key ?? ""),
-    eq(calls.head, signs.replies[0]?.head ?? ""),
-  );
-  const writers = await earlierCalls(db, experiment, wanted, isItsWriter)
-    .orderBy(desc(calls.createdAt))
-    .limit(CANDIDATES);
+  const [newest] = signs.replies;
+  const writers = await writersOf(db).execute({ ...scope, replyKey: newest?.key ?? "", head: newest?.head ?? "" });
   const next = bestMatch(signs, writers, isNamed);
   if (next?.isNext) return next.call;
 
   // Hashes hold no comma.
   const array = (hashes: string[]) => sql`string_to_array(${hashes.join()}, ',')`;
   const [heads, replies] = [array([...signs.heads.keys()]), array(signs.replies.map(({ key }) => key))];
-  const isAlike = or(sql`${calls.head} = any(${heads})`, sql`${calls.replyKey} = any(${replies})`);
-  const alike = await earlierCalls(db, experiment, wanted, isAlike)
-    .orderBy(
-      sql`${calls.head} = ${signs.head} and ${calls.status} <> 'answered' desc`,
-      sql`array_position(${replies}, ${calls.replyKey})`,
-      sql`array_position(${heads}, ${calls.head})`,
-      desc(calls.createdAt),
-    )
-    .limit(CANDIDATES);
+  const alike = await earlierCalls(
+    db,
+    or(sql`${calls.head} = any(${heads})`, sql`${calls.replyKey} = any(${replies})`),
+    sql`${calls.head} = ${signs.head} and ${calls.status} <> 'answered' desc`,
+    sql`array_position(${replies}, ${calls.replyKey})`,
+    sql`array_position(${heads}, ${calls.head})`,
+  ).execute(scope);
   const best = bestMatch(signs, alike, isNamed);
   if (best?.isSure) return best.call;
   const isRecentText = and(isNotNull(calls.excerpt), gt(calls.createdAt, sql`now() - interval '1 hour'`));
-  const texts = await earlierCalls(db, experiment, wanted, isRecentText)
-    .orderBy(desc(calls.createdAt))
-    .limit(CANDIDATES);
+  const texts = await earlierCalls(db, isRecentText).execute(scope);
   return texts.find(({ excerpt, isLatest }) => isLatest && opensWith(history, excerpt ?? "")) ?? best?.call;
 }
 
@@ -131,24 +138,27 @@ async function openConversation(tx: Db, experiment: Experiment, { arm, taskId, l
   return { ...found(rows, "experiment"), position: 0 };
 }
 
+const addCall = prepared((db) =>
+  db
+    .insert(calls)
+    .values({
+      ...{ workspaceId: given("workspaceId"), experimentId: given("experimentId"), head: given("head"), flags: [] },
+      ...{ conversationId: given("conversationId"), position: given("position") },
+      ...{ thread: given("thread"), idleSeconds: given("idleSeconds") },
+    })
+    .onConflictDoNothing()
+    .returning({ position: calls.position }),
+);
+
 /** Finds or starts a request's conversation, and adds the call to it. Of two that want one place, one looks again. */
 export async function claimCall(db: Db, experiment: Experiment, routing: Routing, history: History): Promise<Claim> {
   const wanted = wantedBy(experiment, routing);
   const signs = signsOf(history);
-  const row = { workspaceId: experiment.workspaceId, experimentId: experiment.id, head: signs.head, flags: [] };
+  const row = { workspaceId: experiment.workspaceId, experimentId: experiment.id, head: signs.head };
   async function add(tx: Db, place: Omit<Claim, "scale">, previous?: Awaited<ReturnType<typeof findPrevious>>) {
     const { conversationId, position, arm } = place;
-    const added = await tx
-      .insert(calls)
-      .values({
-        ...row,
-        conversationId,
-        position,
-        thread: previous?.thread ?? position,
-        idleSeconds: previous?.idleSeconds,
-      })
-      .onConflictDoNothing()
-      .returning({ position: calls.position });
+    const [thread, idleSeconds] = [previous?.thread ?? position, previous?.idleSeconds ?? null];
+    const added = await addCall(tx).execute({ ...row, conversationId, position, thread, idleSeconds });
     return added.length > 0 && { conversationId, position, arm, scale: previous?.scale ?? 1 };
   }
   for (;;) {

@@ -1,27 +1,37 @@
 import { and, eq, sql } from "drizzle-orm";
+import { given, prepared } from "@/db/prepared";
 import { connections } from "@/db/schema/connections";
 import { experiments } from "@/db/schema/experiments";
 import { allowances } from "@/db/schema/written";
+import { priceBook } from "@/lib/billing/price-book";
 import { providerHeaders } from "@/lib/gateway/headers";
 import { resolveEndpoint } from "@/lib/models/endpoint";
 import { endpointOf } from "../connections/rows";
 import { found, ServiceError } from "../error";
-import { isExperiment } from "../experiments/rows";
+import { pricingOf } from "../prices/pricing";
 import type { Context } from "../service";
 
-/** An experiment that takes requests, with a way to reach its provider. */
-export async function openExperiment(context: Context, id: string) {
-  const isItsConnection = and(
-    eq(connections.workspaceId, experiments.workspaceId),
-    eq(connections.id, sql`(${experiments.agent} #>> '{connection,id}')::uuid`),
-  );
-  const rows = await context.db
-    .select({ experiment: experiments, connection: connections, maxTokens: allowances.maxTokens })
+const isItsConnection = and(
+  eq(connections.workspaceId, experiments.workspaceId),
+  eq(connections.id, sql`(${experiments.agent} #>> '{connection,id}')::uuid`),
+);
+
+const experimentOf = prepared((db) =>
+  db
+    .select({
+      ...{ experiment: experiments, connection: connections, maxTokens: allowances.maxTokens },
+      pricing: pricingOf(given("workspaceId")),
+    })
     .from(experiments)
     .innerJoin(allowances, eq(allowances.id, experiments.id))
     .leftJoin(connections, isItsConnection)
-    .where(isExperiment(context, id));
-  const { experiment, connection, maxTokens } = found(rows, "experiment");
+    .where(and(eq(experiments.workspaceId, given("workspaceId")), eq(experiments.id, given("id")))),
+);
+
+/** An experiment that takes requests, with its prices and a way to reach its provider. */
+export async function openExperiment(context: Context, id: string) {
+  const rows = await experimentOf(context.db).execute({ workspaceId: context.workspaceId, id });
+  const { experiment, connection, maxTokens, pricing } = found(rows, "experiment");
   if (experiment.status === "ended") throw new ServiceError("forbidden", "This experiment has ended.");
   const { name, host } = experiment.agent.connection;
   // The user agreed to one host seeing the text.
@@ -44,6 +54,7 @@ export async function openExperiment(context: Context, id: string) {
   return {
     experiment,
     apiKey,
+    prices: priceBook(pricing),
     hasTokenCap: maxTokens !== null,
     /** Refuses an endpoint that the provider lacks. */
     sender(path: string, request: Request) {

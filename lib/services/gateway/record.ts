@@ -1,4 +1,6 @@
 import { and, eq } from "drizzle-orm";
+import { storableText } from "@/db/columns";
+import { given, prepared } from "@/db/prepared";
 import { conversationCalls as calls } from "@/db/schema/experiments";
 import { isAction, replyKeyOf } from "@/lib/gateway/history";
 import { excerptOf } from "@/lib/gateway/match";
@@ -38,6 +40,16 @@ export function recordFailure({ context, claim, flags }: Call): Promise<unknown>
   return quietly(context.db.update(calls).set({ status: "failed", flags }).where(isCall(claim)).execute());
 }
 
+const storeReply = prepared((db) =>
+  db
+    .update(calls)
+    .set({
+      ...{ replyKey: given("replyKey"), status: given("status") },
+      ...{ answer: given("answer", calls.answer), flags: given("flags", calls.flags), excerpt: given("excerpt") },
+    })
+    .where(and(eq(calls.conversationId, given("conversationId")), eq(calls.position, given("position")))),
+);
+
 /** One write, which the agent waits for: its next request must find this reply. The cap is settled afterwards. */
 export async function recordReply(
   call: Call,
@@ -60,12 +72,10 @@ export async function recordReply(
       scale: (await call.blocks()).scaleOf(sent, usage && promptTokens(usage)),
     };
     const last = reply.blocks.findLast(isAction);
-    const signs = { replyKey: last && replyKeyOf(last), excerpt: excerptOf(history, reply.blocks) };
+    const excerpt = excerptOf(history, reply.blocks);
+    const signs = { replyKey: last ? replyKeyOf(last) : null, excerpt: excerpt && storableText(excerpt) };
     const status = isWhole && !hasLeft ? "answered" : "interrupted";
-    await context.db
-      .update(calls)
-      .set({ ...signs, status, answer, flags })
-      .where(isCall(claim));
+    await storeReply(context.db).execute({ ...claim, ...signs, status, answer, flags });
   } finally {
     // The embedded database would hold up the reply for as long as this takes.
     setTimeout(() => quietly(charge(isWhole ? facts : "unknown")), 5);

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { priceBook } from "@/lib/billing/price-book";
 import { readAddress } from "@/lib/gateway/address";
 import { chat } from "@/lib/gateway/dialects/chat";
 import { messages } from "@/lib/gateway/dialects/messages";
@@ -9,7 +8,6 @@ import { askingForUsage } from "@/lib/gateway/stream";
 import { type Fields, fields, list, text } from "@/lib/importers/fields";
 import { ModelError } from "@/lib/models/types";
 import { ServiceError } from "../error";
-import { workspacePricing } from "../prices/pricing";
 import { defineService, parseInput } from "../service";
 import { type Blocks, openBlocks } from "./blocks";
 import type { Attempt, Call } from "./call";
@@ -80,7 +78,7 @@ export const relayRequest = defineService({
     json: z.string().optional(),
   }),
   async run(context, { id, path, request, json }): Promise<Response> {
-    const { experiment, apiKey, hasTokenCap, sender } = await openExperiment(context, id).catch((error) => {
+    const { experiment, apiKey, prices, hasTokenCap, sender } = await openExperiment(context, id).catch((error) => {
       throw error instanceof ModelError ? new ServiceError("forbidden", error.message) : error;
     });
     const { endpoint, ...given } = readAddress(path, request.headers);
@@ -97,7 +95,6 @@ export const relayRequest = defineService({
 
     const [send, routing] = [sender(endpoint, request), parseInput(routingSchema, given)];
     const { body, model } = parseBody(json);
-    const prices = priceBook(await workspacePricing(context.db, context.workspaceId));
     if (!hasTokenCap && !prices.ratesAt(model, Date.now())) {
       const remedy = "Enter its price in the settings, or give the experiment a cap in tokens.";
       throw new ServiceError(

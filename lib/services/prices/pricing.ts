@@ -1,4 +1,4 @@
-import { and, eq, lt } from "drizzle-orm";
+import { and, eq, lt, type SQLWrapper, sql } from "drizzle-orm";
 import { modelPrices, priceSettings } from "@/db/schema/prices";
 import { traces } from "@/db/schema/traces";
 import type { Db } from "@/db/types";
@@ -10,10 +10,18 @@ export async function loadPriceSettings(db: Db, workspaceId: string) {
   return row ?? { discount: 0, revision: 0, error: null };
 }
 
+/** A workspace's pricing as one column, for a statement that reads other things too. */
+export function pricingOf(workspaceId: SQLWrapper) {
+  const own = sql<string>`json_build_object(
+    'discount', coalesce((select discount from ${priceSettings} where workspace_id = ${workspaceId}), 0),
+    'overrides', coalesce((select json_object_agg(model, rates) from ${modelPrices} where workspace_id = ${workspaceId}), '{}')
+  )::text`;
+  return own.mapWith((json): Pricing => ({ ...listPricing(), ...JSON.parse(json) }));
+}
+
 export async function workspacePricing(db: Db, workspaceId: string): Promise<Pricing> {
-  const { discount } = await loadPriceSettings(db, workspaceId);
-  const own = await db.select().from(modelPrices).where(eq(modelPrices.workspaceId, workspaceId));
-  return { ...listPricing(), discount, overrides: Object.fromEntries(own.map(({ model, rates }) => [model, rates])) };
+  const [row] = await db.select({ pricing: pricingOf(sql`${workspaceId}`) }).from(sql`(select) as one`);
+  return row?.pricing ?? listPricing();
 }
 
 export function isPricedBefore(workspaceId: string, revision: number) {

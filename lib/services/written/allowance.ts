@@ -1,16 +1,16 @@
-import { and, eq, lt, or, type SQL, sql } from "drizzle-orm";
+import { and, type Column, count, eq, lt, or, type SQL, sql } from "drizzle-orm";
+import { given, prepared } from "@/db/prepared";
 import { allowances, callHolds } from "@/db/schema/written";
 import type { Db } from "@/db/types";
 import { formatCountOf, formatUsd } from "@/lib/format";
 import type { Spend } from "@/lib/runs/ledger";
-import { sum } from "@/lib/stats/basics";
 import { found } from "../error";
 import type { Context } from "../service";
 
 // The cap lives in the database, so that it holds over every process that spends under it, and across a restart.
 
 type Scope = Pick<Context, "db" | "workspaceId">;
-export type Allowance = Omit<typeof allowances.$inferSelect, "id" | "workspaceId" | "comparisonId">;
+export type Allowance = Omit<typeof allowances.$inferSelect, "id" | "workspaceId" | "comparisonId" | "holdsTaken">;
 
 /** Its message is fit to show. */
 export class CapReached extends Error {}
@@ -59,6 +59,56 @@ function holdOf(db: Db, id: string) {
 
 export type Hold = ReturnType<typeof holdOf>;
 
+const isInTheWay = (workspaceId: string | SQL, allowanceId: string | SQL, key: string | SQL) =>
+  and(eq(callHolds.workspaceId, workspaceId), or(eq(callHolds.allowanceId, allowanceId), eq(callHolds.key, key)));
+const isDead = lt(callHolds.aliveUntil, sql`now()`);
+
+/** The allowance as a statement's snapshot has it, and whether the call fits beside the holds in its way. */
+function roomIn(db: Db) {
+  const passes = (max: Column, spent: Column, held: Column, worst: SQL) =>
+    sql<boolean>`coalesce(${spent} + coalesce(sum(${held}), 0) + ${worst} > ${max}, false)`;
+  const { maxUsd, maxTokens, spentUsd, spentTokens, holdsTaken } = allowances;
+  return db
+    .select({
+      ...{ id: allowances.id, maxUsd, maxTokens, holdsTaken },
+      holds: count(callHolds.id).as("holds"),
+      hasDead: sql<boolean>`coalesce(bool_or(${isDead}), false)`.as("has_dead"),
+      hasSame: sql<boolean>`coalesce(bool_or(${callHolds.key} = ${given("key")}), false)`.as("has_same"),
+      overUsd: passes(maxUsd, spentUsd, callHolds.usd, given("usd")).as("over_usd"),
+      overTokens: passes(maxTokens, spentTokens, callHolds.tokens, given("tokens")).as("over_tokens"),
+      spentUsd,
+      spentTokens,
+    })
+    .from(allowances)
+    .leftJoin(callHolds, isInTheWay(given("workspaceId"), given("allowanceId"), given("key")))
+    .where(and(eq(allowances.workspaceId, given("workspaceId")), eq(allowances.id, given("allowanceId"))))
+    .groupBy(allowances.id);
+}
+
+const readRoom = prepared(roomIn);
+
+/**
+ * One statement, which takes a hold only if there is room. Postgres checks the `where` again on a row that has changed
+ * since the snapshot, so the hold is not taken if another was, or if the spend or the cap has moved.
+ */
+const takeHold = prepared((db) => {
+  const room = roomIn(db).as("room");
+  const figures = ["holdsTaken", "spentUsd", "spentTokens", "maxUsd", "maxTokens"] as const;
+  const isAsRead = figures.map((name) => sql`${allowances[name]} is not distinct from ${room[name]}`);
+  const isFree = sql`not (${room.hasDead} or ${room.hasSame} or ${room.overUsd} or ${room.overTokens})`;
+  const taken = db.$with("taken").as(
+    db
+      .update(allowances)
+      .set({ holdsTaken: sql`${allowances.holdsTaken} + 1` })
+      .from(room)
+      .where(and(eq(allowances.id, room.id), isFree, ...isAsRead))
+      .returning({ id: allowances.id, workspaceId: allowances.workspaceId }),
+  );
+  const hold = sql`select gen_random_uuid(), workspace_id, ${given("key")}, id, ${given("usd")}, ${given("tokens")},
+    ${aliveUntil} from ${taken}`;
+  return db.with(taken).insert(callHolds).select(hold).onConflictDoNothing().returning({ id: callHolds.id });
+});
+
 /** Sets a call's worst cost aside. Null means wait: the same call is under way, or others that leave it no room. */
 export async function holdCall(
   { db, workspaceId }: Scope,
@@ -66,38 +116,17 @@ export async function holdCall(
   key: string,
   worst: Spend,
 ): Promise<Hold | null> {
-  const ofAllowance = eq(callHolds.allowanceId, allowanceId);
-  const isInTheWay = and(eq(callHolds.workspaceId, workspaceId), or(ofAllowance, eq(callHolds.key, key)));
-  const isDead = lt(callHolds.aliveUntil, sql`now()`);
-
-  const held = await db.transaction(async (tx) => {
-    const rows = await tx
-      .select()
-      .from(allowances)
-      .where(and(eq(allowances.workspaceId, workspaceId), eq(allowances.id, allowanceId)))
-      .for("update");
-    const { maxUsd, maxTokens, spentUsd, spentTokens } = found(rows, "cap");
-    const holds = await tx
-      .select({ key: callHolds.key, usd: callHolds.usd, tokens: callHolds.tokens, isDead: isDead.mapWith(Boolean) })
-      .from(callHolds)
-      .where(isInTheWay);
-    if (holds.some((hold) => hold.isDead)) return "dead-holds";
-    if (holds.some((hold) => hold.key === key)) return null;
-    const total = (unit: keyof Spend) => sum([worst, ...holds].map((spend) => spend[unit]));
-    const overUsd = spentUsd + total("usd") > (maxUsd ?? Infinity);
-    if (overUsd || spentTokens + total("tokens") > (maxTokens ?? Infinity)) {
-      if (holds.length > 0) return null;
-      const cap = overUsd ? formatUsd(maxUsd) : formatCountOf(maxTokens ?? 0, "token");
+  const call = { workspaceId, allowanceId, key, ...worst };
+  for (;;) {
+    const [hold] = await takeHold(db).execute(call);
+    if (hold) return holdOf(db, hold.id);
+    const room = found(await readRoom(db).execute(call), "cap");
+    const isOver = room.overUsd || room.overTokens;
+    if (room.hasDead) await endHolds(db, and(isInTheWay(workspaceId, allowanceId, key), isDead));
+    else if (room.hasSame || (isOver && room.holds > 0)) return null;
+    else if (isOver) {
+      const cap = room.overUsd ? formatUsd(room.maxUsd) : formatCountOf(room.maxTokens ?? 0, "token");
       throw new CapReached(`The next call could have passed the cap of ${cap}, so it was not made.`);
     }
-    const [hold] = await tx
-      .insert(callHolds)
-      .values({ workspaceId, key, allowanceId, ...worst, aliveUntil })
-      .onConflictDoNothing()
-      .returning({ id: callHolds.id });
-    return hold ? holdOf(db, hold.id) : null;
-  });
-  if (held !== "dead-holds") return held;
-  await endHolds(db, and(isInTheWay, isDead));
-  return holdCall({ db, workspaceId }, allowanceId, key, worst);
+  }
 }

@@ -1,0 +1,18 @@
+import { type Column, type SQL, sql } from "drizzle-orm";
+import type { Db } from "./types";
+
+/** For a statement that an agent waits for. It is built once for each database, and a server plans it once. */
+export function prepared<Statement>(build: (db: Db) => { prepare(name: string): Statement }): (db: Db) => Statement {
+  const statements = new WeakMap<Db, Statement>();
+  return (db) => {
+    // The driver names a statement by its text.
+    const statement = statements.get(db) ?? build(db).prepare("statement");
+    statements.set(db, statement);
+    return statement;
+  };
+}
+
+/** A value that each run of a statement gives by name. A `column` encodes it as it does its own. */
+export function given(name: string, column?: Column): SQL {
+  return sql`${sql.param(sql.placeholder(name), column)}`;
+}

@@ -1,0 +1,77 @@
+import { sql } from "drizzle-orm";
+import { drizzle as onEmbedded } from "drizzle-orm/pglite";
+import { drizzle as onServer } from "drizzle-orm/postgres-js";
+import postgres from "postgres";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { holdCall } from "@/lib/services/written/allowance";
+import { toolTurn } from "../providers/tool-loop";
+import { CALL_USD, fileText, openGateway } from "./gateway";
+import { setUpWorkspaces } from "./harness";
+
+const newWorkspace = setUpWorkspaces();
+const isForWriter = ({ body }) => body.messages[0].role === "system";
+
+/** On a server it has connections of its own. The embedded database has only one. */
+async function connectAgain({ db }) {
+  const { TEST_DATABASE_URL } = process.env;
+  if (!TEST_DATABASE_URL) return onEmbedded({ client: db.$client, casing: "snake_case" });
+  const [{ database }] = await db.execute(sql`select current_database() as database`);
+  const client = postgres(Object.assign(new URL(TEST_DATABASE_URL), { pathname: database }).href);
+  onTestFinished(() => client.end());
+  return onServer({ client, casing: "snake_case" });
+}
+
+/** Like another web process, it has its own copy of the gateway's modules, and so nothing that they remember. */
+async function openProcess(context, id) {
+  vi.resetModules();
+  const { relayRequest } = await import("@/lib/services/gateway/relay");
+  const own = { ...context, db: await connectAgain(context) };
+  return (messages) =>
+    relayRequest(own, {
+      id,
+      path: ["arms", "edited", "chat", "completions"],
+      request: new Request("http://localhost", { method: "POST" }),
+      json: JSON.stringify({ model: "small", max_tokens: 100, messages }),
+    });
+}
+
+test("two processes serve a conversation in turns, with one summary and under one cap", async () => {
+  const context = await newWorkspace();
+  const respond = (request, index) => toolTurn(request, isForWriter(request) ? { says: `Summary ${index}.` } : {});
+  const maxUsd = 0.0085;
+  const spec = "summary:trigger=400,cap=50,keep=1";
+  const { id, sent, settled } = await openGateway(context, { respond, spec, maxUsd });
+  const processes = [await openProcess(context, id), await openProcess(context, id)];
+
+  const messages = [{ role: "user", content: "Read the files." }];
+  for (let step = 0; step < 6; step++) {
+    const { message } = (await (await processes[step % 2](messages)).json()).choices[0];
+    messages.push(message, {
+      role: "tool",
+      tool_call_id: message.tool_calls[0].id,
+      content: step < 3 ? fileText(step) : "Done.",
+    });
+  }
+  expect(sent.filter(isForWriter)).toHaveLength(1);
+  const note = { role: "user", content: "Summary of earlier steps:\nSummary 3." };
+  expect(sent.slice(4).map(({ body }) => body.messages.slice(0, 2))).toEqual(Array(3).fill([messages[0], note]));
+
+  // Each has paid for about half of the cap, and together they have left no room.
+  for (const post of processes) await expect(post(messages)).rejects.toMatchObject({ code: "over-cap" });
+  const { traces, experiment } = await settled();
+  expect(traces.map(({ trace }) => trace.threads.map(({ calls }) => calls.length))).toEqual([[6, 1]]);
+  expect(experiment.spending.spentUsd).toBeCloseTo(7 * CALL_USD, 9);
+});
+
+test("holds that race from two processes take just the room that there is", async () => {
+  const context = await newWorkspace();
+  const { id } = await openGateway(context, { maxUsd: 10 });
+  const scopes = [context, { ...context, db: await connectAgain(context) }];
+  const race = (usd, round) =>
+    Promise.all(Array.from({ length: 16 }, (_, n) => holdCall(scopes[n % 2], id, `${round} ${n}`, { usd, tokens: 1 })));
+  for (let round = 0; round < 5; round++) {
+    const holds = (await race(3, round)).filter(Boolean);
+    expect(holds).toHaveLength(3);
+    for (const hold of holds) await hold.release();
+  }
+});
