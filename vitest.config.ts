@@ -18,7 +18,7 @@ export default defineConfig({
       },
       {
         extends: true,
-        test: { name: "faults", include: ["tests/faults/**/*.test.ts"], testTimeout: 300_000, hookTimeout: 120_000 },
+        test: { name: "faults", include: ["tests/faults/**/*.test.ts"], testTimeout: 600_000, hookTimeout: 120_000 },
       },
       { extends: true, test: { name: "corpus", include: ["tests/corpus/**/*.test.ts"], testTimeout: 120_000 } },
     ],

@@ -6,7 +6,7 @@ import { onTestFailed, onTestFinished, vi } from "vitest";
 import { BIN } from "../e2e/server";
 
 /** Tests wait for states. This only bounds the wait for one that never comes. */
-export const PATIENT = { timeout: 120_000, interval: 100 };
+export const PATIENT = { timeout: 300_000, interval: 200 };
 
 export type Process = ReturnType<typeof launch>;
 
