@@ -7,7 +7,7 @@ const GRACE_MS = 20_000;
 const WORD_OR_ID = /^([a-z][a-z\d.-]{0,19}|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|)$/;
 
 /** A query can hold a search or a file's name, and a path the token of a share link or an invitation. */
-export function loggablePath(url: string): string {
+function loggablePath(url: string): string {
   const [path = ""] = url.split("?");
   const segments = path.split("/").map((segment) => (WORD_OR_ID.test(segment) ? segment : "*"));
   return segments.slice(0, 12).join("/");

@@ -4,7 +4,7 @@ import { json } from "node:stream/consumers";
 import { expect, vi } from "vitest";
 import { PATIENT } from "./process";
 
-export const SPECS = ["mask:keep=2,every=3", "window:steps=3"];
+const SPECS = ["mask:keep=2,every=3", "window:steps=3"];
 
 /** The REST API of one web process. */
 export function clientOf(url: string, key: string) {

@@ -8,8 +8,6 @@ import { BIN } from "../e2e/server";
 /** Tests wait for states. This only bounds the wait for one that never comes. */
 export const PATIENT = { timeout: 300_000, interval: 200 };
 
-export type Process = ReturnType<typeof launch>;
-
 /** The real command, which ends with the test at the latest. */
 export function launch(args: string[], env: Record<string, string>) {
   const child = spawn(process.execPath, [BIN, ...args], { cwd: tmpdir(), env: { PATH: process.env.PATH, ...env } });

@@ -19,7 +19,7 @@ import { launch, PATIENT } from "./process";
 
 export const DATABASES = ["embedded", "server"] as const;
 export const MIGRATIONS = readMigrations(path.resolve(import.meta.dirname, "../../drizzle"));
-export const OWNER = { name: "Ada", email: "ada@example.com", password: "correct horse", workspace: "Acme" };
+const OWNER = { name: "Ada", email: "ada@example.com", password: "correct horse", workspace: "Acme" };
 export const SECRET = "the secret that every process shares";
 export const MODEL_KEY = "the-providers-own-key";
 
