@@ -1,13 +1,13 @@
 import { type Column, type SQL, sql } from "drizzle-orm";
 import type { Db } from "./types";
 
-/** For a statement that an agent waits for. It is built once for each database, and a server plans it once. */
+/** For a statement that an agent waits for. It is built once for each session, and a server plans it once. */
 export function prepared<Statement>(build: (db: Db) => { prepare(name: string): Statement }): (db: Db) => Statement {
-  const statements = new WeakMap<Db, Statement>();
+  const statements = new WeakMap<object, Statement>();
   return (db) => {
     // The driver names a statement by its text.
-    const statement = statements.get(db) ?? build(db).prepare("statement");
-    statements.set(db, statement);
+    const statement = statements.get(db._.session) ?? build(db).prepare("statement");
+    statements.set(db._.session, statement);
     return statement;
   };
 }
