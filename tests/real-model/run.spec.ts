@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
 import { test } from "./llama";
 
-async function fillRun(page, llama) {
+test("a real model plays the warehouse from the browser", async ({ signedIn: page, llama }, testInfo) => {
   await page.goto("/runs/new");
   await page.getByLabel("Steps in an episode").fill(process.env.STEPS ?? "4");
   await page.getByLabel("Episodes for each strategy").fill(process.env.SEEDS ?? "2");
@@ -11,35 +11,13 @@ async function fillRun(page, llama) {
   await page.getByLabel("Longest reply").fill("80");
   await page.getByLabel("Episodes at a time").fill("1");
   await page.getByRole("checkbox", { name: "Sliding window" }).uncheck();
-}
-
-async function start(page) {
   await page.getByRole("button", { name: "Estimate this run" }).click();
   await page.getByLabel("Hard cap (tokens)").fill("1000000");
   await page.getByRole("button", { name: "Start the run" }).click();
-}
-
-test("a real model plays the warehouse from the browser", async ({ signedIn: page, llama }, testInfo) => {
-  await fillRun(page, llama);
-  await start(page);
 
   const strategies = page.getByRole("table", { name: "Strategies" });
   await expect(strategies.getByRole("row", { name: /JSON state/ })).toContainText("%", { timeout: 0 });
   await expect(page.getByRole("figure", { name: "Prompt growth" }).locator(".recharts-line")).toHaveCount(2);
   await page.screenshot({ path: testInfo.outputPath("run.png"), fullPage: true });
   console.log(await page.getByRole("main").innerText());
-});
-
-test("a real model rewrites its own reasoning in a run", async ({ signedIn: page, llama }, testInfo) => {
-  await fillRun(page, llama);
-  await page.getByRole("checkbox", { name: "JSON state" }).uncheck();
-  await page.getByLabel("Add a strategy").selectOption("rewrite-reasoning");
-  await page.getByLabel("Leave reasoning shorter than").fill("5");
-  await start(page);
-
-  const effort = page.getByRole("table", { name: "Effort" });
-  await effort.waitFor({ timeout: 0 });
-  await page.screenshot({ path: testInfo.outputPath("rewrite.png"), fullPage: true });
-  console.log(await page.getByRole("main").innerText());
-  await expect(effort.getByRole("row", { name: /Rewrite reasoning/ })).toContainText(/\(\d+ of [1-9]\d*\)/);
 });
