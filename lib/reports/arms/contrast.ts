@@ -8,7 +8,7 @@ import { BASELINE_SPEC } from "@/lib/engine/strategies/spec";
 import { accuracyFinding } from "@/lib/engine/verdict";
 import type { accuracyDifference } from "../schemas/arm-comparison";
 import type { Replayed } from "./predict";
-import { type Figure, type Matching, scoreOf, type Task, taskMean, taskMeans, tokensOf } from "./tasks";
+import { type Attempt, type Figure, type Matching, scoreOf, type Task, taskMean, taskMeans, tokensOf } from "./tasks";
 
 /** With fewer tasks than this, the intervals cover less than they claim, so nothing is concluded from them. */
 export const MIN_TASKS = 10;
@@ -16,15 +16,15 @@ export const MIN_TASKS = 10;
 export type Contrast = ReturnType<typeof contrast>;
 export type Change = NonNullable<ReturnType<typeof changeIn>>;
 
-const scoresOf = (tasks: readonly Task[]) => tasks.flatMap((task) => scoreOf(task) ?? []);
+const scoresOf = (tasks: readonly Task<Attempt>[]) => tasks.flatMap((task) => scoreOf(task) ?? []);
 
-export function accuracyOf(tasks: readonly Task[]): Estimate | null {
+export function accuracyOf(tasks: readonly Task<Attempt>[]): Estimate | null {
   const scores = scoresOf(tasks);
   const centre = mean(scores);
   return centre === null ? null : { mean: centre, ...wilsonInterval(centre, scores.length) };
 }
 
-function pairsOf({ before, after }: Matching, figure: Figure): [number, number][] {
+function pairsOf<One>({ before, after }: Matching<One>, figure: Figure<One>): [number, number][] {
   return before.flatMap((task, index) => {
     const [from, to] = [taskMean(task, figure), taskMean(after[index] ?? [], figure)];
     return from === null || to === null ? [] : [[from, to]];
@@ -33,7 +33,7 @@ function pairsOf({ before, after }: Matching, figure: Figure): [number, number][
 
 type AccuracyChange = z.output<typeof accuracyDifference>;
 
-function pairedAccuracy(matching: Matching): AccuracyChange | null {
+function pairedAccuracy(matching: Matching<Attempt>): AccuracyChange | null {
   const differences = pairsOf(matching, ({ outcome }) => outcome).map(([from, to]) => to - from);
   const difference = pairedDifference(differences, differences.length);
   if (!difference) return null;
@@ -41,7 +41,7 @@ function pairedAccuracy(matching: Matching): AccuracyChange | null {
   return { ...figures, tasks: pairs };
 }
 
-function unpairedAccuracy({ before, after }: Matching): AccuracyChange | null {
+function unpairedAccuracy({ before, after }: Matching<Attempt>): AccuracyChange | null {
   const [from, to] = [accuracyOf(before), accuracyOf(after)];
   if (!from || !to) return null;
   const change = changeBetween(from, to);
@@ -49,13 +49,13 @@ function unpairedAccuracy({ before, after }: Matching): AccuracyChange | null {
   return { ...change, tasks, wins: null, losses: null, finding: accuracyFinding(tasks, change) };
 }
 
-function accuracyChange(matching: Matching): AccuracyChange | null {
+export function accuracyChange(matching: Matching<Attempt>): AccuracyChange | null {
   const change = matching.paired ? pairedAccuracy(matching) : unpairedAccuracy(matching);
   return change && change.tasks < MIN_TASKS ? { ...change, finding: "not-enough-evidence" } : change;
 }
 
 /** The relative change in a figure's mean over tasks. It is unknown if the figure is unknown for any trace. */
-function changeIn(matching: Matching, figure: Figure) {
+export function changeIn<One>(matching: Matching<One>, figure: Figure<One>) {
   const { before, after, paired } = matching;
   if ([...before, ...after].flat().some((trial) => figure(trial) === null)) return null;
   const sides = [taskMeans(before, figure), taskMeans(after, figure)];
