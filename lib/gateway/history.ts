@@ -5,7 +5,7 @@ import { type Fields, fields, list } from "@/lib/engine/importers/fields";
 import { OPENING_FENCE } from "@/lib/engine/importers/formats/mini-swe-agent";
 import { keyOf } from "@/lib/engine/importers/rebuild/entries";
 import type { Draft } from "@/lib/engine/trace/builder";
-import type { Dialect, Found } from "./dialects/dialect";
+import type { Found, Layout } from "./dialects/dialect";
 
 export interface Keyed {
   draft: Draft;
@@ -24,8 +24,8 @@ export interface Piece extends Found, Keyed {
   head: string;
 }
 
-export interface History {
-  dialect: Dialect;
+export interface History<Api extends Layout = Layout> {
+  dialect: Api;
   body: Fields;
   model: string;
   messages: Fields[];
@@ -56,8 +56,8 @@ export function asCommand(body: Fields, draft: Draft): Draft {
 }
 
 /** Reads a request's blocks, and where each stands. */
-export function readHistory(dialect: Dialect, body: Fields, model: string): History {
-  const messages = list(body.messages).map(fields);
+export function readHistory<Api extends Layout>(dialect: Api, body: Fields, model: string): History<Api> {
+  const messages = list(body[dialect.list]).map(fields);
   const start = conversationStart(messages);
   const pieces: Piece[] = [];
   const calls = new Map<string | undefined, number>();
@@ -90,8 +90,8 @@ export function readHistory(dialect: Dialect, body: Fields, model: string): Hist
 
   for (const draft of setupBlocks(body)) add({ draft, slot: "" }, -1);
   for (const [index, message] of messages.entries()) {
-    const isReply = message.role === "assistant";
-    if (isReply && messages[index - 1]?.role !== "assistant") step++;
+    const isReply = dialect.isReply(message);
+    if (isReply && !dialect.isReply(messages[index - 1] ?? {})) step++;
     const found = dialect.read(message, index < start, model);
     // A message with nothing in it still has to go out.
     const blank: Found = { draft: { kind: isReply ? "text" : "user", text: "" }, slot: "", frozen: true };

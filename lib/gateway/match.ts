@@ -31,11 +31,11 @@ export interface Candidate {
   isLatest: boolean;
 }
 
-export function signsOf({ pieces, messages }: History): Signs {
+export function signsOf({ dialect, pieces, messages }: History): Signs {
   const all = pieces.flatMap(({ head }, index) => (head === "" ? [] : [[head, index + 1] as const]));
   const heads = [...all.slice(-RECENT_HEADS).reverse(), ...all.slice(0, OPENING_HEADS).reverse()];
   const actions = pieces.flatMap(({ draft, step, message }, index) =>
-    isAction(draft) && messages[message]?.role === "assistant" ? { draft, step, end: index + 1 } : [],
+    isAction(draft) && dialect.isReply(messages[message] ?? {}) ? { draft, step, end: index + 1 } : [],
   );
   const replies = actions
     .filter(({ step }, index) => actions[index + 1]?.step !== step)

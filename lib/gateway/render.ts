@@ -45,7 +45,7 @@ function isNote(block: PromptBlock, { draft, answers }: Piece, { restates }: Tra
   return restates === true && (answers !== undefined || draft.kind in LABELS);
 }
 
-function lay({ messages, pieces }: History, { blocks, origins }: Applied, traits: Traits) {
+function lay({ dialect, messages, pieces }: History, { blocks, origins }: Applied, traits: Traits) {
   const slots = messages.map(() => 0);
   for (const { message } of pieces) if (message >= 0) slots[message] = (slots[message] ?? 0) + 1;
   const outgoing: Outgoing[] = [];
@@ -64,7 +64,7 @@ function lay({ messages, pieces }: History, { blocks, origins }: Applied, traits
       if (!image && block.text === "" && block.kind !== "tool-call" && block.kind !== "tool-result") continue;
       const text = noteOf(block);
       const draft: Draft = piece ? { kind: "user", text, injected: true } : { kind: block.kind as Draft["kind"], text };
-      keep(block.id, { role: "user", content: image ? [image] : text }, 1, "0", {});
+      keep(block.id, dialect.note(image ?? text), 1, "0", {});
       sent.push(image && piece ? keyed({ ...piece.draft, ref: undefined }, image) : keyed(draft));
       continue;
     }
@@ -109,7 +109,7 @@ export function render(history: History, applied: Applied, traits: Traits): Rend
   }
 
   const isSame = messages.length === history.messages.length && messages.every((m, at) => m === history.messages[at]);
-  const edited = isSame ? null : { ...body, messages };
+  const edited = isSame ? null : { ...body, [dialect.list]: messages };
   const { cacheLifetime } = traits;
   return { body: cacheLifetime ? withLifetime(edited ?? body, cacheLifetime) : edited, sent, lacksBreakpoint };
 }

@@ -1,7 +1,8 @@
 import { readExchange } from "@/lib/engine/importers/dialects/exchange";
 import { streamEvents } from "@/lib/engine/importers/dialects/streams";
-import { type Fields, fields, list } from "@/lib/engine/importers/fields";
+import { fields } from "@/lib/engine/importers/fields";
 import type { CallFacts, Draft } from "@/lib/engine/trace/builder";
+import type { Dialect } from "./dialects/dialect";
 import { asCommand, type History } from "./history";
 
 export interface Reply {
@@ -11,18 +12,16 @@ export interface Reply {
   isWhole: boolean;
 }
 
-const isEnd = ({ type, choices }: Fields) => type === "message_stop" || fields(list(choices)[0]).finish_reason;
-
 /** Reads a provider's answer with status 200. One that cannot be read gives no blocks and no usage. */
-export function readReply({ dialect, body, model }: History, text: string, isStream: boolean): Reply {
+export function readReply({ dialect, body, model }: History<Dialect>, text: string, isStream: boolean): Reply {
   try {
     const events = isStream ? streamEvents(text) : [fields(JSON.parse(text))];
     const response = isStream ? events : events[0];
     const { speed, service_tier, inference_geo } = body;
-    const request = { model, messages: [], speed, service_tier, inference_geo };
+    const request = { model, [dialect.list]: [], speed, service_tier, inference_geo };
     const call = readExchange({ url: `/${dialect.path}`, request, response });
     const isWhole =
-      !events.some(({ error }) => error) && (!isStream || events.some(isEnd) || /\[DONE\]\s*$/.test(text));
+      !events.some(({ error }) => error) && (!isStream || events.some(dialect.isComplete) || /\[DONE\]\s*$/.test(text));
     if (call) return { blocks: call.reply.map((draft) => asCommand(body, draft)), facts: call.facts, isWhole };
   } catch {
     // The agent still gets it, and the call is flagged.

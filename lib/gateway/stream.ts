@@ -1,28 +1,22 @@
 import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { streamEvents } from "@/lib/engine/importers/dialects/streams";
-import { type Fields, isFields } from "@/lib/engine/importers/fields";
+import type { Fields } from "@/lib/engine/importers/fields";
+import type { Dialect } from "./dialects/dialect";
 
 const NO_CHOICES = /"choices":\s*(\[\s*\]|null)/;
 
-/** Where the field is new, the agent's own bytes stay as they are. */
-export function withField(body: Fields, json: string, name: string, value: unknown): string {
-  if (name in body) return JSON.stringify({ ...body, [name]: value });
-  return `${json.slice(0, json.lastIndexOf("}"))},"${name}":${JSON.stringify(value)}}`;
-}
-
-/** Chat Completions streams usage only when asked to. Null if the agent has asked, or does not stream. */
-export function askingForUsage(body: Fields, json: string): string | null {
-  const { stream, stream_options: options } = body;
-  if (stream !== true || (isFields(options) && options.include_usage === true)) return null;
-  return withField(body, json, "stream_options", { ...(isFields(options) && options), include_usage: true });
+/** Where the fields are new, the agent's own bytes stay as they are. */
+export function withFields(body: Fields, json: string, added: Fields): string {
+  const names = Object.keys(added);
+  if (names.length === 0) return json;
+  if (names.some((name) => name in body)) return JSON.stringify({ ...body, ...added });
+  return `${json.slice(0, json.lastIndexOf("}"))},${JSON.stringify(added).slice(1)}`;
 }
 
 /** Agents that did not ask for it read the first choice of every chunk, which this one lacks. */
 const isUsageAlone = (event: string) => NO_CHOICES.test(event) && streamEvents(event).some(({ usage }) => usage);
 
-const isLast = ({ event, data }: EventSourceMessage) => event === "message_stop" || data.trim() === "[DONE]";
-
-interface Relaying {
+interface Relaying extends Pick<Dialect, "isLast"> {
   hidesUsage: boolean;
   /** Called once, with all that arrived, before the agent can tell that the reply is over. It must not throw. */
   ended(text: string, isBroken: boolean): Promise<void>;
@@ -31,7 +25,7 @@ interface Relaying {
 }
 
 /** Passes a server-sent stream on, each event as it arrives and in the bytes that the provider sent. */
-export function relayStream(source: ReadableStream<Uint8Array>, { hidesUsage, ended, left }: Relaying) {
+export function relayStream(source: ReadableStream<Uint8Array>, { isLast, hidesUsage, ended, left }: Relaying) {
   const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
   let agent: ReadableStreamDefaultController<Uint8Array> | null = null;
   let [text, pending] = ["", ""];

@@ -1,10 +1,11 @@
 import type { PriceBook } from "@/lib/engine/billing/price-book";
 import { usageCostUsd } from "@/lib/engine/billing/rates";
 import { serviceOf } from "@/lib/engine/importers/dialects/service";
-import { amount, fields } from "@/lib/engine/importers/fields";
+import { fields } from "@/lib/engine/importers/fields";
 import { type Spend, worstOf } from "@/lib/engine/models/cap";
 import { sum } from "@/lib/engine/stats/basics";
 import { plainUsage, type Service } from "@/lib/engine/trace/usage";
+import type { Dialect } from "./dialects/dialect";
 import type { History, Keyed, Piece } from "./history";
 
 /** For a request that sets no limit, to a model whose own is not known. */
@@ -23,21 +24,26 @@ const IMAGE_BYTES = 5_000;
 const ONE_TOKEN_EACH = plainUsage(1, 1);
 
 /** The request's own limit on its reply, else the model's. Null if the gateway has to set one. */
-export function outputLimit({ body, model }: History): number | null {
-  const asked = Math.max(amount(body.max_completion_tokens) ?? 0, amount(body.max_tokens) ?? 0);
+export function outputLimit({ dialect, body, model }: History<Dialect>): number | null {
   const name = model.slice(model.lastIndexOf("/") + 1);
-  return asked || (MAX_OUTPUT_TOKENS.find(([family]) => family.test(name))?.[1] ?? null);
+  return dialect.asked(body).limit || (MAX_OUTPUT_TOKENS.find(([family]) => family.test(name))?.[1] ?? null);
 }
 
 /** The most that a request could cost. An image is billed by its area, and not by the length of its data. */
-export function worstCost(history: History, json: string, sent: (Keyed | Piece)[], prices: PriceBook): Spend {
-  const { body, model } = history;
+export function worstCost(history: History<Dialect>, json: string, sent: (Keyed | Piece)[], prices: PriceBook): Spend {
+  const { dialect, body, model } = history;
   const images = sent.flatMap((block) =>
     "opaque" in block && block.draft.kind === "image" ? fields(block.opaque) : [],
   );
   const bytes = Buffer.byteLength(json) + sum(images.map((image) => IMAGE_BYTES - JSON.stringify(image).length));
   const output = outputLimit(history) ?? ADDED_LIMIT_TOKENS;
-  const { usd, tokens } = worstOf(bytes, output * (amount(body.n) || 1), model, prices, json.includes('"1h"'));
+  const { usd, tokens } = worstOf(
+    bytes,
+    output * (dialect.asked(body).replies || 1),
+    model,
+    prices,
+    json.includes('"1h"'),
+  );
   return { usd: usd * premium(serviceOf(body), model, prices), tokens };
 }
 

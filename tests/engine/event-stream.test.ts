@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { streamEvents } from "@/lib/engine/importers/dialects/streams";
+import { chat } from "@/lib/gateway/dialects/chat";
 import { relayStream } from "@/lib/gateway/stream";
 
 test.each([
@@ -26,7 +27,9 @@ test.each([1, 7, 1000])("a relay in chunks of %i bytes changes nothing but the u
   });
   const endings = [];
   const ended = async (...ending) => void endings.push(ending);
-  const relayed = await new Response(relayStream(source, { hidesUsage: true, ended, left() {} })).text();
+  const relayed = await new Response(
+    relayStream(source, { isLast: chat.isLast, hidesUsage: true, ended, left() {} }),
+  ).text();
   expect(relayed).toBe(parts[0] + parts[2]);
   expect(endings).toEqual([[parts.join(""), false]]);
 });

@@ -1,8 +1,17 @@
 import { chatInputBlocks, chatReplyBlocks } from "@/lib/engine/importers/dialects/openai-chat";
 import { contentBlocks, parts, resultBlocks, sealedReasoning } from "@/lib/engine/importers/dialects/shared";
-import { type Fields, fields, list } from "@/lib/engine/importers/fields";
+import { amount, type Fields, fields, list } from "@/lib/engine/importers/fields";
 import type { Dialect, Found, Kept } from "./dialect";
-import { foundIn, foundInResult, keptContent, marked, resultContent } from "./dialect";
+import {
+  bearer,
+  foundIn,
+  foundInResult,
+  isAssistant,
+  keptContent,
+  marked,
+  resultContent,
+  userMessage,
+} from "./dialect";
 
 const isResult = ({ role }: Fields) => role === "tool" || role === "function";
 
@@ -49,7 +58,28 @@ function writeReply(message: Fields, content: unknown, kept: ReadonlyMap<string,
 
 /** OpenAI Chat Completions. A slot is a content part's position, a tool call's, or the reasoning. */
 export const chat: Dialect = {
+  name: "OpenAI Chat Completions",
   path: "chat/completions",
+  calls: /^chat\/completions$/,
+  sideRoutes: /^GET models$/,
+  // Google serves this API below its own.
+  locate: (provider, endpoint) => `${provider === "google" ? "openai/" : ""}${endpoint}`,
+  keyHeaders: (apiKey, provider) => ({ ...bearer(apiKey), ...(provider === "anthropic" && { "x-api-key": apiKey }) }),
+  asked: (body) => ({
+    limit: Math.max(amount(body.max_completion_tokens) ?? 0, amount(body.max_tokens) ?? 0),
+    replies: amount(body.n),
+  }),
+  limiting: (_body, tokens) => ["max_tokens", "max_completion_tokens"].map((name) => [name, tokens]),
+  askingForUsage: ({ stream, stream_options: options }) =>
+    stream === true && fields(options).include_usage !== true
+      ? ["stream_options", { ...fields(options), include_usage: true }]
+      : null,
+  isLast: ({ data }) => data.trim() === "[DONE]",
+  isComplete: ({ choices }) => Boolean(fields(list(choices)[0]).finish_reason),
+
+  list: "messages",
+  isReply: isAssistant,
+  note: userMessage,
   read(message, opening, model) {
     if (message.role === "assistant") return readReply(message, model);
     if (isResult(message))

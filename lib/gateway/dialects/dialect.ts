@@ -1,5 +1,7 @@
+import type { EventSourceMessage } from "eventsource-parser";
 import { isImage, parts } from "@/lib/engine/importers/dialects/shared";
 import type { Fields } from "@/lib/engine/importers/fields";
+import type { ProviderId } from "@/lib/engine/models/providers";
 import type { Draft } from "@/lib/engine/trace/builder";
 
 /** A block, and where it stands in its message. */
@@ -20,15 +22,52 @@ export interface Kept {
   marker?: Fields;
 }
 
-/** How an API lays blocks out in a message. */
-export interface Dialect {
-  /** Below the provider's base URL. */
-  path: "chat/completions" | "messages";
+/** How an API lays a conversation out in a request. A strategy needs no more than this. */
+export interface Layout {
+  /** The body's field that lists the messages. */
+  list: string;
+  /** The model wrote it. An unbroken run of such messages is one step. */
+  isReply(message: Fields): boolean;
   /** `opening` holds until the conversation starts. */
   read(message: Fields, opening: boolean, model: string): Found[];
   /** The message with only these slots. All else in it stays as it is. */
   write(message: Fields, kept: ReadonlyMap<string, Kept>): Fields;
+  /** A user's message that holds a text of the gateway's, or an image part of the agent's, in slot "0". */
+  note(content: string | Fields): Fields;
 }
+
+/** An API that the gateway serves. An endpoint is what follows the base URL and any `v1/`. */
+export interface Dialect extends Layout {
+  name: string;
+  /** The endpoint of a model call, as the manual shows it. */
+  path: string;
+  /** The endpoints of model calls. A group named `model` outranks the body's. */
+  calls: RegExp;
+  /** The `METHOD endpoint` of routes that cost nothing and are part of no conversation. */
+  sideRoutes: RegExp;
+  /** What follows the provider's base URL, with the query that it is to get. Null if it does not serve this. */
+  locate(provider: ProviderId, endpoint: string, query: URLSearchParams): string | null;
+  keyHeaders(apiKey: string, provider: ProviderId): Record<string, string>;
+  /** The request's own limit on a reply, and how many replies it asks for. */
+  asked(body: Fields): { limit: number | null; replies?: number | null };
+  /** The fields that would set that limit, in the order in which to try them. */
+  limiting(body: Fields, tokens: number): [name: string, value: unknown][];
+  /** The field that makes a stream report usage. Null if it will anyway. */
+  askingForUsage?(body: Fields): [name: string, value: unknown] | null;
+  /** An agent may take the reply to be over at this event, before the stream closes. */
+  isLast(event: EventSourceMessage): boolean;
+  /** The event says that the reply is complete. */
+  isComplete(event: Fields): boolean;
+}
+
+export const isAssistant = ({ role }: Fields) => role === "assistant";
+
+export const userMessage = (content: string | Fields): Fields => ({
+  role: "user",
+  content: typeof content === "string" ? content : [content],
+});
+
+export const bearer = (apiKey: string) => ({ authorization: `Bearer ${apiKey}` });
 
 /** An image or a file that a person attached is part of their request, and any unknown part is part of its message. */
 export function foundIn(part: Fields, draft: Draft | undefined, slot: string, kind: "user" | "text"): Found {

@@ -1,8 +1,8 @@
 import { anthropicBlocks } from "@/lib/engine/importers/dialects/anthropic";
 import { markInjected, parts } from "@/lib/engine/importers/dialects/shared";
-import type { Fields } from "@/lib/engine/importers/fields";
+import { amount, type Fields } from "@/lib/engine/importers/fields";
 import type { Dialect, Found, Kept } from "./dialect";
-import { foundIn, foundInResult, keptContent, resultContent } from "./dialect";
+import { bearer, foundIn, foundInResult, isAssistant, keptContent, resultContent, userMessage } from "./dialect";
 
 function withText(part: Fields, slot: string, kept: ReadonlyMap<string, Kept>): Fields {
   if (part.type === "tool_result") return { ...part, content: resultContent(part.content, slot, kept) };
@@ -13,7 +13,27 @@ function withText(part: Fields, slot: string, kept: ReadonlyMap<string, Kept>): 
 
 /** Anthropic Messages. A slot is a part's position. */
 export const messages: Dialect = {
+  name: "Anthropic Messages",
   path: "messages",
+  calls: /^messages$/,
+  sideRoutes: /^(GET models|POST messages\/count_tokens)$/,
+  locate(provider, endpoint, query) {
+    const isServed = endpoint.startsWith("models")
+      ? provider === "anthropic"
+      : !["openai", "google"].includes(provider);
+    // DeepSeek serves this API below its own.
+    const below = provider === "deepseek" ? "anthropic/v1/" : "";
+    return isServed ? `${below}${endpoint}${query.has("beta") ? "?beta=true" : ""}` : null;
+  },
+  keyHeaders: (apiKey, provider) => ({ "x-api-key": apiKey, ...(provider !== "anthropic" && bearer(apiKey)) }),
+  asked: (body) => ({ limit: amount(body.max_tokens) }),
+  limiting: (_body, tokens) => [["max_tokens", tokens]],
+  isLast: ({ event }) => event === "message_stop",
+  isComplete: ({ type }) => type === "message_stop",
+
+  list: "messages",
+  isReply: isAssistant,
+  note: userMessage,
   read({ role, content }) {
     const all = parts(content);
     const isReply = role === "assistant";

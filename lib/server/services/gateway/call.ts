@@ -1,4 +1,5 @@
 import type { PriceBook } from "@/lib/engine/billing/price-book";
+import type { Dialect } from "@/lib/gateway/dialects/dialect";
 import type { History, Keyed } from "@/lib/gateway/history";
 import type { Flag } from "@/lib/gateway/types";
 import type { Experiment } from "../experiments/rows";
@@ -11,7 +12,7 @@ export interface Call {
   context: Context;
   experiment: Experiment;
   prices: PriceBook;
-  history: History;
+  history: History<Dialect>;
   claim: Claim;
   /** Opened when first needed, which under an unchanged arm is once the request has gone. */
   blocks(): Promise<Blocks>;

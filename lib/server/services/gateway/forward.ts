@@ -74,7 +74,8 @@ export async function forward(call: Call, attempt: Attempt, send: Send, apiKey: 
     // Neither this server nor a proxy before it may compress or gather the events.
     headers.set("cache-control", "no-store, no-transform");
     headers.set("x-accel-buffering", "no");
-    return new Response(relayStream(response.body, { hidesUsage: attempt.hidesUsage, ended, left }), { headers });
+    const relaying = { isLast: call.history.dialect.isLast, hidesUsage: attempt.hidesUsage, ended, left };
+    return new Response(relayStream(response.body, relaying), { headers });
   }
   const text = await response.text().catch(async (thrown) => {
     await ended("", true);

@@ -5,6 +5,7 @@ import { experiments } from "@/db/schema/experiments";
 import { allowances } from "@/db/schema/written";
 import { priceBook } from "@/lib/engine/billing/price-book";
 import { resolveEndpoint } from "@/lib/engine/models/endpoint";
+import type { Dialect } from "@/lib/gateway/dialects/dialect";
 import { providerHeaders } from "@/lib/gateway/headers";
 import { asChosen, endpointOf } from "../connections/rows";
 import { found, ServiceError } from "../error";
@@ -38,28 +39,28 @@ export async function openExperiment(context: Context, id: string) {
   const { provider, apiKey = "" } = endpoint;
   const { baseURL } = resolveEndpoint(endpoint, context.outbound).server;
 
-  function urlOf(path: string, request: Request): string {
-    const isMessages = path.startsWith("messages");
-    if (isMessages && (provider === "openai" || provider === "google"))
-      throw new ServiceError("invalid", `${name} takes Chat Completions, and the gateway does not translate Messages.`);
-    // These two serve another provider's API below their own.
-    const below = provider === "google" ? "/openai" : provider === "deepseek" && isMessages ? "/anthropic/v1" : "";
-    return `${baseURL}${below}/${path}${new URL(request.url).searchParams.has("beta") ? "?beta=true" : ""}`;
-  }
-
   return {
     experiment,
     apiKey,
     prices: priceBook(await wholePricing(context, pricing)),
     hasTokenCap: maxTokens !== null,
-    /** Refuses an endpoint that the provider lacks. */
-    sender(path: string, request: Request) {
-      const [url, headers] = [urlOf(path, request), providerHeaders(request.headers, endpoint, path)];
-      return (body: string | undefined, signal: AbortSignal) =>
-        context.outbound(url, { method: request.method, headers, body, signal });
+    /** The first of these APIs that the provider serves, and a way to send the request there. */
+    sender(dialects: Dialect[], path: string, request: Request) {
+      const query = new URL(request.url).searchParams;
+      for (const dialect of dialects) {
+        const place = dialect.locate(provider, path, query);
+        if (place === null) continue;
+        const headers = providerHeaders(request.headers, endpoint, dialect);
+        const send: Send = (body, signal) =>
+          context.outbound(`${baseURL}/${place}`, { method: request.method, headers, body, signal });
+        return { dialect, send };
+      }
+      throw new ServiceError(
+        "invalid",
+        `${name} does not take ${dialects[0]?.name}, and the gateway does not translate.`,
+      );
     },
   };
 }
 
-export type Opened = Awaited<ReturnType<typeof openExperiment>>;
-export type Send = ReturnType<Opened["sender"]>;
+export type Send = (body: string | undefined, signal: AbortSignal) => Promise<Response>;

@@ -2,11 +2,11 @@ import { z } from "zod";
 import { type Fields, fields, list, text } from "@/lib/engine/importers/fields";
 import { ModelError } from "@/lib/engine/models/types";
 import { readAddress } from "@/lib/gateway/address";
-import { chat } from "@/lib/gateway/dialects/chat";
-import { messages } from "@/lib/gateway/dialects/messages";
+import type { Dialect } from "@/lib/gateway/dialects/dialect";
+import { DIALECTS } from "@/lib/gateway/dialects/registry";
 import { agentHeaders } from "@/lib/gateway/headers";
 import { type Keyed, readHistory } from "@/lib/gateway/history";
-import { askingForUsage, withField } from "@/lib/gateway/stream";
+import { withFields } from "@/lib/gateway/stream";
 import { ADDED_LIMIT_TOKENS, outputLimit } from "@/lib/gateway/worst";
 import { ServiceError } from "../error";
 import { defineService, parseInput } from "../service";
@@ -18,23 +18,20 @@ import { forward, type Refusal, readRefusal, unreachable } from "./forward";
 import { openExperiment, type Send } from "./open";
 import { recordFailure } from "./record";
 
-const DIALECTS = [chat, messages];
-/** They cost nothing and are part of no conversation. */
-const FREE = ["GET models", "POST messages/count_tokens"];
 const ABOUT_LIMIT = /max(imum)?[ _]?(completion|new|output)?[ _]?tokens|context length/i;
 
 const name = z.string().max(200).optional();
 const routingSchema = z.object({ arm: name, task: name, conversation: name });
 
-function parseBody(json: string): { body: Fields; model: string } {
+function parseBody(dialect: Dialect, endpoint: string, json: string): { body: Fields; model: string } {
   try {
     const body = fields(JSON.parse(json));
-    const model = text(body.model);
-    if (model && model.length <= 200 && list(body.messages).length > 0) return { body, model };
+    const model = dialect.calls.exec(endpoint)?.groups?.model ?? text(body.model);
+    if (model && model.length <= 200 && list(body[dialect.list]).length > 0) return { body, model };
   } catch {
     throw new ServiceError("invalid", "The body is not valid JSON.");
   }
-  throw new ServiceError("invalid", "The body needs `model` and `messages`.");
+  throw new ServiceError("invalid", `The body needs \`model\` and \`${dialect.list}\`.`);
 }
 
 const toResponse = ({ text, ...init }: Refusal) => new Response(text, init);
@@ -42,15 +39,13 @@ const toResponse = ({ text, ...init }: Refusal) => new Response(text, init);
 /** Sends the edited request, and takes back each of the gateway's changes that the provider refuses. */
 async function sendCall(call: Call, json: string, send: Send, apiKey: string): Promise<Response> {
   const { body, pieces, dialect } = call.history;
-  let asksUsage = dialect === chat;
-  // A provider that refuses the limit under both names has a model that cannot write so much.
-  const limitFields = outputLimit(call.history) === null ? ["max_tokens", "max_completion_tokens"] : [];
+  let asksUsage = true;
+  // A provider that refuses the limit under every name has a model that cannot write so much.
+  const limitFields = outputLimit(call.history) === null ? dialect.limiting(body, ADDED_LIMIT_TOKENS) : [];
   function attemptAt(body: Fields, json: string, sent: Keyed[], isEdited: boolean): Attempt {
-    const [field] = limitFields;
-    const limited = field ? { ...body, [field]: ADDED_LIMIT_TOKENS } : body;
-    const text = field ? withField(body, json, field, ADDED_LIMIT_TOKENS) : json;
-    const asking = asksUsage ? askingForUsage(limited, text) : null;
-    return { json: asking ?? text, sent, isEdited, hidesUsage: asking !== null };
+    const asking = asksUsage && dialect.askingForUsage?.(body);
+    const added = [...limitFields.slice(0, 1), ...(asking ? [asking] : [])];
+    return { json: withFields(body, json, Object.fromEntries(added)), sent, isEdited, hidesUsage: Boolean(asking) };
   }
 
   let edited = await editRequest(call);
@@ -90,19 +85,22 @@ export const relayRequest = defineService({
       throw error instanceof ModelError ? new ServiceError("forbidden", error.message) : error;
     });
     const { endpoint, ...given } = readAddress(path, request.headers);
-    if (FREE.includes(`${request.method} ${endpoint}`)) {
-      const response = await sender(endpoint, request)(json, request.signal).catch((error) => {
-        throw unreachable(error, apiKey);
-      });
+    const aside = DIALECTS.filter(({ sideRoutes }) => sideRoutes.test(`${request.method} ${endpoint}`));
+    if (aside.length > 0) {
+      const response = await sender(aside, endpoint, request)
+        .send(json, request.signal)
+        .catch((error) => {
+          throw unreachable(error, apiKey);
+        });
       if (!response.ok) return toResponse(await readRefusal(response, apiKey));
       return new Response(response.body, { headers: agentHeaders(response.headers) });
     }
-    const dialect = DIALECTS.find(({ path }) => path === endpoint);
-    if (!dialect || json === undefined)
-      throw new ServiceError("not-found", "The gateway takes POST at v1/chat/completions and v1/messages.");
+    const called = DIALECTS.filter(({ calls }) => calls.test(endpoint));
+    if (called.length === 0 || json === undefined)
+      throw new ServiceError("not-found", `The gateway takes POST at ${DIALECTS.map(({ path }) => path).join(", ")}.`);
 
-    const [send, routing] = [sender(endpoint, request), parseInput(routingSchema, given)];
-    const { body, model } = parseBody(json);
+    const [{ dialect, send }, routing] = [sender(called, endpoint, request), parseInput(routingSchema, given)];
+    const { body, model } = parseBody(dialect, endpoint, json);
     if (!hasTokenCap && !prices.ratesAt(model, Date.now())) {
       const remedy = "Enter its price in the settings, or give the experiment a cap in tokens.";
       throw new ServiceError(

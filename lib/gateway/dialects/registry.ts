@@ -1,0 +1,10 @@
+import { chat } from "./chat";
+import type { Dialect } from "./dialect";
+import { messages } from "./messages";
+
+/** Of those that share a route, the first that the provider serves takes it. */
+export const DIALECTS: Dialect[] = [
+  // One line for each API.
+  messages,
+  chat,
+];
