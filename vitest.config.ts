@@ -37,7 +37,13 @@ export default defineConfig({
       },
       {
         extends: true,
-        test: { name: "agents", include: ["tests/rig/*.test.ts"], testTimeout: 900_000, hookTimeout: 600_000 },
+        test: {
+          name: "agents",
+          include: ["tests/rig/*.test.ts"],
+          globalSetup: BUNDLE,
+          testTimeout: 900_000,
+          hookTimeout: 600_000,
+        },
       },
       { extends: true, test: { name: "corpus", include: [CORPUS_TESTS] } },
     ],

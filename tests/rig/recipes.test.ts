@@ -6,15 +6,9 @@ import { RECIPE_CASES } from "./recipes/registry";
 import { installedAgents, runScenario, type Scenario } from "./run-scenario";
 import { runsFolder } from "./runs-folder";
 import type { Run } from "./scenarios";
-
-/** As shares of the bill without the setting. A setting must move it by more, or predicting no change would pass. */
-const TOLERANCE = 0.03;
-const LEAST_CHANGE = 2 * TOLERANCE;
+import { billOf, LEAST_CHANGE, percent, TOLERANCE } from "./totals";
 
 const root = runsFolder();
-
-const billOf = ({ ledger }: Run) => ledger.reduce((total, call) => total + (call.costUsd ?? Number.NaN), 0);
-const percent = (share: number) => `${(share * 100).toFixed(1)}%`;
 
 for (const agent of installedAgents()) {
   const { recoversFrom } = driverOf(agent.name);

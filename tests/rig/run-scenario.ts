@@ -4,11 +4,11 @@ import { mkdir, rm, writeFile } from "node:fs/promises";
 import { networkInterfaces } from "node:os";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
-import type { Setup } from "./agents/driver";
+import { DUMMY_KEY, type Setup } from "./agents/driver";
 import { driverOf } from "./agents/registry";
 import { type Pasted, withPasted } from "./paste";
 import { ageLogs } from "./pause";
-import { startProvider } from "./provider/server";
+import { type ProviderOptions, startProvider } from "./provider/server";
 import { scriptedModel, type Turn } from "./script";
 
 export interface Installed {
@@ -27,6 +27,10 @@ export interface Scenario extends Setup {
   pasted?: Pasted[];
   /** The address that the agent is given, for something that stands between it and the provider. */
   baseUrl?(providerUrl: string): string | Promise<string>;
+  /** The key that it takes there. Asked for after the address. */
+  apiKey?(): string;
+  /** Stands before the script, to answer requests that are not the agent's or to change a reply. */
+  around?(script: ProviderOptions["reply"]): ProviderOptions["reply"];
 }
 
 const COMMAND_TIMEOUT_MS = 240_000;
@@ -72,7 +76,8 @@ export async function runScenario(agent: Installed, scenario: Scenario, folder: 
 
   const script = scriptedModel(driver, scenario.turns, scenario.summaries);
   let pausedMs = 0;
-  const { url, ledger, exchanges, close } = await startProvider({ ...script, now: () => Date.now() + pausedMs });
+  const reply = scenario.around?.(script.reply) ?? script.reply;
+  const { url, ledger, exchanges, close } = await startProvider({ reply, now: () => Date.now() + pausedMs });
   const outputs: string[] = [];
   try {
     const baseUrl = (await scenario.baseUrl?.(url)) ?? url;
@@ -92,7 +97,9 @@ export async function runScenario(agent: Installed, scenario: Scenario, folder: 
         await mkdir(dirname(join(home, path)), { recursive: true });
         await writeFile(join(home, path), content);
       }
-      env = { PATH, HOME: home, TMPDIR: temporary, LANG: "C.UTF-8", ...setup.env };
+      const key = scenario.apiKey?.() ?? DUMMY_KEY;
+      const keyed = Object.entries(setup.env).map(([name, value]) => [name, value.replaceAll(DUMMY_KEY, key)]);
+      env = { PATH, HOME: home, TMPDIR: temporary, LANG: "C.UTF-8", ...Object.fromEntries(keyed) };
       outputs.push(await execute(launch.command, project, env));
     }
     await driver.exportLogs?.((command) => execute(command, project, env), logs);

@@ -33,3 +33,11 @@ export function tokensOf(calls: BilledCall[]) {
     output: sum((call) => call.output),
   };
 }
+
+/** As shares of the bill without a change. A change must move it by more, or predicting none would pass. */
+export const TOLERANCE = 0.03;
+export const LEAST_CHANGE = 2 * TOLERANCE;
+
+export const billOf = ({ ledger }: { ledger: BilledCall[] }) =>
+  ledger.reduce((total, call) => total + (call.costUsd ?? Number.NaN), 0);
+export const percent = (share: number) => `${(share * 100).toFixed(1)}%`;

@@ -22,7 +22,7 @@ export const CALL_USD = 0.00093;
 export const fileText = (step: number) => `File ${step}. ${"Some words of it. ".repeat(30)}`;
 
 /** The gateway on a loopback port, without the rest of the app. */
-async function listen() {
+export async function listen() {
   const server = createServer({ keepAliveTimeout: 75_000 }, servesGateway);
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => {
@@ -30,6 +30,15 @@ async function listen() {
     server.close();
   });
   return `http://127.0.0.1:${server.address().port}/api/v1/gateway`;
+}
+
+/** The experiment and its traces, once every call is in them. */
+export async function settled(context: Context, id: string) {
+  const get = () => getExperiment(context, { id });
+  await vi.waitUntil(async () => (await get()).recording === 0, { timeout: 40_000, interval: 200 });
+  const { rows } = await listTraces(context, { order: "asc" });
+  const read = async (row) => ({ ...row, trace: unpackTrace(await loadTraceVersion(context, row)) });
+  return { experiment: await get(), traces: await Promise.all(rows.map(read)) };
 }
 
 /** An experiment with the arms `plain` and `edited`, before a provider of the test's own. */
@@ -82,16 +91,7 @@ export async function openGateway(
     return self;
   }
 
-  /** The experiment and its traces, once every call is in them. */
-  async function settled() {
-    const get = () => getExperiment(context, { id });
-    await vi.waitUntil(async () => (await get()).recording === 0, { timeout: 40_000, interval: 200 });
-    const { rows } = await listTraces(context, { order: "asc" });
-    const read = async (row) => ({ ...row, trace: unpackTrace(await loadTraceVersion(context, row)) });
-    return { experiment: await get(), traces: await Promise.all(rows.map(read)) };
-  }
-
-  return { id, key, url, request, sent: upstream.requests, upstream, post, agent, settled };
+  return { id, key, url, request, sent: upstream.requests, upstream, post, agent, settled: () => settled(context, id) };
 }
 
 export const EDITED = { below: "/arms/edited" };

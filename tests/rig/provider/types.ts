@@ -40,7 +40,7 @@ export interface ToolCall {
   input: Record<string, unknown> | string;
 }
 
-export type Purpose = "main" | "subagent" | "compaction" | "side";
+export type Purpose = "main" | "subagent" | "compaction" | "side" | "writer";
 
 export interface Reply {
   purpose: Purpose;

@@ -1,0 +1,68 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { BASELINE_SPEC } from "@/lib/engine/strategies/spec";
+import { readSessions } from "@/tests/read-sessions";
+import { setUpWorkspaces } from "@/tests/services/harness";
+import { driverOf } from "./agents/registry";
+import { type GatewayRun, runBehindGateway } from "./gateway/behind";
+import { GATEWAY_CASES } from "./gateway/cases";
+import { predictedSaving } from "./gateway/predict";
+import { offeredSpecs } from "./gateway/specs";
+import { longTask } from "./gateway/task";
+import { installedAgents } from "./run-scenario";
+import { runsFolder } from "./runs-folder";
+import { billOf, LEAST_CHANGE, percent, TOLERANCE } from "./totals";
+
+const root = runsFolder();
+const newWorkspace = setUpWorkspaces();
+
+for (const { upstream, note, task, specs, sample, check, ...each } of GATEWAY_CASES) {
+  const agent = installedAgents().find(({ name }) => name === each.agent);
+  if (!agent) continue;
+  const driver = driverOf(agent.name);
+  const name = [agent.name, note].filter(Boolean).join(" on ");
+  const scenario = task?.(longTask(driver)) ?? longTask(driver);
+  let unchanged: Promise<GatewayRun> | undefined;
+
+  async function play(spec: string): Promise<GatewayRun> {
+    const folder = join(root, "gateway", `${name} ${spec}`.replace(/\W+/g, "-"));
+    const run = await runBehindGateway(await newWorkspace(), { agent, scenario, upstream, spec }, folder);
+    const rejections = run.exchanges.flatMap((exchange) => exchange.rejection ?? []);
+    expect(rejections.filter((message) => spec !== BASELINE_SPEC || !driver.recoversFrom?.test(message))).toEqual([]);
+    expect(run.experiment.flagged.flatMap(({ flags }) => flags)).toEqual([]);
+    expect(run.stepsLeft).toBe(0);
+    expect(run.experiment.arms[1]).toMatchObject({
+      traces: 1,
+      calls: run.ledger.length,
+      costUsd: expect.closeTo(billOf(run), 6),
+    });
+    return run;
+  }
+
+  async function playUnchanged(): Promise<GatewayRun> {
+    const run = await play(BASELINE_SPEC);
+    const purposes = run.ledger.map(({ purpose }) => purpose);
+    if (driver.delegate) expect(purposes).toContain("subagent");
+    if (scenario.settings === driver.compactEarly && driver.compactEarly) expect(purposes).toContain("compaction");
+    return run;
+  }
+
+  for (const spec of specs ?? (await offeredSpecs(upstream.model))) {
+    const isSampled = sample?.includes(spec.replace(/:.*/, ""));
+    test.skipIf(!isSampled && !process.env.RIG_ALL)(`${name} behind the gateway, ${spec}`, async () => {
+      unchanged ??= playUnchanged();
+      const plain = await unchanged;
+      const changed = await play(spec);
+      check?.(changed, plain);
+      const realised = 1 - billOf(changed) / billOf(plain);
+      const [byTrace, byLog] = [plain.traces, readSessions([plain.logs], () => {})].map((traces) =>
+        predictedSaving(traces, spec),
+      );
+      console.log(
+        `${name}, ${spec}: realised ${percent(realised)}, predicted ${percent(byTrace)}, from its log ${percent(byLog)}`,
+      );
+      expect(Math.abs(realised)).toBeGreaterThan(LEAST_CHANGE);
+      expect(Math.abs(byTrace - realised)).toBeLessThanOrEqual(TOLERANCE);
+    });
+  }
+}

@@ -1,0 +1,48 @@
+import { createApiKey } from "@/lib/server/services/api-keys/create";
+import { saveConnection } from "@/lib/server/services/connections/save";
+import { createExperiment } from "@/lib/server/services/experiments/create";
+import type { Context } from "@/lib/server/services/service";
+import { shareRuntime } from "@/lib/server/web/current-runtime";
+import { listen, settled } from "@/tests/services/gateway";
+import { DUMMY_KEY } from "../agents/driver";
+import { type Installed, runScenario, type Scenario } from "../run-scenario";
+import { withWriter } from "./writer";
+
+/** The experiment's connection, and the agent's model as the provider names it. */
+export interface Upstream {
+  provider: string;
+  model: string;
+  /** Below the scripted provider's address. By default `/v1`. */
+  path?: string;
+}
+
+export interface Trial {
+  agent: Installed;
+  scenario: Scenario;
+  upstream: Upstream;
+  spec: string;
+}
+
+/** Runs a real agent through the gateway, on one arm, in a workspace of its own. It must be called within a test. */
+export async function runBehindGateway(context: Context, { agent, scenario, upstream, spec }: Trial, folder: string) {
+  shareRuntime(context);
+  const { provider, model, path = "/v1" } = upstream;
+  const { key } = await createApiKey(context, { name: "Agent" });
+  const arms = [
+    { name: "control", spec: "as-recorded" },
+    { name: "tried", spec },
+  ];
+  let id = "";
+  async function baseUrl(providerUrl: string) {
+    const connection = { provider, name: "Provider", baseUrl: providerUrl + path, apiKey: DUMMY_KEY };
+    const { id: connectionId } = await saveConnection(context, connection);
+    ({ id } = await createExperiment(context, { name: "Trial", connectionId, model, arms, maxUsd: 1000 }));
+    return `${await listen()}/${id}/arms/tried`;
+  }
+  const around: Scenario["around"] = (script) => withWriter(scenario.around?.(script) ?? script);
+  const run = await runScenario(agent, { ...scenario, baseUrl, apiKey: () => key, around }, folder);
+  const { experiment, traces } = await settled(context, id);
+  return { ...run, experiment, traces: traces.map(({ trace }) => trace) };
+}
+
+export type GatewayRun = Awaited<ReturnType<typeof runBehindGateway>>;

@@ -1,0 +1,32 @@
+import type { Scenario } from "../run-scenario";
+import type { GatewayRun, Upstream } from "./behind";
+
+/** An agent on one API. It does the long task unchanged, then under each strategy. */
+export interface GatewayCase {
+  agent: string;
+  /** Tells two cases of one agent apart. */
+  note?: string;
+  upstream: Upstream;
+  /** Changes the long task. */
+  task?(long: Scenario): Scenario;
+  /** In place of every strategy that the gateway offers. */
+  specs?: string[];
+  /** The strategies, by name, that run without `RIG_ALL`. */
+  sample?: string[];
+  /** More that must hold for a run under a strategy. */
+  check?(changed: GatewayRun, plain: GatewayRun): void;
+}
+
+const SONNET = { provider: "anthropic", model: "claude-sonnet-4-6" };
+
+export const GATEWAY_CASES: GatewayCase[] = [
+  { agent: "claude-code", upstream: { provider: "anthropic", model: "claude-opus-5-6" } },
+  { agent: "opencode", upstream: SONNET },
+  { agent: "mini-swe-agent", upstream: SONNET },
+  {
+    agent: "mini-swe-agent",
+    note: "Chat Completions",
+    upstream: { provider: "openai", model: "gpt-5.4" },
+    task: (long) => ({ ...long, model: "openai/gpt-5.4" }),
+  },
+];
