@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import type { Paste } from "@/lib/engine/plan/lever";
 
 export type Pasted = Pick<Paste, "file" | "text">;
@@ -29,13 +30,18 @@ function joined(path: string, old: string, text: string): string {
   return [text, ...old.split("\n").filter((line) => !replaced.includes(keyOf(line) ?? ""))].join("\n");
 }
 
+function afterShell(env: Surroundings["env"], lines: string): Surroundings["env"] {
+  const script = `${lines}\nunset PWD\n/usr/bin/env -0`;
+  const listed = execFileSync("/bin/sh", ["-ec", script], { env: env as NodeJS.ProcessEnv, encoding: "utf8" });
+  return Object.fromEntries([...listed.matchAll(/(\w+)=([^\0]*)\0/g)].map(([, name, value]) => [name, value]));
+}
+
 /** Does what a user does with a recipe: adds its keys to a JSON file, its lines to another, or exports its variables. */
 export function withPasted({ files, env }: Surroundings, { file, text }: Pasted): Surroundings {
   const path = fileNamed(file);
   if (path === null) {
-    const exported = [...text.matchAll(/^export (\w+)=(\S+)$/gm)].map(([, name, value]) => [name, value]);
-    if (exported.length === 0) throw new Error(`The rig cannot paste into "${file}".`);
-    return { files, env: { ...env, ...Object.fromEntries(exported) } };
+    if (!/^(export|unset) /.test(text)) throw new Error(`The rig cannot paste into "${file}".`);
+    return { files, env: afterShell(env, text) };
   }
   const old = files[path];
   return { env, files: { ...files, [path]: old === undefined ? text : joined(path, old, text) } };

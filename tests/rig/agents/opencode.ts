@@ -14,7 +14,7 @@ export const opencode: Driver = {
   package: { registry: "npm", name: "opencode-ai", pinned: "1.19.5" },
   logs: "exports",
 
-  launch({ baseUrl, prompt, start, model, settings }) {
+  launch({ baseUrl, home, prompt, start, model, settings }) {
     const options = { baseURL: `${baseUrl}/v1`, apiKey: DUMMY_KEY };
     const [provider = "anthropic"] = model?.split("/") ?? [];
     const config = { model, enabled_providers: [provider], provider: { [provider]: { options } } };
@@ -25,9 +25,9 @@ export const opencode: Driver = {
       env: {
         OPENCODE_DISABLE_AUTOUPDATE: "1",
         OPENCODE_DISABLE_MODELS_FETCH: "1",
-        OPENCODE_CONFIG_CONTENT: JSON.stringify(config),
+        OPENCODE_CONFIG: join(home, "rig.json"),
       },
-      files: { ".config/opencode/opencode.json": JSON.stringify(settings) },
+      files: { ".config/opencode/opencode.json": JSON.stringify(settings), "rig.json": JSON.stringify(config) },
     };
   },
 

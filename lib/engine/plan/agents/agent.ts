@@ -3,6 +3,7 @@ import type { AgentFacts } from "@/lib/engine/replay/trace-facts";
 import { parseSpec, type Strategy } from "@/lib/engine/strategies/spec";
 import type { Json, JsonObject } from "@/lib/engine/strategies/types";
 import type { ChoiceName, Lever, Option, Paste, Remedy } from "../lever";
+import type { Connect } from "./connect";
 
 export interface Recipe {
   where: string;
@@ -28,6 +29,8 @@ export interface Agent {
   verified: Record<string, Verified>;
   /** One paste for each file that the parts go in. */
   write(parts: Json[]): Paste[];
+  /** An agent without it is given the base URL and the key. */
+  connect?: Connect;
 }
 
 export interface AgentLever extends Lever {
@@ -78,7 +81,7 @@ export interface RemedyDefinition<Part> {
 /** `settings` is needed unless the parts are objects of the agent's own setting names. */
 type Text = Omit<Recipe, "note"> & { settings?: JsonObject };
 
-interface Definition<Part> extends Pick<Agent, "name" | "serves"> {
+interface Definition<Part> extends Pick<Agent, "name" | "serves" | "connect"> {
   /** By the name of the strategy that each carries out. */
   settings: Record<string, Setting<Part>>;
   /** Each of their specs is one that `settings` carries out. */

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { tokensText } from "@/lib/engine/strategies/options";
 import { defineAgent, setting, toJson } from "./agent";
+import { type Connect, exported, ownKeyNote, servesMessages } from "./connect";
 import { lifetimeLever } from "./levers";
 import {
   COMPACTION_RISK,
@@ -31,10 +32,19 @@ const clearAt = (trigger: number) => [10, 3].map((keep) => `mask:keep=${keep},tr
 
 type Part = { edit: object; beta: string } | { cache_control: object } | { speed: string };
 
+const connect: Connect = ({ baseUrl, key, provider }) =>
+  servesMessages(provider)
+    ? exported({ ANTHROPIC_BASE_URL: baseUrl, ANTHROPIC_API_KEY: key }, [
+        "Anthropic’s SDKs read these, unless your code gives its own.",
+        ownKeyNote("ANTHROPIC_API_KEY"),
+      ])
+    : null;
+
 /** As read in @anthropic-ai/sdk 1.25.0. */
 export const anthropicApi = defineAgent<Part>({
   name: "Anthropic API",
   serves: ({ provider }) => provider === "Anthropic",
+  connect,
   levers: [
     lifetimeLever(IN_YOUR_CODE),
     {

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { formatCount } from "@/lib/engine/format";
 import { tokensText } from "@/lib/engine/strategies/options";
 import { type Change, defineAgent, jsonIn, setting } from "./agent";
+import { type Connect, exported, servesMessages } from "./connect";
 import { boldIfShort, lifetimeLever } from "./levers";
 import {
   CHARS_NOTE,
@@ -72,10 +73,24 @@ function limitOutput({ tokens, only, chars, preview }: z.output<typeof outputLim
   };
 }
 
+// A token outranks a login and an API key, and needs no approval. _CLAUDE_CODE_ASSUME_FIRST_PARTY_BASE_URL is left
+// out: with it, the system prompt changes on every request, which only Anthropic's own cache overlooks.
+const connect: Connect = ({ baseUrl, key, provider }) => {
+  if (!servesMessages(provider)) return null;
+  const lines = exported({ ANTHROPIC_BASE_URL: baseUrl, ANTHROPIC_AUTH_TOKEN: key }, [
+    "The same variables under env in ~/.claude/settings.json override these. /status shows the base URL in use.",
+    "Version 2.1.358 keeps its context window behind a gateway. In an older one, compare /context before and after.",
+  ]);
+  if (provider !== "anthropic") return lines;
+  // Older versions load every tool in full behind another address, which would raise the bill of every variant.
+  return { ...lines, text: `${lines.text}\nexport ENABLE_TOOL_SEARCH="\${ENABLE_TOOL_SEARCH:-true}"` };
+};
+
 /** As read in @anthropic-ai/claude-agent-sdk 0.3.358, and seen in the requests of Claude Code 2.1.358. */
 export const claudeCode = defineAgent<object>({
   name: "Claude Code",
   serves: ({ format }) => format === "claude-code",
+  connect,
   levers: [
     lifetimeLever(true, (ttl) => `cache:ttl=${ttl},subagents=recorded`),
     {

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { tokensText } from "@/lib/engine/strategies/options";
 import type { JsonObject } from "@/lib/engine/strategies/types";
 import { defineAgent, setting, toJson } from "./agent";
+import type { Connect } from "./connect";
 import { boldIfShort, compactionLever } from "./levers";
 import { CHARS_PER_TOKEN, OUTPUT_LIMIT_RISK, sizedSummary, summarySizeNote, triggerTokens } from "./options";
 import { CODEX_PRICING } from "./pricing-remedies";
@@ -41,10 +42,26 @@ function toToml(value: unknown): string {
     .join(", ")} }`;
 }
 
+const CONFIG = "~/.codex/config.toml, above the first [table]";
+
+const connect: Connect = ({ baseUrl, key, provider }) => {
+  if (provider === "anthropic" || provider === "google") return null;
+  // Codex has the provider compact only under this name.
+  const name = provider === "openai" ? "OpenAI" : "Turnweigh";
+  const gateway = { name, base_url: `${baseUrl}/v1`, experimental_bearer_token: key };
+  return {
+    file: CONFIG,
+    text: `model_provider = "turnweigh"\nmodel_providers.turnweigh = ${toToml(gateway)}`,
+    undo: 'model_provider = "openai"',
+    notes: ["Each line takes the place of one that starts the same, and so does the line that undoes them."],
+  };
+};
+
 /** As read in its repository, and seen in the requests of Codex 0.177.4. */
 export const codex = defineAgent<JsonObject>({
   name: "Codex",
   serves: ({ format }) => format === "codex",
+  connect,
   levers: [
     compactionLever(LIMITS.map(compactAt)),
     {
@@ -75,7 +92,7 @@ export const codex = defineAgent<JsonObject>({
   },
   remedies: { ...CODEX_PRICING, ...CODEX_UNUSED },
   write: (parts) => ({
-    where: "~/.codex/config.toml, above the first [table]",
+    where: CONFIG,
     text: Object.entries(JSON.parse(toJson(parts)))
       .map(([key, value]) => `${key} = ${toToml(value)}`)
       .join("\n"),

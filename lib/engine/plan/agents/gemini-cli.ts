@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { formatCount } from "@/lib/engine/format";
 import { defineAgent, jsonIn, setting } from "./agent";
+import { type Connect, exported, ownKeyNote } from "./connect";
 import { compactionLever, outputLever, pointsIn } from "./levers";
 import { CHARS_NOTE, charLimit, charsOf, summarySizeNote, tailedSummary, triggerTokens } from "./options";
 
@@ -19,10 +20,19 @@ const limitAt = (chars: number) => `truncate:chars=${chars},only=${CUT_TOOLS},he
 const OWN_PRUNING =
   "Gemini CLI also shortens old results by itself, from about 256 KB of history. That cannot be set: it ignores the documented contextManagement.tools.outputMasking.";
 
+const connect: Connect = ({ baseUrl, key, provider }) =>
+  provider === "google"
+    ? exported({ GOOGLE_GEMINI_BASE_URL: baseUrl, GEMINI_API_KEY: key }, [
+        "Then run /auth and choose the Gemini API key. Signed in with Google, or on Vertex AI, it ignores these.",
+        ownKeyNote("GEMINI_API_KEY"),
+      ])
+    : null;
+
 /** As read in @google/gemini-cli 0.72.0, and seen in its requests. */
 export const geminiCli = defineAgent<object>({
   name: "Gemini CLI",
   serves: ({ format }) => format === "gemini-cli",
+  connect,
   levers: [
     compactionLever(pointsIn({ most: 450_000, least: 40_000 }).map(compactAt)),
     outputLever("shell and MCP", { below: DEFAULT_CHARS }, limitAt),

@@ -3,6 +3,7 @@ import type { Agent } from "./agent";
 import { anthropicApi } from "./anthropic-api";
 import { claudeCode } from "./claude-code";
 import { codex } from "./codex";
+import type { Lines, Route } from "./connect";
 import { geminiCli } from "./gemini-cli";
 import { miniSweAgent } from "./mini-swe-agent";
 import { openAiApi } from "./openai-api";
@@ -26,6 +27,11 @@ export const AGENTS: Agent[] = [
   anthropicApi,
   openAiApi,
 ];
+
+/** The lines that put an agent behind the gateway. Null if it has none for this provider. */
+export function connectionOf(agent: string, route: Route): Lines | null {
+  return AGENTS.find(({ name }) => name === agent)?.connect?.(route) ?? null;
+}
 
 export function agentFor(facts: AgentFacts): Agent | null {
   return AGENTS.find((agent) => agent.serves(facts)) ?? null;

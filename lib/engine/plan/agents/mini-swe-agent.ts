@@ -1,4 +1,5 @@
 import { defineAgent, setting } from "./agent";
+import { type Connect, exported, ownKeyNote, quoted, versioned } from "./connect";
 import { outputLever } from "./levers";
 import { CHARS_NOTE, charLimit, charsOf } from "./options";
 
@@ -19,10 +20,23 @@ function observationTemplate(chars: number): string {
 }`;
 }
 
+/** LiteLLM's names for the providers whose API is not OpenAI's. */
+const PREFIXES: Record<string, string> = { anthropic: "anthropic", google: "gemini" };
+
+const connect: Connect = (route) => {
+  const prefix = PREFIXES[route.provider] ?? "openai";
+  const [address, key] = [`${prefix.toUpperCase()}_API_BASE`, `${prefix.toUpperCase()}_API_KEY`];
+  return exported({ [address]: prefix === "anthropic" ? route.baseUrl : versioned(route), [key]: route.key }, [
+    `Start it with mini -m ${quoted(`${prefix}/${route.model}`)}`,
+    ownKeyNote(key),
+  ]);
+};
+
 /** As read in mini-swe-agent 2.4.6, and seen in its requests. It never compacts. */
 export const miniSweAgent = defineAgent<string>({
   name: "mini-swe-agent",
   serves: ({ format }) => format === "mini-swe-agent",
+  connect,
   levers: [outputLever("shell", { below: DEFAULT_CHARS }, limitAt)],
   settings: {
     truncate: setting(charLimit, (options) => {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { defineAgent, jsonIn, setting } from "./agent";
+import { type Connect, exported, versioned } from "./connect";
 import { compactionLever, outputLever, pointsIn } from "./levers";
 import {
   CHARS_NOTE,
@@ -42,10 +43,29 @@ const pruning = z.strictObject({
   spare: z.literal("skill").optional(),
 });
 
+/** Those that it knows by the same name as we do. */
+const BUILT_IN = ["anthropic", "openai", "google", "openrouter", "deepseek"];
+
+// The variable is merged over its files, and keeps the key out of a project's opencode.json.
+const connect: Connect = (route) => {
+  const { provider, model, key } = route;
+  const options = { baseURL: versioned(route), apiKey: key };
+  const config = BUILT_IN.includes(provider)
+    ? { provider: { [provider]: { options } } }
+    : {
+        model: `turnweigh/${model}`,
+        provider: { turnweigh: { npm: "@ai-sdk/openai-compatible", options, models: { [model]: {} } } },
+      };
+  return exported({ OPENCODE_CONFIG_CONTENT: JSON.stringify(config) }, [
+    "If it is signed in to a subscription with this provider, first run opencode auth logout.",
+  ]);
+};
+
 /** As read in opencode 1.19.5, and seen in its requests. */
 export const opencode = defineAgent<object>({
   name: "opencode",
   serves: ({ format }) => format === "opencode",
+  connect,
   levers: [
     { ...compactionLever(pointsIn({ most: 900_000, least: 40_000 }).map(compactAt)), perModel: true },
     outputLever("shell and web", { below: DEFAULT_BYTES }, limitAt),
