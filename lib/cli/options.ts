@@ -19,6 +19,8 @@ export const share = number(
   (text) => Number(text) >= 0 && Number(text) <= 1,
   "Give a share from 0 to 1, such as 0.95.",
 );
+/** 10 is far likelier to mean 10% than 1,000%, and would let everything pass. */
+export const rise = number((text) => Math.abs(Number(text)) <= 1, "Give a share from -1 to 1, such as 0.1 for 10%.");
 export const amount = number((text) => Number(text) >= 0, "Give a number.");
 
 export interface PriceFlags {

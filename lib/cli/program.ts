@@ -3,7 +3,17 @@ import { PROVIDER_IDS } from "@/lib/engine/models/providers";
 import { DEFAULT_CHOICE, MINIMUMS } from "@/lib/engine/plan/floors";
 import { CHOICES } from "@/lib/engine/plan/lever";
 import { description, version } from "@/package.json";
-import { amount, collect, JSON_FLAG, PATHS, positiveInteger, replayCommand, share, withPriceFlags } from "./options";
+import {
+  amount,
+  collect,
+  JSON_FLAG,
+  PATHS,
+  positiveInteger,
+  replayCommand,
+  rise,
+  share,
+  withPriceFlags,
+} from "./options";
 
 /** Each command's code is loaded only when it runs, so that none waits for another's. */
 export const program = new Command("turnweigh").description(description).version(version);
@@ -86,6 +96,19 @@ replayCommand(program, "optimize")
   )
   .option("--monthly <traces>", "project the saving to this many traces a month", positiveInteger)
   .action(async (paths, options) => (await import("./commands/optimize")).optimize(paths, options));
+
+withPriceFlags(program.command("check"))
+  .description("fail if cost per task or accuracy is worse than in a baseline, and print a summary in Markdown")
+  .addArgument(PATHS)
+  .requiredOption("--baseline <file>", "a file that --save wrote, or earlier traces")
+  .option("--save", "make these traces the baseline")
+  .option("--max-cost-rise <share>", "how much cost per task may rise; 0.1 is 10%", rise, 0.1)
+  .option("--max-accuracy-drop <share>", "how far accuracy may fall; 0.05 is 5 points", share, 0.05)
+  .option("--outcomes <file>", "a table of task ids and outcomes, or a SWE-bench report; repeat it for more", collect)
+  .option("--allow-missing", "pass although some of the baseline's tasks have no trace or no outcome")
+  .option("--summary <file>", "write the summary to this file too")
+  .addOption(JSON_FLAG)
+  .action(async (paths, options) => (await import("./commands/check")).check(paths, options));
 
 withPriceFlags(program.command("run"))
   .description("let a model play an environment under each strategy, and measure its accuracy")

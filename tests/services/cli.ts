@@ -10,5 +10,5 @@ export function turnweigh(args, files = {}) {
   onTestFinished(() => rmSync(cwd, { recursive: true }));
   for (const [name, content] of Object.entries(files)) writeFileSync(path.join(cwd, name), content);
   const main = path.join(path.dirname(inject("threadFile")), "main.mjs");
-  return spawnSync(process.execPath, [main, ...args.split(" ")], { cwd, encoding: "utf8" });
+  return { cwd, ...spawnSync(process.execPath, [main, ...args.split(" ")], { cwd, encoding: "utf8" }) };
 }
