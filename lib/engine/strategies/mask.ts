@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { sumOf } from "@/lib/engine/stats/basics";
 import { type PromptBlock, revised } from "@/lib/engine/trace/prompt-block";
-import { count, flag, plural, specOnly, tokensText } from "./options";
+import { count, flag, plural, recall, specOnly, tokensText } from "./options";
+import { maskedForRecall, RECALL_TOKENS } from "./recall/tool";
 import { type Decision, defineStrategy, type StepView } from "./types";
 
 const PLACEHOLDER = { text: "[Old tool result removed]", tokens: 8, form: "masked" } as const;
@@ -17,6 +18,7 @@ const options = z.strictObject({
   rough: specOnly(flag("Count four characters as a token")),
   keepTurns: specOnly(count("Also keep the last", "user turns", 1).optional()),
   spare: z.coerce.string().optional().meta({ title: "Tools to spare", unit: "Read/Task" }),
+  recall,
 });
 
 type Options = z.output<typeof options>;
@@ -32,13 +34,19 @@ function isResult(block: PromptBlock): boolean {
   return block.kind === "tool-result" || (block.kind === "image" && block.answers !== undefined);
 }
 
+/** Only text can be recalled. */
+const isRecalled = ({ kind }: PromptBlock, recall?: boolean) => recall && kind === "tool-result";
+
+const placeholderTokens = (block: PromptBlock, recall?: boolean) =>
+  isRecalled(block, recall) ? RECALL_TOKENS.masked : PLACEHOLDER.tokens;
+
 const sizeOf = ({ text, tokens }: PromptBlock, rough?: boolean) => (rough ? text.length / 4 : tokens);
 
 /** The results since the edge that are old enough to mask, oldest first. The agent has yet to read the newest step's. */
 function maskable(
   { prompt, step }: StepView,
   { edge, turns }: State,
-  { keep, keepTokens = 0, keepTurns, spare, rough }: Options,
+  { keep, keepTokens = 0, keepTurns, spare, rough, recall }: Options,
 ) {
   const spared = spare?.split("/");
   const end = keepTurns === undefined ? prompt.length : prompt.startOfStep(turns.at(-keepTurns) ?? 0);
@@ -51,7 +59,7 @@ function maskable(
     if (!isResult(block) || spared?.includes(block.tool ?? "")) continue;
     newerTokens += sizeOf(block, rough);
     const isRecent = block.step === step || newer < keep || newerTokens <= keepTokens;
-    if (!isRecent && block.tokens > PLACEHOLDER.tokens) found.push(block);
+    if (!isRecent && block.tokens > placeholderTokens(block, recall)) found.push(block);
     if (block.kind === "tool-result") newer++;
   }
   return found.reverse();
@@ -67,7 +75,7 @@ export const mask = defineStrategy({
   label: "Mask old results",
   explanation: "Replaces old tool results with a short placeholder. Calls, replies and requests stay.",
   options,
-  detail: ({ keep, every, breakpoint, trigger, idle, min, keepTokens, keepTurns, spare }) =>
+  detail: ({ keep, every, breakpoint, trigger, idle, min, keepTokens, keepTurns, spare, recall }) =>
     [
       keepTokens ? `Keeps ${tokensText(keepTokens)} of results` : `Keeps ${keep} result${keep === 1 ? "" : "s"}`,
       keepTurns && `the last ${plural(keepTurns, "turn")}`,
@@ -76,9 +84,11 @@ export const mask = defineStrategy({
       min && `if that frees ${tokensText(min)}`,
       spare && `spares ${spare}`,
       breakpoint && "cache breakpoint at the edge",
+      recall === false && "no recall",
     ]
       .filter(Boolean)
       .join(", "),
+  traits: ({ recall }) => (recall ? { recalls: true } : {}),
   step(previous: State | null, view, options): Decision<State> {
     let state = previous ?? { edge: null, turns: [0] };
     const { edge, turns } = state;
@@ -87,13 +97,16 @@ export const mask = defineStrategy({
     const found = isDue(view, options) ? maskable(view, state, options) : [];
     const newest = found.at(-1);
     const breakpoints = options.breakpoint && edge ? [edge.id] : [];
-    const freed = sumOf(found, (block) => sizeOf(block, options.rough) - PLACEHOLDER.tokens);
+    const freed = sumOf(found, (block) => sizeOf(block, options.rough) - placeholderTokens(block, options.recall));
     if (!newest || freed < (options.min ?? 0)) {
       return { state, edits: [], breakpoints };
     }
     return {
       state: { edge: { id: newest.id, step: newest.step }, turns: state.turns },
-      edits: found.map((block) => ({ op: "replace", block: revised(block, PLACEHOLDER) })),
+      edits: found.map((block) => ({
+        op: "replace",
+        block: isRecalled(block, options.recall) ? maskedForRecall(block) : revised(block, PLACEHOLDER),
+      })),
       // The old edge is marked once more, because after a batch the new one is too far on to look back to it.
       breakpoints: options.breakpoint ? [...breakpoints, newest.id] : [],
     };

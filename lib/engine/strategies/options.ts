@@ -20,6 +20,9 @@ export const specOnly = <Option extends z.ZodType>(option: Option) => option.met
 
 export const ownPruning = specOnly(flag("The agent's own pruning goes on"));
 
+/** Left out, it is on in the gateway and the library, and off elsewhere. */
+export const recall = specOnly(flag("The agent can ask for a result back"));
+
 export function tokensText(tokens: number): string {
   return tokens >= 1000 ? `${Number((tokens / 1000).toFixed(1))}k tokens` : `${tokens} tokens`;
 }

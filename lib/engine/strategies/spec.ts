@@ -78,6 +78,22 @@ export function parseSpec(spec: string): Strategy {
   };
 }
 
+/**
+ * A spec as the gateway and the library apply it: masking and cutting allow recall unless the spec says otherwise.
+ * Where the tool cannot be offered, none does.
+ */
+export function withRecall(spec: string, canOffer = true): string {
+  const stages = expandPresets(spec)
+    .split("+")
+    .map((text) => {
+      const { name, options } = parseStage(text);
+      if (!canOffer) return text.replace(/(recall\s*=\s*)true/, "$1false");
+      const isOpen = STRATEGIES.find((family) => family.name === name)?.options.shape.recall && !("recall" in options);
+      return isOpen ? `${/:\s*\S/.test(text) ? `${text},` : `${name}:`}recall=true` : text;
+    });
+  return stages.join("+");
+}
+
 export function prunesAny(specs: readonly string[]): boolean {
   return specs.some((spec) => parseSpec(spec).traits.prunes);
 }

@@ -2,7 +2,8 @@ import { z } from "zod";
 import { formatCount } from "@/lib/engine/format";
 import { type PromptBlock, revised } from "@/lib/engine/trace/prompt-block";
 import { blocksFrom } from "./history";
-import { count, ownPruning, share, specOnly, tokensText } from "./options";
+import { count, ownPruning, recall, share, specOnly, tokensText } from "./options";
+import { cutForRecall, isRecall } from "./recall/tool";
 import { defineStrategy, type Edit } from "./types";
 
 const GAP = "\n[…]\n";
@@ -41,6 +42,7 @@ const options = z.strictObject({
   margin: specOnly(share("Allow this much more").optional()),
   exact: specOnly(tools("Except to these tools")),
   keepPrunes: ownPruning,
+  recall,
 });
 
 type Options = z.output<typeof options>;
@@ -70,19 +72,22 @@ export const truncate = defineStrategy({
   label: "Cut long results",
   explanation: "Cuts the middle out of each long tool result as it arrives, so the cache is never broken.",
   options,
-  detail({ tokens, chars, only, preview }) {
+  detail({ tokens, chars, only, preview, recall }) {
     const limit = chars === undefined ? tokensText(tokens) : `${formatCount(chars)} characters`;
     const rest = preview === undefined ? "" : `, else ${preview > 0 ? "a preview" : "a note"}`;
-    return `At most ${limit} a result${only ? ` of ${only}` : ""}${rest}`;
+    return `At most ${limit} a result${only ? ` of ${only}` : ""}${rest}${recall === false ? ", no recall" : ""}`;
   },
-  traits: ({ keepPrunes }) => (keepPrunes ? { keepsPrunes: true } : {}),
+  traits: ({ keepPrunes, recall }) => ({ ...(keepPrunes && { keepsPrunes: true }), ...(recall && { recalls: true }) }),
   step(_, { prompt, step }, options) {
     const edits: Edit[] = [];
     // The step before is looked at again for results that were fetched after the strategy had seen it.
     for (const block of blocksFrom(prompt, step - 1)) {
       if (block.kind !== "tool-result" || (options.only && !isAmong(options.only, block.tool))) continue;
+      // Cutting what the model has asked to see whole would only make it ask again.
+      if (isRecall(block) || (block.recallId && block.step < step)) continue;
       const short = limited(block, options);
-      if (short !== block) edits.push({ op: "replace", block: short });
+      const noted = options.recall && short !== block ? cutForRecall(block, short) : short;
+      if (noted.tokens < block.tokens) edits.push({ op: "replace", block: noted });
     }
     return { state: null, edits };
   },

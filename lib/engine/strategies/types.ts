@@ -115,6 +115,8 @@ export interface Traits {
   keepsState?: true;
   /** It needs LLMLingua's model, for which nothing stands in. */
   prunes?: true;
+  /** What it masks or cuts names a recall id, so the host offers the recall tool and answers it. */
+  recalls?: true;
   cacheLifetime?: CacheLifetime;
   subagentCacheLifetime?: CacheLifetime;
   /** The calls are billed as if served in this way. */

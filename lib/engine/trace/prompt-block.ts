@@ -17,6 +17,8 @@ export interface PromptBlock extends Omit<Block, "kind" | "tokens"> {
   form?: "masked" | "truncated" | "pruned" | "written" | "refetched";
   /** What it was pruned from, so that it can be pruned again at another rate. */
   unpruned?: PromptBlock;
+  /** The name by which the model can ask for its original text. */
+  recallId?: string;
   /** The offline writer made this text, so it proves nothing about what a model would have kept. */
   standIn?: true;
 }
@@ -27,7 +29,7 @@ export interface PromptBlock extends Omit<Block, "kind" | "tokens"> {
  */
 export function revised(
   block: PromptBlock,
-  changes: Partial<Pick<PromptBlock, "text" | "tokens" | "step" | "form">>,
+  changes: Partial<Pick<PromptBlock, "text" | "tokens" | "step" | "form" | "recallId">>,
 ): PromptBlock {
   return {
     id: block.id,
@@ -42,6 +44,7 @@ export function revised(
     injected: block.injected,
     lists: block.lists,
     unpruned: block.unpruned,
+    recallId: changes.recallId ?? block.recallId,
     standIn: block.standIn,
   };
 }
