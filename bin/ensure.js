@@ -1,4 +1,4 @@
-// Brings a checkout up to date: `node bin/ensure.js [cli|app|package] [--force]`. With no argument it only installs.
+// Brings a checkout up to date: `node bin/ensure.js [cli|app|types|package] [--force]`. With no argument it only installs.
 // It runs before anything is installed, so it imports only Node's own modules.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
@@ -46,11 +46,19 @@ async function buildCli() {
     [
       "lib/cli/main.ts",
       "lib/cli/helper-thread.ts",
+      "lib/library/index.ts",
       "lib/server/tasks/thread.ts",
       "lib/server/llmlingua/scoring-process.ts",
     ],
     "dist",
   );
+}
+
+/** Only a package needs them. */
+async function buildTypes() {
+  const { linkDeclarations } = await import("./declarations.js");
+  run("node node_modules/typescript/bin/tsc --project tsconfig.library.json");
+  linkDeclarations("dist/types", "lib/library/index.d.ts");
 }
 
 async function buildApp(force) {
@@ -80,3 +88,4 @@ if (!isInstalled()) {
 }
 if (process.argv.includes("cli")) await buildCli();
 if (process.argv.includes("app") || process.argv.includes("package")) await buildApp(process.argv.includes("--force"));
+if (process.argv.includes("types") || process.argv.includes("package")) await buildTypes();

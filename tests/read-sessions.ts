@@ -1,6 +1,6 @@
-import { listFiles } from "@/lib/cli/reading/files";
-import { LogReader } from "@/lib/cli/reading/log-reader";
-import { planSessions } from "@/lib/cli/reading/sessions";
+import { listFiles } from "@/lib/library/reading/files";
+import { LogReader } from "@/lib/library/reading/log-reader";
+import { planSessions } from "@/lib/library/reading/sessions";
 
 /** The traces that files make, with a reader for each pass, as when different threads make them. */
 export function readSessions(paths: string[], warn: (message: string) => void, usageOnly = false) {

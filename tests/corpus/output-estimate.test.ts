@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { importListed, listFiles } from "@/lib/cli/reading/files";
 import { estimateOutput } from "@/lib/engine/trace/output-estimate";
+import { importListed, listFiles } from "@/lib/library/reading/files";
 import { TEAMS } from "../teams";
 
 const team = TEAMS.find(({ name }) => name === "b-claude-code");

@@ -16,6 +16,7 @@ const FILES = {
   "lib/engine/plan/env.ts": ["export const home = process.env.HOME;", "noProcessEnv"],
   "lib/gateway/web.ts": [typeFrom("next/server"), "noRestrictedImports"],
   "lib/reports/rows.ts": [typeFrom("@/db/types"), "noRestrictedImports"],
+  "lib/library/log.ts": [typeFrom("@/lib/server/log"), "noRestrictedImports"],
   "lib/cli/rows.ts": [typeFrom("@/db/types"), "noRestrictedImports"],
   "components/rows.ts": [typeFrom("@/db/types"), "noRestrictedImports"],
   "lib/engine/plan/down.ts": [typeFrom("@/lib/engine/replay/results"), null],

@@ -9,7 +9,7 @@ import { LIMITS } from "@/lib/server/limits";
 import type { PriceFlags } from "../options";
 import { printJson, printLine } from "../output";
 import { pricingFrom } from "../pricing";
-import { readFigures } from "../reading/read-figures";
+import { readFigures } from "../read-figures";
 
 interface CheckFlags extends PriceFlags, Omit<Limits, "allowMissing"> {
   baseline: string;

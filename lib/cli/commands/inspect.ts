@@ -1,6 +1,5 @@
 import { APART_KINDS } from "@/lib/engine/billing/charges";
-import { priceBook } from "@/lib/engine/billing/price-book";
-import { type Spend, sumSpend, wholeCostUsd } from "@/lib/engine/billing/spend";
+import type { Spend } from "@/lib/engine/billing/spend";
 import {
   APART_WORDS,
   formatSpend,
@@ -9,23 +8,12 @@ import {
   undercountSentence,
   unreadSentence,
 } from "@/lib/engine/billing/spend-words";
-import { summarizeTrace, type TraceSummary } from "@/lib/engine/billing/summary";
 import { formatCount, formatCountOf, formatUsd } from "@/lib/engine/format";
-import type { Trace } from "@/lib/engine/trace/types";
+import { inspectTraces } from "@/lib/library/inspection";
 import type { PriceFlags } from "../options";
-import { printJson, printLine, printTable, usageColumns, warn } from "../output";
-import { pricingFrom, warnUnpriced } from "../pricing";
-import { readTraces } from "../reading/read-traces";
-
-type Inspected = TraceSummary & Pick<Trace, "name" | "format">;
-
-function toJson({ name, format, ...summary }: Inspected) {
-  const { models, calls, recorded, loggedCostUsd, warnings, copiedCalls, unpricedCalls, apart, undercount } = summary;
-  return {
-    ...{ name, format, models, calls, recorded, costUsd: wholeCostUsd(summary), loggedCostUsd, warnings, copiedCalls },
-    ...{ nestedCalls: apart.nested.calls, pricedUsd: summary.costUsd, unpricedCalls, apart, undercount },
-  };
-}
+import { printJson, printLine, printTable, usageColumns } from "../output";
+import { priceOptions, warnUnpriced } from "../pricing";
+import { fromPaths } from "../reading";
 
 /** What the total holds besides the agents' steps, and what it lacks. */
 function notesOn(total: Spend, withoutUsage: number, unread: UnreadCounts): string[] {
@@ -47,22 +35,11 @@ function notesOn(total: Spend, withoutUsage: number, unread: UnreadCounts): stri
 }
 
 export async function inspect(paths: string[], { json, ...flags }: PriceFlags & { json?: boolean }): Promise<void> {
-  const prices = priceBook(await pricingFrom(flags));
-  const traces: Inspected[] = [];
-  const { traces: read, unread } = await readTraces(paths, { usageOnly: true });
-  for (const trace of read) {
-    const summary = summarizeTrace(trace, prices);
-    traces.push({ name: trace.name, format: trace.format, ...summary });
-    for (const warning of summary.warnings) warn(`${trace.name}: ${warning}`);
-  }
-  const total = sumSpend(traces);
+  const { traces, document } = await inspectTraces(fromPaths(paths), priceOptions(flags));
+  const total: Spend = document.totals;
   warnUnpriced(total.unpricedModels);
-  const notes = notesOn(total, traces.filter(({ recorded }) => !recorded).length, unread);
-  if (json) {
-    const rows = traces.map(toJson);
-    const tracesWithoutCost = rows.filter(({ costUsd }) => costUsd === null).length;
-    return printJson({ traces: rows, totals: { ...total, tracesWithoutCost, unread } }, notes);
-  }
+  const notes = notesOn(total, traces.filter(({ recorded }) => !recorded).length, document.totals.unread);
+  if (json) return printJson(document, notes);
 
   const totalRow = { ...total, name: "Total", format: "", models: [] as string[] };
   printTable<typeof totalRow>(traces.length > 1 ? [...traces, totalRow] : traces, [

@@ -1,22 +1,18 @@
 import { formatCount, formatUsd } from "@/lib/engine/format";
 import { memoryStore } from "@/lib/engine/models/store";
-import { toReport } from "@/lib/engine/replay/compare";
-import type { StepRow } from "@/lib/engine/replay/replay-trace";
-import { withinBudget } from "@/lib/engine/strategies/equal-budget";
-import { parseSpec, prunesAny } from "@/lib/engine/strategies/spec";
+import { prunesAny } from "@/lib/engine/strategies/spec";
+import { replayTraces, type Step } from "@/lib/library/comparison";
 import type { ScenarioFlags } from "../options";
-import { printJson, printLine, printTable, usageColumns, warn } from "../output";
-import { compareTraces } from "../reading/read-traces";
+import { printJson, printLine, printTable, usageColumns } from "../output";
+import { fromPaths } from "../reading";
 import { withScorer } from "../scorer";
-import { notesOn, printResults, requestFor, warnOfGaps } from "./results";
+import { notesOn, printResults, scenarioOptions, warnOfGaps } from "./results";
 
 interface Flags extends ScenarioFlags {
   strategy?: string[];
   perStep?: boolean;
   budget?: number;
 }
-
-type Step = Omit<StepRow, "unpricedWeight"> & { trace: number };
 
 function printSteps(spec: string, steps: Step[]): void {
   printLine(`\n${spec}`);
@@ -31,36 +27,15 @@ function printSteps(spec: string, steps: Step[]): void {
 
 export async function replay(paths: string[], flags: Flags): Promise<void> {
   if (!flags.strategy) throw new Error("Name at least one strategy, for example --strategy mask:keep=10,every=25.");
-  const { budget } = flags;
-  const specs = flags.strategy.map((spec) => (budget ? withinBudget(spec, budget) : spec));
-  const request = await requestFor(specs, flags);
-  request.specs.forEach(parseSpec);
-
-  const input = { request, perStep: flags.perStep };
-  const { compared, unread } = prunesAny(request.specs)
-    ? await withScorer((scorer) => compareTraces(paths, { ...input, host: { ...memoryStore(), scorer } }))
-    : await compareTraces(paths, input);
-  for (const warning of compared.flatMap(({ warnings }) => warnings)) warn(warning);
-  const steps = request.specs.map((_, strategy) =>
-    compared.flatMap(
-      ({ steps }, trace) => steps[strategy]?.map(({ unpricedWeight: _, ...row }) => ({ trace, ...row })) ?? [],
-    ),
-  );
-  const report = toReport(
-    request,
-    compared.map(({ comparison }) => comparison),
-  );
+  const { strategy: strategies, budget: budgetTokens, perStep } = flags;
+  const [input, options] = [fromPaths(paths), { ...scenarioOptions(flags), strategies, budgetTokens, perStep }];
+  const report = prunesAny(strategies)
+    ? await withScorer((scorer) => replayTraces(input, options, { ...memoryStore(), scorer }))
+    : await replayTraces(input, options);
 
   warnOfGaps(report);
-  const notes = notesOn(report, unread);
-
-  if (flags.json) {
-    const strategies = report.strategies.map((result, index) =>
-      flags.perStep ? { ...result, steps: steps[index] } : result,
-    );
-
-    return printJson({ ...report, unread, strategies }, notes);
-  }
+  const notes = notesOn(report, report.unread);
+  if (flags.json) return printJson(report, notes);
   printResults(report, notes);
-  if (flags.perStep) for (const [index, spec] of request.specs.entries()) printSteps(spec, steps[index] ?? []);
+  for (const { spec, steps } of report.strategies) if (steps) printSteps(spec, steps);
 }

@@ -3,23 +3,18 @@ import { formatChange, formatCount, formatCountOf, formatPercent } from "@/lib/e
 import { UNKNOWN_RATES } from "@/lib/engine/replay/assumptions";
 import { billNotes, unpricedSentence } from "@/lib/engine/replay/bill-notes";
 import { caveatsOf } from "@/lib/engine/replay/caveats";
-import { type ComparisonReport, withBaselineFirst } from "@/lib/engine/replay/compare";
+import type { ComparisonReport } from "@/lib/engine/replay/compare";
 import { costColumn } from "@/lib/engine/replay/cost-text";
-import type { ComparisonRequest } from "@/lib/engine/replay/request";
 import { costChanges, type StrategyResult } from "@/lib/engine/replay/results";
-import type { Scenario } from "@/lib/engine/replay/scenario";
 import { relativeChange } from "@/lib/engine/stats/basics";
+import type { ScenarioOptions } from "@/lib/library/comparison";
 import type { ScenarioFlags } from "../options";
 import { printLine, printTable, warn } from "../output";
-import { pricingFrom, warnUnpriced } from "../pricing";
+import { priceOptions, warnUnpriced } from "../pricing";
 
-export async function requestFor(specs: string[], flags: ScenarioFlags): Promise<ComparisonRequest> {
-  const scenario: Scenario = {
-    model: flags.model,
-    cache: flags.cache ? flags.cacheLifetime : "none",
-    limitTokens: flags.limit,
-  };
-  return { specs: withBaselineFirst(specs), scenario, pricing: await pricingFrom(flags) };
+export function scenarioOptions(flags: ScenarioFlags): ScenarioOptions {
+  const cache = flags.cache ? flags.cacheLifetime : "none";
+  return { ...priceOptions(flags), model: flags.model, cache, limitTokens: flags.limit };
 }
 
 export function warnOfGaps({ models, estimatedCalls, assumptions }: ComparisonReport): void {

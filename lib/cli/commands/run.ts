@@ -19,7 +19,7 @@ import { type ConnectionFlags, connect } from "../connect";
 import type { PriceFlags } from "../options";
 import { printJson, printLine, printTable, warn } from "../output";
 import { pricingFrom, warnUnpriced } from "../pricing";
-import { readTaskFiles } from "../reading/read-tasks";
+import { readTaskFiles } from "../read-tasks";
 import { withScorer } from "../scorer";
 
 interface Flags extends Partial<RunPlan>, ConnectionFlags, PriceFlags, ModelSettings {

@@ -3,10 +3,10 @@ import { request } from "undici";
 import type { z } from "zod";
 import { formatCountOf } from "@/lib/engine/format";
 import { tallyUploads } from "@/lib/engine/importers/tally";
+import { listFiles, readListed } from "@/lib/library/reading/files";
 import { errorBody } from "@/lib/reports/schemas/common";
 import { uploadBody } from "@/lib/server/api/schemas/trace";
 import { printJson, printLine } from "../output";
-import { listFiles, readListed } from "../reading/files";
 
 type FileResult = z.output<typeof uploadBody>["files"][number];
 

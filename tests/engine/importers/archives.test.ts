@@ -3,10 +3,10 @@ import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import { gzipSync, zipSync } from "fflate";
 import { expect, onTestFinished, test } from "vitest";
-import { importListed, listFiles } from "@/lib/cli/reading/files";
 import { expandFile } from "@/lib/engine/importers/archives";
 import { statusOf } from "@/lib/engine/importers/error";
 import { DEFAULT_LIMITS } from "@/lib/engine/importers/limits";
+import { importListed, listFiles } from "@/lib/library/reading/files";
 import { FIXTURES, file, jsonl } from "./fixtures";
 
 const log = file(jsonl(FIXTURES.codex)).bytes;

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { planSessions } from "@/lib/cli/reading/sessions";
 import { importFile } from "@/lib/engine/importers";
 import { exportTrace } from "@/lib/engine/importers/formats/turnweigh";
 import { joinLogs } from "@/lib/engine/trace/join";
 import { outliner } from "@/lib/engine/trace/outline";
 import { promptTokens } from "@/lib/engine/trace/usage";
+import { planSessions } from "@/lib/library/reading/sessions";
 import { file, jsonl } from "./fixtures";
 import {
   apiRequest,

@@ -7,10 +7,11 @@ import { bundleEvents, bundleMembers, inLines } from "@/lib/engine/importers/arc
 import { ImportError, type ImportErrorCode } from "@/lib/engine/importers/error";
 import type { TraceFile } from "@/lib/engine/importers/format";
 import { readTrialResult, type TrialResult } from "@/lib/engine/importers/harbor";
-import { tooManyBytes } from "@/lib/engine/importers/limits";
+import { limitsFrom, tooManyBytes } from "@/lib/engine/importers/limits";
 import { sum } from "@/lib/engine/stats/basics";
 import type { Trace } from "@/lib/engine/trace/types";
-import { LIMITS } from "@/lib/server/limits";
+
+const LIMITS = limitsFrom(process.env);
 
 export interface Failure {
   name: string;
@@ -18,26 +19,37 @@ export interface Failure {
   error: string;
 }
 
-/** A pipe has no size. With `members`, it is a folder whose files make one log. */
-export type ListedFile = { name: string; sizeBytes: number | null; members?: string[] } | Failure;
+/** A pipe has no size. With `bytes`, it is on no disk. */
+type Found = { name: string; sizeBytes: number | null; bytes?: Uint8Array };
+
+/** With `members`, it is a folder whose files make one log. */
+export type ListedFile = (Found & { members?: string[] }) | Failure;
 
 /** `path` is where the file can be read again by itself, which a pipe, a folder and a member of a zip cannot. */
 export type PathResult =
   { name: string; traces: Trace[]; path: string | null } | { name: string; trial: TrialResult } | Failure;
 
-/** The files at and under some paths, each once. */
-export function listFiles(paths: string[]): ListedFile[] {
-  const files = walk(paths, new Set());
+/** The files at and under some paths, each once, and those given as bytes. */
+export function listFiles(sources: readonly (string | TraceFile)[]): ListedFile[] {
+  const seen = new Set<string>();
+  const files = sources.flatMap((source) => (typeof source === "string" ? walk([source], seen) : listBytes(source)));
   const bundled = bundleEvents(files.flatMap((file) => ("error" in file ? [] : file))).map((file) => {
     if (!("members" in file)) return file;
     const sizeBytes = sum(file.members.map((member) => member.sizeBytes ?? 0));
     if (sizeBytes > LIMITS.fileBytes) return toFailure(file.name, tooManyBytes("The folder", LIMITS.fileBytes));
+    const held = file.members.flatMap(({ bytes }) => bytes ?? []);
+    if (held.length > 0) return { name: file.name, sizeBytes, bytes: Buffer.concat(inLines(held)) };
     return { name: file.name, sizeBytes, members: file.members.map(({ name }) => name) };
   });
   return [...files.filter((file) => "error" in file), ...bundled];
 }
 
-function walk(paths: string[], seen: Set<string>): (Failure | { name: string; sizeBytes: number | null })[] {
+function listBytes({ name, bytes }: TraceFile): Found | Failure {
+  if (bytes.length > LIMITS.fileBytes) return toFailure(name, tooManyBytes("The file", LIMITS.fileBytes));
+  return { name, sizeBytes: bytes.length, bytes };
+}
+
+function walk(paths: string[], seen: Set<string>): (Found | Failure)[] {
   return paths.flatMap((path) => {
     try {
       const info = statSync(path);
@@ -65,7 +77,8 @@ function walk(paths: string[], seen: Set<string>): (Failure | { name: string; si
 /** A file as it is, or a folder's files as one log. */
 export function readListed(listed: ListedFile): TraceFile | Failure {
   if ("error" in listed) return listed;
-  const { name, members } = listed;
+  const { name, members, bytes } = listed;
+  if (bytes) return { name, bytes };
   try {
     return {
       name,
@@ -80,7 +93,7 @@ export function readListed(listed: ListedFile): TraceFile | Failure {
 export function* importListed(listed: ListedFile): Iterable<PathResult> {
   const [{ name }, read] = [listed, readListed(listed)];
   if ("error" in read) return yield read;
-  const isPlain = "sizeBytes" in listed && listed.sizeBytes !== null && !listed.members;
+  const isPlain = "sizeBytes" in listed && listed.sizeBytes !== null && !listed.members && !listed.bytes;
   try {
     for (const file of bundleMembers(expandFile(read, LIMITS))) {
       yield tryImport(file, isPlain && !file.name.startsWith(`${name}/`) ? name : null);

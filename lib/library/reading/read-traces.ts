@@ -1,16 +1,24 @@
 import { availableParallelism } from "node:os";
 import type { UnreadCounts } from "@/lib/engine/billing/spend-words";
 import { statusOf } from "@/lib/engine/importers/error";
+import type { TraceFile } from "@/lib/engine/importers/format";
 import type { Minimums } from "@/lib/engine/plan/floors";
 import type { PlanRequest, PlanTrace } from "@/lib/engine/plan/survey";
 import { sum } from "@/lib/engine/stats/basics";
 import type { Trace } from "@/lib/engine/trace/types";
-import { warn } from "../output";
 import { Crew } from "./crew";
 import { listFiles } from "./files";
 import type { SessionPlan } from "./log-reader";
 import { planSessions } from "./sessions";
 import { type CompareOptions, reader } from "./trace-tasks";
+
+export interface Input {
+  /** Paths, or files' bytes. */
+  sources: readonly (string | TraceFile)[];
+  warn(message: string): void;
+  /** The program of a helper thread. Without one, the calling thread does all the work. */
+  helper?: string;
+}
 
 /** Each thread holds a trace of its own. */
 const MAX_THREADS = 8;
@@ -21,20 +29,26 @@ const STRATEGIES_PER_READING = 10;
 
 /** Surveys the files, with as many threads as the work is worth. Files that fail are named; if all do, that is an error. */
 async function withSessions<Result>(
-  paths: string[],
+  { sources, warn, helper }: Input,
   { usageOnly = false, strategies = 0, maxThreads = MAX_THREADS },
   use: (sessions: SessionPlan[], crew: Crew, unread: UnreadCounts) => Result | Promise<Result>,
 ): Promise<Result> {
-  const files = listFiles(paths);
+  const files = listFiles(sources);
   const bytes = sum(files.map((file) => ("error" in file ? 0 : (file.sizeBytes ?? 0))));
   const worthwhile = Math.floor((bytes * (1 + strategies / STRATEGIES_PER_READING)) / THREAD_BYTES);
-  const crew = new Crew(Math.min(worthwhile, availableParallelism(), maxThreads));
+  const crew = new Crew(Math.min(worthwhile, availableParallelism(), maxThreads), helper);
   try {
     const findings = (await crew.map("survey", files, { usageOnly })).flat();
     const sessions = planSessions(findings, warn);
     const unread = { failed: 0, skipped: 0 };
     for (const finding of findings) if ("error" in finding) unread[statusOf(finding.code)]++;
-    if (sessions.length === 0) throw new Error(`No trace could be read from ${paths.join(", ")}.`);
+    if (sessions.length === 0) {
+      const causes = findings.flatMap((finding) => ("error" in finding ? `${finding.name}: ${finding.error}` : []));
+      const names = sources.map((source) => (typeof source === "string" ? source : source.name));
+      throw new Error(`No trace could be read from ${names.join(", ") || "an empty list"}.`, {
+        cause: causes.join("\n"),
+      });
+    }
     return await use(sessions, crew, unread);
   } finally {
     await crew.close();
@@ -42,17 +56,17 @@ async function withSessions<Result>(
 }
 
 /** The traces that the files make, one at a time. With `usageOnly` they have no text. */
-export function readTraces(paths: string[], { usageOnly = false } = {}) {
+export function readTraces(input: Input, { usageOnly = false } = {}) {
   function* load(sessions: SessionPlan[]): Iterable<Trace> {
     for (const session of sessions) yield reader.load(session);
   }
-  return withSessions(paths, { usageOnly }, (sessions, _crew, unread) => ({ traces: load(sessions), unread }));
+  return withSessions(input, { usageOnly }, (sessions, _crew, unread) => ({ traces: load(sessions), unread }));
 }
 
 /** Each trace's comparison, in the order of the files. */
-export function compareTraces(paths: string[], options: CompareOptions) {
+export function compareTraces(input: Input, options: CompareOptions) {
   const work = { strategies: options.request.specs.length, maxThreads: options.host ? 1 : MAX_THREADS };
-  return withSessions(paths, work, async (sessions, crew, unread) => ({
+  return withSessions(input, work, async (sessions, crew, unread) => ({
     compared: await crew.map("compare", sessions, options),
     unread,
   }));
@@ -62,8 +76,8 @@ export function compareTraces(paths: string[], options: CompareOptions) {
 const PLAN_SETTINGS = 80;
 
 /** Both of a plan's passes. */
-export function planTraces(paths: string[], request: PlanRequest, minimums: Minimums) {
-  return withSessions(paths, { strategies: PLAN_SETTINGS }, async (sessions, crew, unread) => {
+export function planTraces(input: Input, request: PlanRequest, minimums: Minimums) {
+  return withSessions(input, { strategies: PLAN_SETTINGS }, async (sessions, crew, unread) => {
     const surveyed = await crew.map("tryEach", sessions, request);
     const traces = surveyed.map(({ name, survey }, index): PlanTrace => ({ id: `${index}`, name, weight: 1, survey }));
     // `inspect` has no need of the strategies, which are slow to load.

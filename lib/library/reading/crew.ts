@@ -1,6 +1,5 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
-import { FILES } from "../paths";
 import { type Job, type Results, type TaskName, type Tasks, workOn } from "./trace-tasks";
 
 /**
@@ -10,8 +9,9 @@ import { type Job, type Results, type TaskName, type Tasks, workOn } from "./tra
 export class Crew {
   private readonly helpers: Worker[];
 
-  constructor(threads: number) {
-    this.helpers = Array.from({ length: Math.max(0, threads - 1) }, () => new Worker(FILES.helper));
+  /** `program` is what a helper runs. Without one, this thread works alone. */
+  constructor(threads: number, program?: string) {
+    this.helpers = program ? Array.from({ length: Math.max(0, threads - 1) }, () => new Worker(program)) : [];
   }
 
   /** The results come in the order of the items. */

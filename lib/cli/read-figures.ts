@@ -4,12 +4,13 @@ import { type Candidate, matchOutcomes, needsOpenings } from "@/lib/engine/impor
 import { openingOf } from "@/lib/engine/importers/outcomes/opening";
 import { readOutcomeFiles } from "@/lib/engine/importers/outcomes/read";
 import type { OutcomeRow } from "@/lib/engine/importers/outcomes/rows";
+import { listFiles, readListed } from "@/lib/library/reading/files";
+import { readTraces } from "@/lib/library/reading/read-traces";
 import { type Figures, figuresOf } from "@/lib/reports/baseline/file";
 import { LIMITS } from "@/lib/server/limits";
-import { warn } from "../output";
-import { warnUnpriced } from "../pricing";
-import { listFiles, readListed } from "./files";
-import { readTraces } from "./read-traces";
+import { warn } from "./output";
+import { warnUnpriced } from "./pricing";
+import { fromPaths } from "./reading";
 
 function outcomeRows(paths: string[]): OutcomeRow[] {
   if (paths.length === 0) return [];
@@ -27,7 +28,7 @@ function outcomeRows(paths: string[]): OutcomeRow[] {
 export async function readFigures(paths: string[], outcomePaths: string[], prices: PriceBook) {
   const rows = outcomeRows(outcomePaths);
   const isOpened = rows.some(needsOpenings);
-  const { traces: read, unread } = await readTraces(paths);
+  const { traces: read, unread } = await readTraces(fromPaths(paths));
   const [figures, candidates] = [new Map<string, Figures>(), [] as Candidate[]];
   for (const trace of read) {
     const [id, own] = [`${figures.size}`, figuresOf(trace, prices)];

@@ -1,0 +1,9 @@
+// All that `import … from "turnweigh"` gives. A name that is listed here keeps working.
+
+export { exportTrace } from "@/lib/engine/importers/formats/turnweigh";
+export type { Trace } from "@/lib/engine/trace/types";
+export type { Inspection, Plan, ReadOptions, Replay, Source } from "./analysis";
+export { inspect, plan, readTraces, replay } from "./analysis";
+export type { ReplayOptions } from "./comparison";
+export type { PlanOptions } from "./planning";
+export type { PriceOptions } from "./pricing";

@@ -1,0 +1,63 @@
+import type { Advice } from "@/lib/engine/plan/advice";
+import { monthlySavingUsd } from "@/lib/engine/plan/claim";
+import { DEFAULT_CHOICE, minimumsWith } from "@/lib/engine/plan/floors";
+import type { ChoiceName } from "@/lib/engine/plan/lever";
+import { toPlan } from "@/lib/engine/plan/plan";
+import { frontier, pointsOf } from "@/lib/engine/plan/search";
+import { describeVerdict } from "@/lib/engine/plan/sentence";
+import { adviceFrom } from "@/lib/engine/plan/verdict";
+import { type ComparisonReport, toReport } from "@/lib/engine/replay/compare";
+import { BASELINE_SPEC } from "@/lib/engine/strategies/spec";
+import { toChosenPlan } from "@/lib/reports/schemas/plan";
+import { requestFor, type ScenarioOptions } from "./comparison";
+import { type Input, planTraces } from "./reading/read-traces";
+
+export interface PlanOptions extends ScenarioOptions {
+  /** How much to risk. The default is `balanced`. */
+  choice?: ChoiceName;
+  /** The least share of facts to keep, from 0 to 1, in place of the choice's own. */
+  minRetention?: number;
+  /** Projects the saving to this many traces a month. */
+  monthly?: number;
+}
+
+function toVerdict(advice: Advice, { strategies: [baseline], traces }: ComparisonReport, monthly: number | undefined) {
+  const { winner, ownChanges, customCode, ...grounds } = advice;
+  const { headline, sentence } = describeVerdict(advice);
+  const chosen = winner ?? {
+    spec: BASELINE_SPEC,
+    retention: baseline?.retention ?? null,
+    savingUsd: baseline?.savingUsd,
+    savingShare: { low: 0, high: 0 },
+  };
+  const savingUsd = chosen.savingUsd ?? { low: null, high: null };
+  // The winner is of one agent's traces, and the month is of them all.
+  const projected = winner && monthly ? monthlySavingUsd({ ...winner, traces }, monthly) : null;
+  return {
+    verdict: { ...chosen, savingUsd, ...grounds, headline, sentence, monthlySavingUsd: projected },
+    apply: { ownChanges, customCode },
+  };
+}
+
+/** `document` gives what the command prints as JSON and the library returns. `rename` shortens traces' names. */
+export async function planSavings(input: Input, options: PlanOptions, rename = (name: string) => name) {
+  const { choice = DEFAULT_CHOICE, monthly } = options;
+  const request = await requestFor([], options, input.warn);
+  const minimums = minimumsWith(choice, options.minRetention);
+  const { traces, unread } = await planTraces(input, request, minimums);
+  const surveys = traces.map(({ survey }) => survey);
+  const plan = toPlan(
+    traces.map((trace) => ({ ...trace, name: rename(trace.name) })),
+    { minimums },
+  );
+  const report = toReport(request, surveys);
+  const { calibration, unpricedShare, recorded, estimatedUsd } = report;
+  const document = () => ({
+    settingsTried: plan.settingsTried,
+    plan: toChosenPlan(plan, choice),
+    ...toVerdict(adviceFrom(plan, traces, choice), report, monthly),
+    frontier: frontier(pointsOf(surveys)),
+    ...{ calibration, unpricedShare, recorded, estimatedUsd, unread },
+  });
+  return { plan, report, unread, traces: traces.length, document };
+}
