@@ -1,9 +1,30 @@
-import { boolean, index, integer, pgTable, primaryKey, smallint, text, unique, uuid } from "drizzle-orm/pg-core";
+import {
+  boolean,
+  doublePrecision,
+  index,
+  integer,
+  pgTable,
+  primaryKey,
+  smallint,
+  text,
+  unique,
+  uuid,
+} from "drizzle-orm/pg-core";
 import type { StateSchema } from "@/lib/engine/strategies/writing/state-schema";
 import type { ChosenModel } from "@/lib/engine/strategies/writing/write";
-import type { Answer, Arm, CallStatus, ExperimentStatus, Flag } from "@/lib/gateway/types";
+import type {
+  Answer,
+  Arm,
+  CallStatus,
+  Change,
+  ExperimentStatus,
+  Flag,
+  Origin,
+  Rollout,
+  Stage,
+} from "@/lib/gateway/types";
 import { createdAt, partOf, safeJson, safeText } from "../columns";
-import { entity, workspaceId } from "./auth";
+import { authorId, entity, workspaceId } from "./auth";
 import { reportId } from "./reports";
 import { traces } from "./traces";
 
@@ -23,11 +44,28 @@ export const experiments = pgTable(
     /** Null if no arm needs written text. */
     writer: safeJson<ChosenModel & { schema: StateSchema }>(),
     status: text().$type<ExperimentStatus>().notNull().default("running"),
+    stage: text().$type<Stage>().notNull().default("testing"),
+    /** Counts the changes of stage. Only conversations that began in one phase were dealt alike. */
+    phase: integer().notNull().default(0),
+    /** What everyone was last given. It outlasts a switch back, so that one click turns it on again. */
+    rollout: safeJson<Rollout>(),
+    origin: safeJson<Origin>(),
+    /** The fall in the share of tasks solved that the team would accept. */
+    acceptableLoss: doublePrecision().notNull().default(0.05),
+    /** Calls that went to the provider while the database failed. Their cost is unknown. */
+    unrecordedCalls: integer().notNull().default(0),
   },
   (table) => [unique().on(table.workspaceId, table.name)],
 );
 
 const experimentId = () => partOf(experiments);
+
+/** Who changed an experiment's stage, status or cap, and when. */
+export const experimentChanges = pgTable(
+  "experiment_changes",
+  { ...entity(), experimentId: experimentId(), createdBy: authorId(), change: safeJson<Change>().notNull() },
+  (table) => [index().on(table.experimentId)],
+);
 
 /** It goes, with all its text, when its trace is deleted. */
 export const conversations = pgTable(
@@ -36,17 +74,28 @@ export const conversations = pgTable(
     ...entity(),
     experimentId: experimentId(),
     arm: smallint().notNull(),
+    /** The experiment's stage and phase when it began. */
+    stage: text().$type<Stage>().notNull().default("testing"),
+    phase: integer().notNull().default(0),
+    /** The chance that it had of its arm. Null if that was not drawn by lot, as when the agent named it. */
+    chance: doublePrecision(),
     /** A hash of the name that the agent gave it, if it gave one. */
     label: text(),
     taskId: safeText(),
     /** Null until a call has been answered and the trace built. */
     traceId: uuid().references(() => traces.id, { onDelete: "cascade" }),
+    /** What its trace shows of how the work went, such as steps and repeated calls. */
+    signs: safeJson<Record<string, number | null>>(),
     /** How many of its calls had ended when the trace was last built. */
     builtCalls: integer().notNull().default(0),
     /** A build of the trace is waiting or running. There is never a second. */
     building: boolean().notNull().default(false),
   },
-  (table) => [unique().on(table.experimentId, table.label), index().on(table.traceId)],
+  (table) => [
+    unique().on(table.experimentId, table.label),
+    index().on(table.traceId),
+    index().on(table.experimentId, table.taskId),
+  ],
 );
 
 const conversationId = () => partOf(conversations);

@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { doublePrecision, index, integer, pgTable, primaryKey, text, unique, uuid } from "drizzle-orm/pg-core";
+import { boolean, doublePrecision, index, integer, pgTable, primaryKey, text, unique, uuid } from "drizzle-orm/pg-core";
 import { createdAt, instant, partOf } from "../columns";
 import { workspaceId } from "./auth";
 import { conversations } from "./experiments";
@@ -37,6 +37,8 @@ export const allowances = pgTable(
     reportId: reportId(),
     maxUsd: doublePrecision(),
     maxTokens: doublePrecision(),
+    /** False for a cap that only warns. */
+    stops: boolean().notNull().default(true),
     spentUsd: doublePrecision().notNull().default(0),
     spentTokens: doublePrecision().notNull().default(0),
     calls: integer().notNull().default(0),

@@ -48,9 +48,3 @@ export async function objectionTo(strategy: Strategy, model: string): Promise<st
     (error: Error) => error.message,
   );
 }
-
-/** The arm with the fewest conversations on this task, then with the fewest of all. A tie is drawn by lot. */
-export function nextArm(counts: { onTask: number; all: number }[]): number {
-  const ranked = counts.map((count, arm) => ({ ...count, arm, lot: Math.random() }));
-  return ranked.sort((a, b) => a.onTask - b.onTask || a.all - b.all || a.lot - b.lot)[0]?.arm ?? 0;
-}

@@ -10,7 +10,8 @@ import type { WrittenByModel } from "@/lib/engine/strategies/writing/write";
 import { blankTrace, type Draft, isSetup, ThreadBuilder } from "@/lib/engine/trace/builder";
 import { isRequest } from "@/lib/engine/trace/prompt-block";
 import type { Thread, Trace } from "@/lib/engine/trace/types";
-import { type Answer, FLAGS, type Flag, PROVIDER_FAILED, WRITER_FAILED } from "./types";
+import { EXPERIMENT_ID, marksOf } from "./marks";
+import { type Answer, type CallStatus, FLAGS, type Flag } from "./types";
 
 const TITLE_CHARS = 120;
 
@@ -20,9 +21,10 @@ export type WriterExchange = WrittenByModel["exchanges"][number];
 export interface Recording {
   id: string;
   experiment: string;
+  experimentId: string;
   arm: string;
   taskId: string | null;
-  calls: { thread: number; answer: Answer | null; flags: Flag[]; excerpt: string | null }[];
+  calls: { thread: number; status: CallStatus; answer: Answer | null; flags: Flag[]; excerpt: string | null }[];
   blocks: Map<string, Draft>;
   writer: { model: string; exchanges: WriterExchange[] };
 }
@@ -74,28 +76,18 @@ function warningsOf(flags: Flag[]): string[] {
 
 /** Null until the provider has answered a call, since a refused one is not billed. */
 export function toTrace(recording: Recording, prices: PriceBook): Trace | null {
-  const { id, experiment, arm, taskId, calls, writer } = recording;
+  const { id, experiment, experimentId, arm, taskId, calls, writer } = recording;
   const threads = agentThreads(recording);
   if (threads.length === 0) return null;
-  const flags = calls.flatMap((call) => call.flags);
-  const fellBack = flags.some(({ kind }) => ["strategy-failed", "writer-unavailable", "edit-refused"].includes(kind));
-  const last = calls.findLast(({ answer, flags }) => answer || flags.length > 0);
-  const wasCutShort = last?.flags.some(({ kind }) => kind === "provider-failed");
   const opening = threads[0]?.blocks.find(isRequest)?.text.trim().replace(/\s+/g, " ").slice(0, TITLE_CHARS);
   return {
     ...blankTrace(`gateway/${experiment}/${id}`, requestLog.id),
     title: taskId ?? (opening || null),
     sessionId: id,
     taskId,
-    tags: {
-      experiment,
-      arm,
-      ...(fellBack && { flag: "sent-original" }),
-      ...(wasCutShort && PROVIDER_FAILED),
-      ...(flags.some(({ kind }) => kind === "writer-unavailable") && WRITER_FAILED),
-    },
+    tags: { experiment, arm, [EXPERIMENT_ID]: experimentId, ...marksOf(calls) },
     threads: [...threads, ...writerThreads(writer, prices)],
 
-    warnings: warningsOf(flags),
+    warnings: warningsOf(calls.flatMap((call) => call.flags)),
   };
 }

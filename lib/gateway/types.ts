@@ -1,3 +1,6 @@
+import type { CapMode } from "@/lib/engine/models/cap";
+import type { ChoiceName } from "@/lib/engine/plan/lever";
+import type { Saving } from "@/lib/engine/plan/shape";
 import type { CallFacts, Draft } from "@/lib/engine/trace/builder";
 
 export interface Arm {
@@ -9,6 +12,46 @@ export interface Arm {
 export const EXPERIMENT_STATUSES = ["running", "paused", "ended"] as const;
 
 export type ExperimentStatus = (typeof EXPERIMENT_STATUSES)[number];
+
+/** `testing` deals every arm alike, `everyone` gives one to all but a control share, and `off` changes no request. */
+export const STAGES = ["testing", "everyone", "off"] as const;
+
+export type Stage = (typeof STAGES)[number];
+
+export interface Rollout {
+  /** A position in the arms. */
+  arm: number;
+  /** The share of new conversations that stay unchanged. */
+  controlShare: number;
+}
+
+/** What one change set. */
+export interface Change {
+  status?: ExperimentStatus;
+  stage?: Stage;
+  phase?: number;
+  /** The name of the arm that everyone was given. */
+  arm?: string;
+  controlShare?: number;
+  capMode?: CapMode;
+  maxUsd?: number;
+  maxTokens?: number;
+  acceptableLoss?: number;
+}
+
+/** A copy of the plan's item that a test was made from. Its figures are simulated, and are those of `spec`. */
+export interface Origin {
+  reportId: string;
+  /** The plan's page, which may have been deleted since. */
+  path: string;
+  agent: string;
+  choice: ChoiceName;
+  itemId: string;
+  title: string;
+  spec: string;
+  saving: Saving;
+  retention: number | null;
+}
 
 /** `interrupted`: the agent did not get a whole reply. `failed`: the provider began none. */
 export type CallStatus = "pending" | "answered" | "interrupted" | "failed";
@@ -22,6 +65,9 @@ export const FLAGS = {
   "text-rejected": "The writer's text failed its check, and was not used.",
   "no-breakpoint": "The agent uses all four cache breakpoints, so the strategy's was left out.",
   "over-cap": "The cap left no room for a request, so it was refused.",
+  stopped: "The experiment had ended, so a request was refused.",
+  "variant-changed": "The variant was no longer in use, so the original request was sent.",
+  unrecorded: "The database failed, so a request went through that was not recorded.",
   interrupted: "The reply did not arrive whole.",
   "no-usage": "The provider reported no usage, so the cap counts the call at its worst.",
 };

@@ -17,6 +17,11 @@ export interface Cap {
   maxTokens?: number;
 }
 
+/** What happens at a cap on live requests. */
+export const CAP_MODES = ["none", "warn", "stop"] as const;
+
+export type CapMode = (typeof CAP_MODES)[number];
+
 export function describeCap({ maxUsd, maxTokens }: Cap): string {
   return [maxUsd && formatUsd(maxUsd), maxTokens && formatCountOf(maxTokens, "token")].filter(Boolean).join(" and ");
 }

@@ -1,5 +1,8 @@
 import { z } from "zod";
 import { formatCountOf } from "@/lib/engine/format";
+import { CAP_MODES } from "@/lib/engine/models/cap";
+import { DEFAULT_CHOICE } from "@/lib/engine/plan/floors";
+import { CHOICES } from "@/lib/engine/plan/lever";
 import { specText } from "@/lib/engine/strategies/spec";
 import { stateSchema } from "@/lib/engine/strategies/writing/state-schema";
 import { MAX_ARMS } from "../arms/sets";
@@ -14,18 +17,50 @@ const arm = z.object({
   spec: specText.describe("`as-recorded` leaves requests unchanged."),
 });
 
+export const capChoice = {
+  capMode: z
+    .enum(CAP_MODES)
+    .optional()
+    .describe("`stop`, the default, refuses requests at the cap. `warn` refuses none, and `none` needs no amount."),
+  ...capFields,
+};
+
+export const controlShare = z
+  .number()
+  .min(0)
+  .max(0.5, "At most half of the conversations can be the control.")
+  .optional();
+
+export const acceptableLoss = z
+  .number()
+  .positive("The loss to accept must be above zero.")
+  .max(0.5)
+  .optional()
+  .describe("The fall in the share of tasks solved that you would accept. At first 0.05, which is 5 points.");
+
+export const planItemKey = z.object({
+  reportId: z.uuid().describe("The comparison or review that holds the plan."),
+  agent: z.string().max(200),
+  itemId: z.string().max(200),
+  choice: z.enum(CHOICES).default(DEFAULT_CHOICE),
+});
+
 export const experimentRequest = z.object({
   name: z.string().trim().min(1, "Name the experiment.").max(100),
   ...modelChoice.omit({ settings: true }).shape,
   arms: z
     .array(arm)
-    .min(2, "An experiment needs two arms or more.")
+    .min(1, "An experiment needs a variant.")
     .max(MAX_ARMS, `An experiment has at most ${MAX_ARMS} arms.`)
-    .refine((arms) => new Set(arms.map(({ name }) => name)).size === arms.length, "Two arms have the same name."),
+    .refine((arms) => new Set(arms.map(({ name }) => name)).size === arms.length, "Two arms have the same name.")
+    .describe("One alone is used for everyone from the start, and an unchanged one is added after it."),
   baseline: z.string().optional().describe("An arm's name. By default the first unchanged arm, else the first."),
   writer: modelChoice.optional().describe("Writes summaries, states and records. By default the agent's model."),
   stateSchema: stateSchema.optional().describe("For arms that keep a state. By default a coding agent's."),
-  ...capFields,
+  ...capChoice,
+  controlShare: controlShare.describe("With one arm alone, the share of conversations that stay unchanged."),
+  acceptableLoss,
+  from: planItemKey.optional().describe("The plan's item that it tests. Its prediction is kept."),
 });
 
 export interface ArmTotals extends Record<"arm" | "traces" | "calls" | "sentOriginal", number> {

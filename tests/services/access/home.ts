@@ -110,6 +110,10 @@ async function finishedWork(owner: Context) {
   await vi.waitUntil(async () => (await getComparison(owner, { id: comparison })).report, patience);
   return {
     ...{ trace, review, run, comparison, arms },
+    testedItem: {
+      agent: plan.agents[0].agent,
+      itemId: plan.agents[0].choices.balanced.items.find(({ spec }) => spec).id,
+    },
     planItem: plan.agents[0].choices.balanced.items[0].id,
     version: (await getTrace(owner, { id: trace })).versionId,
     episode: (await listEpisodes(owner, { id: run, arms: [0], page: 1 })).rows[0].traceId,

@@ -70,6 +70,8 @@ const service: Record<string, Row> = {
   createExperiment: ["member", experimenting],
   getExperiment: ["viewer", experiment],
   updateExperiment: ["member", pausing],
+  changeStage: ["member", (h) => ({ id: h.experiment, stage: "testing" })],
+  getPlanItem: ["viewer", (h) => ({ reportId: h.review, ...h.testedItem })],
   relayRequest: ["member", (h) => ({ id: h.experiment, path: ["models"], request: new Request("http://localhost") })],
   buildTrace: ["member", (h) => ({ id: h.conversation })],
   failBuild: ["member", (h) => ({ id: h.conversation })],
@@ -320,6 +322,7 @@ const route: Record<string, Row> = {
   "POST /api/v1/experiments": ["member", (h) => ({ body: experimenting(h) })],
   "GET /api/v1/experiments/[id]": ["viewer", experiment],
   "PATCH /api/v1/experiments/[id]": ["member", (h) => ({ id: h.experiment, body: { maxUsd: 2 } })],
+  "POST /api/v1/experiments/[id]/stage": ["member", (h) => ({ id: h.experiment, body: { stage: "testing" } })],
   "DELETE /api/v1/experiments/[id]": ["member", experiment],
   "GET /api/v1/gateway/[id]/[...path]": ["member", (h) => ({ id: h.experiment, path: ["models"] })],
   "POST /api/v1/gateway/[id]/[...path]": [

@@ -3,6 +3,7 @@ import { basePath } from "@/lib/gateway/address";
 import { experimentRequest } from "@/lib/reports/experiment/kind";
 import { createExperiment } from "@/lib/server/services/experiments/create";
 import { getExperiment } from "@/lib/server/services/experiments/get";
+import { changeStage, stageChange } from "@/lib/server/services/experiments/stage";
 import { experimentChange, updateExperiment } from "@/lib/server/services/experiments/update";
 import { relayRequest } from "@/lib/server/services/gateway/relay";
 import { type Context, requireRole } from "@/lib/server/services/service";
@@ -41,6 +42,17 @@ export const experiments = {
     response: experimentBody,
     async run(context, { id, body }) {
       await updateExperiment(context, { ...body, id });
+      return describe(context, { id });
+    },
+  }),
+  stage: operation({
+    method: "post",
+    path: "/experiments/{id}/stage",
+    summary: "Use a variant for everyone, switch it off, or test again",
+    body: z.strictObject(stageChange.shape),
+    response: experimentBody,
+    async run(context, { id, body }) {
+      await changeStage(context, { ...body, id });
       return describe(context, { id });
     },
   }),

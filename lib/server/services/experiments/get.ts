@@ -1,18 +1,22 @@
-import { and, desc, eq, sql } from "drizzle-orm";
+import { and, desc, eq, max, min, sql } from "drizzle-orm";
 import { connections } from "@/db/schema/connections";
 import { conversationCalls, conversations } from "@/db/schema/experiments";
 import { formatCountOf } from "@/lib/engine/format";
 import { sum } from "@/lib/engine/stats/basics";
 import { parseSpec } from "@/lib/engine/strategies/spec";
 import { isUnchanged } from "@/lib/gateway/arms";
+import { chancesOf } from "@/lib/gateway/stages";
 import { own } from "../own";
 import { loadState } from "../report-store/rows";
 import { byId, type Context, defineService } from "../service";
 import { loadAllowance } from "../written/allowance";
+import { capOutlook } from "./cap";
+import { historyOf } from "./history";
 import { loadExperiment } from "./rows";
 import { totalsOf } from "./totals";
 
 const NEWEST_FLAGS = 20;
+const STAGE_NOTES = { testing: null, everyone: "In use for everyone", off: "Switched off" };
 
 export const getExperiment = defineService({
   role: "viewer",
@@ -31,15 +35,28 @@ export const getExperiment = defineService({
       .where(and(eq(conversationCalls.experimentId, id), isFlagged))
       .orderBy(desc(conversationCalls.createdAt))
       .limit(NEWEST_FLAGS);
+    const [arrivals] = await own(context, conversationCalls).select(
+      { first: min(conversationCalls.createdAt), latest: max(conversationCalls.createdAt) },
+      eq(conversationCalls.experimentId, id),
+    );
     const connection = await own(context, connections).find(experiment.agent.connection.id);
 
+    const chances = chancesOf(experiment);
     const none = { traces: 0, calls: 0, costUsd: null, inputTokens: null, sentOriginal: 0 };
     const arms = experiment.arms.map(({ name, spec }, index) => {
       const strategy = parseSpec(spec);
       const { label, detail } = isUnchanged(strategy)
         ? { label: "Unchanged", detail: "Requests go through as they are" }
         : strategy;
-      return { name, spec, label, detail, ...none, ...totals.find(({ arm }) => arm === index) };
+      return {
+        name,
+        spec,
+        label,
+        detail,
+        chance: chances[index] ?? 0,
+        ...none,
+        ...totals.find(({ arm }) => arm === index),
+      };
     });
     return {
       ...experiment,
@@ -50,6 +67,11 @@ export const getExperiment = defineService({
       traces: sum(arms.map((arm) => arm.traces)),
       /** Null if the connection was deleted. */
       provider: connection?.provider ?? null,
+      /** When its first and its latest request arrived. */
+      ...{ firstCallAt: arrivals?.first ?? null, latestCallAt: arrivals?.latest ?? null },
+      cap: await capOutlook(context, id),
+      /** Newest first. */
+      history: await historyOf(context, id),
       spending: await loadAllowance(context, id),
       /** The conversations whose traces are about to change. */
       recording: await db.$count(conversations, and(ofExperiment, eq(conversations.building, true))),
@@ -63,10 +85,10 @@ export type ExperimentDetail = Awaited<ReturnType<typeof getExperiment>>;
 
 /** Its line in the list of reports. */
 export async function describeExperiment(context: Context, id: string) {
-  const { status, agent, arms } = await loadExperiment(context, id);
+  const { status, stage, agent, arms } = await loadExperiment(context, id);
   const totals = await totalsOf(context, id);
   return {
-    reason: status === "paused" ? "Paused" : null,
+    reason: status === "paused" ? "Paused" : status === "running" ? STAGE_NOTES[stage] : null,
     scope: formatCountOf(sum(totals.map(({ traces }) => traces)), "conversation"),
     answer: `${agent.model} · ${arms.map(({ name }) => name).join(", ")}`,
   };

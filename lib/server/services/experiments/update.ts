@@ -1,32 +1,33 @@
 import { z } from "zod";
 import { experiments } from "@/db/schema/experiments";
-import { allowances } from "@/db/schema/written";
 import { EXPERIMENT_STATUSES } from "@/lib/gateway/types";
-import { capFields } from "@/lib/reports/inputs";
-import { found, ServiceError } from "../error";
+import { acceptableLoss } from "@/lib/reports/experiment/kind";
 import { own } from "../own";
 import { endReport } from "../report-store/lifecycle";
 import { atomically, defineService } from "../service";
+import { capChange, changeCap } from "./cap";
+import { noteChange } from "./history";
+import { lockExperiment, refuseEnded } from "./rows";
 import { keepFinalTotals } from "./totals";
 
 export const experimentChange = z.object({
   status: z.enum(EXPERIMENT_STATUSES).optional().describe("`paused` lets conversations finish. `ended` is final."),
-  maxUsd: capFields.maxUsd.describe("The new cap in dollars."),
-  maxTokens: capFields.maxTokens.describe("The new cap in tokens."),
+  ...capChange,
+  acceptableLoss,
 });
 
 /** Arms never change, since their traces would no longer be comparable. */
 export const updateExperiment = defineService({
   role: "member",
   input: experimentChange.extend({ id: z.uuid() }),
-  run: (context, { id, status, maxUsd, maxTokens }) =>
+  run: (context, { id, status, acceptableLoss, ...cap }) =>
     atomically(context, async (tx) => {
-      const rows = await own(tx, experiments).select({ status: experiments.status }, id).for("no key update");
-      if (found(rows, "experiment").status === "ended" && status !== "ended")
-        throw new ServiceError("invalid", "This experiment has ended. Make a new one.");
-      if (status) await own(tx, experiments).update(id, { status });
+      const experiment = await lockExperiment(tx, id);
+      if (status !== "ended") refuseEnded(experiment);
+      if (status ?? acceptableLoss) await own(tx, experiments).update(id, { status, acceptableLoss });
       if (status === "ended") await endReport(tx, { id }, { status: "done" });
-      if (maxUsd ?? maxTokens) await own(tx, allowances).update(id, { maxUsd, maxTokens });
+      const changed = { ...(status !== experiment.status && { status }), acceptableLoss };
+      await noteChange(tx, id, { ...changed, ...(await changeCap(tx, experiment, cap)) });
       await keepFinalTotals(tx);
     }),
 });

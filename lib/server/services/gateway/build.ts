@@ -8,6 +8,7 @@ import {
 import { traces } from "@/db/schema/traces";
 import { writtenTexts } from "@/db/schema/written";
 import type { Db } from "@/db/types";
+import { MARKS } from "@/lib/gateway/marks";
 import type { StoredTrace } from "@/lib/server/tasks/import-upload";
 import { keepFinalTotals } from "../experiments/totals";
 import { own } from "../own";
@@ -31,13 +32,13 @@ async function progressOf(db: Db, id: string) {
 async function build(context: Context, { id, experimentId, arm, taskId }: typeof conversations.$inferSelect) {
   const experiment = await own(context, experiments).find(experimentId);
   if (!experiment) return null;
-  const { thread, answer, flags, excerpt } = calls;
+  const { thread, status, answer, flags, excerpt } = calls;
   const { key, json, secrets } = blocks;
   const exchanges = await textsOf(context, id, like(writtenTexts.key, `${EXCHANGE}%`));
   return context.threads.run("buildConversation", {
-    ...{ id, taskId, experiment: experiment.name, arm: experiment.arms[arm]?.name ?? "" },
+    ...{ id, taskId, experimentId, experiment: experiment.name, arm: experiment.arms[arm]?.name ?? "" },
     calls: await own(context, calls)
-      .select({ thread, answer, flags, excerpt }, eq(calls.conversationId, id))
+      .select({ thread, status, answer, flags, excerpt }, eq(calls.conversationId, id))
       .orderBy(calls.position),
     blocks: await own(context, blocks).select({ key, json, secrets }, eq(blocks.conversationId, id)),
     writer: { model: experiment.writer?.model ?? "", exchanges: exchanges.map(({ json }) => JSON.parse(json)) },
@@ -45,11 +46,11 @@ async function build(context: Context, { id, experimentId, arm, taskId }: typeof
   });
 }
 
-/** A later version leaves alone the tags that people may have changed meanwhile, but says how it now ends. */
+/** A later version leaves alone the tags that people may have changed meanwhile, but says how it went. */
 async function store(turn: Turn, id: string | null, built: StoredTrace): Promise<string> {
   if (!id) return addTrace(turn, built, { priceRevision: turn.priceRevision });
-  const [flag, ended] = ["flag", "ended"].map((name) => JSON.stringify({ [name]: built.row.tags[name] }));
-  const tags = sql`${flag}::text::jsonb || (${traces.tags} - 'ended') || ${ended}::text::jsonb`;
+  const marks = Object.entries(built.row.tags).filter(([name]) => MARKS.includes(name));
+  const tags = sql`(${traces.tags} - 'ended') || ${JSON.stringify(Object.fromEntries(marks))}::text::jsonb`;
   await own(turn, traces).update(id, { tags });
   await addVersion(turn, id, built);
   await dropUnusedVersions(turn);

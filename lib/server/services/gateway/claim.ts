@@ -1,4 +1,4 @@
-import { and, type Column, count, desc, eq, gt, isNotNull, or, type SQL, sql } from "drizzle-orm";
+import { and, type Column, desc, eq, gt, isNotNull, or, type SQL, sql } from "drizzle-orm";
 import { takeTurn } from "@/db/advisory-lock";
 import { storableText } from "@/db/columns";
 import { allGiven, given, prepared } from "@/db/prepared";
@@ -6,9 +6,9 @@ import { conversationCalls as calls, conversations } from "@/db/schema/experimen
 import type { Db } from "@/db/types";
 import { maskSecrets } from "@/lib/engine/trace/secrets";
 import type { Routing } from "@/lib/gateway/address";
-import { nextArm } from "@/lib/gateway/arms";
 import { type History, shortHash } from "@/lib/gateway/history";
 import { bestMatch, opensWith, type Signs, signsOf } from "@/lib/gateway/match";
+import { drawArm } from "@/lib/gateway/stages";
 import { ServiceError } from "../error";
 import type { Experiment } from "../experiments/rows";
 import { own } from "../own";
@@ -20,6 +20,8 @@ export interface Claim {
   conversationId: string;
   position: number;
   arm: number;
+  /** The agent named the arm. */
+  isPinned: boolean;
   /** The provider's tokens to each o200k token, as the call before told. */
   scale: number;
 }
@@ -106,25 +108,25 @@ async function findPrevious(db: Db, experiment: Experiment, wanted: Wanted, hist
   return texts.find(({ excerpt, isLatest }) => isLatest && opensWith(history, excerpt ?? "")) ?? best?.call;
 }
 
-/** The named conversation, or a new one on the arm whose turn it is. Arms are dealt one request at a time. */
+/** The named conversation, or a new one on an arm that is drawn for it. Requests with one name or task take turns. */
 async function openConversation(tx: Db, experiment: Experiment, { arm, taskId, label }: Wanted) {
-  const { id: experimentId, workspaceId, arms, status } = experiment;
+  const { id: experimentId, workspaceId, status, stage, phase } = experiment;
   const rows = own({ db: tx, workspaceId }, conversations);
   const ofExperiment = eq(conversations.experimentId, experimentId);
   const place = { conversationId: conversations.id, arm: conversations.arm };
-  await takeTurn(tx, `experiment ${experimentId}`);
+  if (label || taskId) await takeTurn(tx, `experiment ${experimentId}`);
   if (label) {
     const [named] = await rows.select(place, ofExperiment, eq(conversations.label, label));
     if (named) return { ...named, position: await tx.$count(calls, eq(calls.conversationId, named.conversationId)) };
   }
   if (status === "paused")
     throw new ServiceError("forbidden", "This experiment is paused, so it starts no new conversation.");
-  const onTask = sql`count(*) filter (where ${taskId ? eq(conversations.taskId, taskId) : sql`false`})`.mapWith(Number);
-  const dealt = await rows
-    .select({ arm: conversations.arm, all: count(), onTask }, ofExperiment)
-    .groupBy(conversations.arm);
-  arm ??= nextArm(arms.map((_, arm) => dealt.find((row) => row.arm === arm) ?? { all: 0, onTask: 0 }));
-  return { conversationId: (await rows.add({ experimentId, arm, taskId, label })).id, arm, position: 0 };
+  const onTask = taskId
+    ? await rows.select(place, ofExperiment, eq(conversations.taskId, taskId), eq(conversations.phase, phase))
+    : [];
+  const dealt = arm === undefined ? drawArm(experiment, onTask) : { arm };
+  const { id } = await rows.add({ experimentId, taskId, label, stage, phase, ...dealt });
+  return { conversationId: id, arm: dealt.arm, position: 0 };
 }
 
 const addCall = prepared((db) =>
@@ -143,11 +145,23 @@ export async function claimCall(db: Db, experiment: Experiment, routing: Routing
   const wanted = wantedBy(experiment, routing);
   const signs = signsOf(history);
   const row = { workspaceId: experiment.workspaceId, experimentId: experiment.id, head: signs.head };
-  async function add(tx: Db, place: Omit<Claim, "scale">, previous?: Awaited<ReturnType<typeof findPrevious>>) {
+  async function add(
+    tx: Db,
+    place: Omit<Claim, "scale" | "isPinned">,
+    previous?: Awaited<ReturnType<typeof findPrevious>>,
+  ) {
     const { conversationId, position, arm } = place;
     const [thread, idleSeconds] = [previous?.thread ?? position, previous?.idleSeconds ?? null];
     const added = await addCall(tx).execute({ ...row, conversationId, position, thread, idleSeconds });
-    return added.length > 0 && { conversationId, position, arm, scale: previous?.scale ?? 1 };
+    return (
+      added.length > 0 && {
+        conversationId,
+        position,
+        arm,
+        isPinned: wanted.arm !== undefined,
+        scale: previous?.scale ?? 1,
+      }
+    );
   }
   for (;;) {
     const previous = await findPrevious(db, experiment, wanted, history, signs);

@@ -4,6 +4,7 @@ import { maskSecrets } from "@/lib/engine/trace/secrets";
 import { applyStrategy } from "@/lib/gateway/apply";
 import { isUnchanged } from "@/lib/gateway/arms";
 import { type Rendered, render } from "@/lib/gateway/render";
+import { isInUse } from "@/lib/gateway/stages";
 import { describeError, log } from "@/lib/server/log";
 import type { Call } from "./call";
 import { writerFor } from "./writer";
@@ -18,6 +19,10 @@ export async function editRequest(call: Call): Promise<Rendered | null> {
   try {
     const strategy = parseSpec(experiment.arms[claim.arm]?.spec ?? "");
     if (isUnchanged(strategy)) return null;
+    if (!isInUse(experiment, claim)) {
+      flags.push({ kind: "variant-changed" });
+      return null;
+    }
     const blocks = await call.blocks();
     await blocks.measure(history.pieces);
     const applied = await applyStrategy(strategy, history, { ...blocks, write: writerFor(call) });

@@ -32,8 +32,10 @@ export function recordLeaving({ context, claim }: Call): Promise<unknown> {
   return quietly(context.db.update(calls).set({ status: "interrupted" }).where(isPending).execute());
 }
 
-export function recordFailure({ context, claim, flags }: Call): Promise<unknown> {
-  return quietly(context.db.update(calls).set({ status: "failed", flags }).where(isCall(claim)).execute());
+/** The trace is built again, since this may be how its conversation ends. */
+export function recordFailure({ context, claim, flags }: Pick<Call, "context" | "claim" | "flags">): Promise<unknown> {
+  const failing = context.db.update(calls).set({ status: "failed", flags }).where(isCall(claim));
+  return quietly(failing.then(() => scheduleBuild(context, claim.conversationId)));
 }
 
 const storeReply = prepared((db) =>

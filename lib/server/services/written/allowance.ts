@@ -13,7 +13,10 @@ import type { Scope } from "../service";
 
 // The cap lives in the database, so that it holds over every process that spends under it, and across a restart.
 
-export type Allowance = Omit<typeof allowances.$inferSelect, "id" | "workspaceId" | "reportId" | "holdsTaken">;
+export type Allowance = Omit<
+  typeof allowances.$inferSelect,
+  "id" | "workspaceId" | "reportId" | "holdsTaken" | "stops"
+>;
 
 /** A hold that has not been renewed for this long belongs to a process that died. */
 const HOLD_SECONDS = 15;
@@ -21,8 +24,8 @@ const RENEW_MS = (HOLD_SECONDS * 1000) / 5;
 const WAIT_MS = 50;
 const aliveUntil = sql`now() + make_interval(secs => ${HOLD_SECONDS})`;
 
-export function openAllowance(scope: Scope, id: string, { maxUsd, maxTokens }: Cap) {
-  return own(scope, allowances).add({ id, reportId: id, maxUsd, maxTokens });
+export function openAllowance(scope: Scope, id: string, { maxUsd, maxTokens, stops }: Cap & { stops?: boolean }) {
+  return own(scope, allowances).add({ id, reportId: id, maxUsd, maxTokens, stops });
 }
 
 export async function loadAllowance(scope: Scope, id: string): Promise<Allowance> {
@@ -67,11 +70,11 @@ const isDead = lt(callHolds.aliveUntil, sql`now()`);
 /** The allowance as a statement's snapshot has it, and whether the call fits beside the holds in its way. */
 function roomIn(db: Db) {
   const passes = (max: Column, spent: Column, held: Column, worst: SQL) =>
-    sql<boolean>`coalesce(${spent} + coalesce(sum(${held}), 0) + ${worst} > ${max}, false)`;
+    sql<boolean>`${allowances.stops} and coalesce(${spent} + coalesce(sum(${held}), 0) + ${worst} > ${max}, false)`;
   const { maxUsd, maxTokens, spentUsd, spentTokens, holdsTaken } = allowances;
   return db
     .select({
-      ...{ id: allowances.id, maxUsd, maxTokens, holdsTaken },
+      ...{ id: allowances.id, maxUsd, maxTokens, holdsTaken, stops: allowances.stops },
       holds: count(callHolds.id).as("holds"),
       hasDead: sql<boolean>`coalesce(bool_or(${isDead}), false)`.as("has_dead"),
       hasSame: sql<boolean>`coalesce(bool_or(${callHolds.key} = ${given("key")}), false)`.as("has_same"),
@@ -98,7 +101,7 @@ const readRoom = prepared(roomIn);
  */
 const takeHold = prepared((db) => {
   const room = roomIn(db).as("room");
-  const figures = ["holdsTaken", "spentUsd", "spentTokens", "maxUsd", "maxTokens"] as const;
+  const figures = ["holdsTaken", "spentUsd", "spentTokens", "maxUsd", "maxTokens", "stops"] as const;
   const isAsRead = figures.map((name) => sql`${allowances[name]} is not distinct from ${room[name]}`);
   const isFree = sql`${room.isConnected} and not (${room.hasDead} or ${room.hasSame} or ${room.overUsd} or ${room.overTokens})`;
   const taken = db.$with("taken").as(

@@ -1,0 +1,28 @@
+import { type Answer, type CallStatus, type Flag, WRITER_FAILED } from "./types";
+
+/** The tag that holds the id of a trace's experiment, since a name can be used again. */
+export const EXPERIMENT_ID = "experiment-id";
+
+/** The flags that end a conversation early. The tag `ended` has one of them, or `unanswered`. */
+const ENDINGS = ["provider-failed", "over-cap", "stopped"] as const;
+
+/** The tags that keep a conversation's cost out of a comparison. Each is there only if it applies. */
+export const NOT_WHOLE = ["ended", "variant", "calls"] as const;
+
+export const MARKS = [...NOT_WHOLE, "flag", "writer"];
+
+/** What a trace's tags say of how its conversation went. */
+export function marksOf(calls: { status: CallStatus; answer: Answer | null; flags: Flag[] }[]): Record<string, string> {
+  const has = (among: typeof calls, ...kinds: Flag["kind"][]) =>
+    among.some(({ flags }) => flags.some(({ kind }) => kinds.includes(kind)));
+  const last = calls.findLast(({ answer, status }) => answer || status === "failed");
+  const isUnanswered = last && !last.answer && !has([last], "unrecorded");
+  const ended = ENDINGS.find((kind) => last && has([last], kind)) ?? (isUnanswered && "unanswered");
+  return {
+    ...(has(calls, "strategy-failed", "writer-unavailable", "edit-refused") && { flag: "sent-original" }),
+    ...(has(calls, "writer-unavailable") && WRITER_FAILED),
+    ...(ended && { ended }),
+    ...(has(calls, "variant-changed") && { variant: "changed" }),
+    ...(has(calls, "unrecorded") && { calls: "unrecorded" }),
+  };
+}
