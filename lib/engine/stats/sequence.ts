@@ -1,5 +1,5 @@
 import type { Estimate, Range } from "@/lib/engine/range";
-import { sumOf } from "./basics";
+import { sumFields, sumOf } from "./basics";
 
 // Confidence sequences: intervals that hold at every look at once, so that a test may be stopped on what they show.
 
@@ -16,17 +16,22 @@ export interface Stratum {
   after: Moments;
 }
 
-const ALPHA = 0.05;
+/** Cost and quality share the 5%, so that it is the chance of any false verdict. */
+const ALPHA = 0.025;
 /** The boundary is tightest at about eight times this many pairs. */
 const TUNING_PAIRS = 12;
 
 /**
- * The number of standard errors that takes the place of 1.96: Robbins's normal mixture. The 5% is divided among the
+ * The number of standard errors that takes the place of 1.96: Robbins's normal mixture. The risk is divided among the
  * `comparisons` that are made with one baseline.
  */
 export function boundary(pairs: number, comparisons: number): number {
   return Math.sqrt((1 + TUNING_PAIRS / pairs) * Math.log((1 + pairs / TUNING_PAIRS) / (ALPHA / comparisons) ** 2));
 }
+
+export const addMoments = (parts: readonly Moments[]): Moments => sumFields(parts, "count", "sum", "squares");
+
+export const momentsOf = (value: number): Moments => ({ count: 1, sum: value, squares: value ** 2 });
 
 export const hasBothSides = ({ before, after }: Stratum) => before.count > 0 && after.count > 0;
 

@@ -8,12 +8,12 @@ export type Replayed = ReturnType<typeof replay>;
 
 function replay(prepared: ReturnType<typeof prepareTrace>, spec: string, prices: PriceBook) {
   const { tally, costWithRefetchUsd } = replayTrace(prepared, parseSpec(spec), { scenario: {}, prices });
-  const { input, output, needed, missed, standInSteps } = tally;
+  const { input, output, calls, needed, missed, missSteps, standInSteps } = tally;
   const costs =
     tally.unpricedCalls > 0
       ? { costUsd: null, costWithRefetchUsd: null }
       : { costUsd: tallyCostUsd(tally), costWithRefetchUsd };
-  return { ...costs, tokens: input + output, needed, missed, usesStandIn: standInSteps > 0 };
+  return { ...costs, tokens: input + output, calls, needed, missed, missSteps, usesStandIn: standInSteps > 0 };
 }
 
 /** A trace of the baseline, replayed as it ran and under each of these specs. */

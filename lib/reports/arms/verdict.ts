@@ -68,15 +68,18 @@ function sentenceOf(baseline: string, change: Contrast): string {
 
 const PREFERENCE: Decision[] = ["switch", "trade-off", "not-enough-evidence", "keep"];
 
-/** It speaks of the set with the best case against the baseline, and among equals, of the cheapest. */
+type Case = { finding: Decision; spend?: number };
+
+/** The best case against the baseline comes first, and among equals, the cheapest. */
+export const byCase = (a: Case, b: Case) =>
+  PREFERENCE.indexOf(a.finding) - PREFERENCE.indexOf(b.finding) || (a.spend ?? 0) - (b.spend ?? 0);
+
 export function verdictOf(sets: readonly SetResult[], baseline: SetResult): ArmConclusion {
   const [best] = sets
-    .flatMap(({ name, change }, set) => (change ? { set, name, change, finding: findingOf(change) } : []))
-    .sort(
-      (a, b) =>
-        PREFERENCE.indexOf(a.finding) - PREFERENCE.indexOf(b.finding) ||
-        (spendChange(a.change)?.mean ?? 0) - (spendChange(b.change)?.mean ?? 0),
-    );
+    .flatMap(({ name, change }, set) =>
+      change ? { set, name, change, finding: findingOf(change), spend: spendChange(change)?.mean } : [],
+    )
+    .sort(byCase);
   if (!best) throw new Error("A comparison has at least two sets.");
   const { set, name, change, finding } = best;
   const headline = headlineOf(name, change);

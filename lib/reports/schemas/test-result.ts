@@ -50,15 +50,31 @@ const progress = z.object({
   quality: need.extend({ settled: z.boolean(), scored: count }).nullable(),
 });
 
+const change = z.object({
+  finding: z.enum(["switch", "keep", "trade-off", "not-enough-evidence"]),
+  ...verdictWords,
+  paired: z.boolean(),
+  cost: costChange,
+  withheld: z.boolean().describe("Unfinished conversations could reverse the change in cost."),
+  quality: estimate
+    .extend({ finding: z.enum(["better", "worse", "no-worse", "not-enough-evidence"]) })
+    .nullable()
+    .describe("The difference in accuracy, with an interval like that of cost. Null without outcomes."),
+  savings: z.array(saving),
+  progress,
+});
+
 const variant = z.object({
   name: z.string(),
   spec: z.string(),
   arm: count.describe("Its position among the experiment's arms."),
   conversations: count,
   running: count,
-  cutShort: count.describe("By the cap, a provider's failure or the end of the test."),
+  cutShort: count.describe("By the cap, a provider's failure, a change of stage or the end of the test."),
+  fellBack: count.describe("Those in which the gateway sent a request without the strategy."),
   scored: count,
   costUsd: usd.describe("Of a finished conversation."),
+  tokens: count.nullable().describe("Of a finished conversation."),
   accuracy: share,
   signs: z.record(z.enum(SIGNS), sign).describe("What shows without outcomes. None of it is accuracy."),
   recalls: z
@@ -66,29 +82,20 @@ const variant = z.object({
     .nullable()
     .describe("Measured: the times that the agent asked for a masked or cut result."),
   predicted: z
-    .object({ change: range, factsKept: share, rereadsPerStep: count.nullable() })
-    .nullable()
-    .describe("Simulated."),
-  change: z
     .object({
-      finding: z.enum(["switch", "keep", "trade-off", "not-enough-evidence"]),
-      ...verdictWords,
-      paired: z.boolean(),
-      cost: costChange,
-      withheld: z.boolean().describe("Unfinished conversations could reverse the change in cost."),
-      quality: estimate
-        .extend({ finding: z.enum(["better", "worse", "no-worse", "not-enough-evidence"]) })
-        .nullable()
-        .describe("The difference in accuracy, with an interval like that of cost. Null without outcomes."),
-      savings: z.array(saving),
-      progress,
+      from: z.enum(["plan", "replay"]).describe("Of `change`: the plan's item, or this test's baseline, replayed."),
+      change: range,
+      factsKept: share,
+      rereadShare: share.describe("Of the steps: those that lack a fact, and so would read it again."),
     })
     .nullable()
-    .describe("From the baseline, which has none."),
+    .describe("Simulated."),
+  change: change.nullable().describe("From the baseline, which has none."),
 });
 
 export const testResult = z.object({
   acceptedLoss: count.describe("In accuracy: 0.05 is 5 points."),
+  priced: z.boolean().describe("If not, tokens stand for cost in every change."),
   variants: z.array(variant).describe("The baseline comes first."),
   lead: count.describe("The index of the variant in use for everyone, or else of the one with the best case."),
   warnings: z.array(z.string()),
@@ -99,3 +106,8 @@ export const testResult = z.object({
 export type TestResult = z.output<typeof testResult>;
 export type VariantResult = TestResult["variants"][number];
 export type VariantChange = NonNullable<VariantResult["change"]>;
+
+/** The same before it is put in words, so that a shared copy can first rename the variants. */
+export type TestFigures = Omit<TestResult, "variants" | "warnings" | "assumptions"> & {
+  variants: (Omit<VariantResult, "change"> & { change: Omit<VariantChange, "headline" | "sentence"> | null })[];
+};

@@ -1,0 +1,92 @@
+import { formatChange, formatCount, formatCountOf, formatPercent, formatUsd } from "@/lib/engine/format";
+import { formatRange, type Range } from "@/lib/engine/range";
+import type { TestResult, VariantChange } from "../schemas/test-result";
+import { pointsOf, THOUSANDS } from "./needed";
+
+// What the page and the exports both say.
+
+export type Saving = VariantChange["savings"][number];
+type Progress = VariantChange["progress"];
+
+export const PERIODS = { test: "In the test", everyone: "In use for everyone" };
+
+export const SIGN_NAMES = {
+  steps: "Steps",
+  repeatedCalls: "Repeated calls",
+  toolErrors: "Tool errors",
+  providerErrors: "Provider errors",
+};
+
+/** "$3.10–4.20" */
+function usdRange({ low, high }: Range): string {
+  const [from, to] = [formatUsd(low), formatUsd(high)];
+  return from === to ? from : low < 0 ? `${from} to ${to}` : `${from}–${to.slice(1)}`;
+}
+
+export function predictedDollars({ predicted, conversations }: Saving): string {
+  const saved = conversations > 0 && predicted?.savedUsd;
+  if (!saved) return "";
+  return saved.high < 0 ? `${usdRange({ low: -saved.high, high: -saved.low })} more` : `${usdRange(saved)} saved`;
+}
+
+export function realisedDollars({ realised, conversations }: Saving): string {
+  if (realised?.savedUsd == null || conversations === 0) return "";
+  const { savedUsd, savedUsdInterval: range } = realised;
+  if (savedUsd >= 0) return `${formatUsd(savedUsd)} saved${range ? ` (${usdRange(range)})` : ""}`;
+  return `${formatUsd(-savedUsd)} more${range ? ` (${usdRange({ low: -range.high, high: -range.low })})` : ""}`;
+}
+
+export function realisedChange({ realised }: Saving): string {
+  if (!realised) return "Not known yet";
+  const { mean, interval } = realised.change;
+  return `${formatChange(mean)} (${interval ? formatRange(interval) : "too few to tell"})`;
+}
+
+export function basisOf({ period, realised }: Saving, baseline: string): string {
+  if (!realised) return `It needs enough finished conversations beside those of ${baseline}.`;
+  if (realised.basis === "earlier")
+    return "Too few control conversations measure this stage, or none. The figure applies the change measured so far to its recorded spend.";
+  return period === "test" ? `Against ${baseline}, dealt at the same time.` : "Against the control share of this stage.";
+}
+
+function timeLeft(days: number | null, perDay: number | null): string {
+  if (days === null) return "";
+  const time = days > 730 ? formatCountOf(Math.round(days / 365), "year") : formatCountOf(Math.ceil(days), "day");
+  return ` About ${time} left at ${formatCountOf(Math.max(1, Math.round(perDay ?? 0)), "conversation")} a day.`;
+}
+
+/** For cost and for quality: what is to be shown, how far it has come, and what that means. */
+export function goalsOf({ acceptedLoss }: TestResult, { finished, perDay, saving, cost, quality }: Progress) {
+  const goal = (title: string, done: number, need: NonNullable<Progress["cost"]>, overdue: string) => {
+    const { settled, conversations, daysLeft } = need;
+    const count = `${formatCount(done)} of about ${formatCount(conversations)} conversations.`;
+    const text = settled
+      ? `Settled, on ${formatCountOf(done, "conversation")}.`
+      : done >= conversations
+        ? overdue
+        : count + timeLeft(daysLeft, perDay);
+    return { title, text, share: settled ? 1 : done / conversations };
+  };
+  const unseen = `${formatCount(finished)} finished conversations would usually show it. The saving may be smaller, or unfinished ones hide it.`;
+  const goals = [cost && goal(`To see a saving of ${formatPercent(saving)}`, finished, cost, unseen)];
+  if (quality) {
+    const title = `To rule out a loss of ${pointsOf(acceptedLoss)}`;
+    const own = goal(title, quality.scored, quality, "There are enough outcomes to rule it out if nothing were lost.");
+    const text = `It takes about ${formatCount(quality.conversations)} conversations with an outcome, and none has one.`;
+    goals.push(quality.scored === 0 ? { ...own, text } : own);
+  }
+  return goals.flatMap((one) => one ?? []);
+}
+
+const SPREADS = {
+  test: "this test's conversations",
+  plan: "the plan's traces",
+  workspace: "this workspace's traces",
+  typical: "a typical coding agent's conversations",
+};
+
+export function aboutNeeds({ paired, progress: { spreadFrom, cost, quality } }: VariantChange): string {
+  if (!cost) return "No conversation is being dealt to both sides, so no more evidence arrives.";
+  const isLong = [cost, quality].some((need) => need && !need.settled && need.conversations >= 1000);
+  return `For an 80% chance of a finding, if costs vary as in ${SPREADS[spreadFrom]}.${isLong && !paired ? ` ${THOUSANDS}` : ""}`;
+}
