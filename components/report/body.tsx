@@ -12,6 +12,19 @@ interface BodyProps {
   children: ReactNode;
 }
 
+export function Assumptions({ assumptions }: Pick<ComparisonReport, "assumptions">) {
+  return (
+    <dl className="grid gap-x-6 not-last:border-b p-4 text-[13px] leading-relaxed sm:grid-cols-[8rem_1fr] sm:gap-y-2.5">
+      {assumptions.map(({ topic, text }) => (
+        <div key={topic} className="contents">
+          <dt className="font-medium">{topic}</dt>
+          <dd className="wrap-anywhere whitespace-pre-line text-muted max-sm:mb-2.5">{text}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
 /** The answer first, then the charts and tables, then the assumptions. */
 export function Body({ lead, figures, report: { assumptions, models }, children }: BodyProps) {
   return (
@@ -28,14 +41,7 @@ export function Body({ lead, figures, report: { assumptions, models }, children 
           description="The rates are stored with these figures, so they never move."
           card
         >
-          <dl className="grid gap-x-6 border-b p-4 text-[13px] leading-relaxed sm:grid-cols-[8rem_1fr] sm:gap-y-2.5">
-            {assumptions.map(({ topic, text }) => (
-              <div key={topic} className="contents">
-                <dt className="font-medium">{topic}</dt>
-                <dd className="wrap-anywhere whitespace-pre-line text-muted max-sm:mb-2.5">{text}</dd>
-              </div>
-            ))}
-          </dl>
+          <Assumptions assumptions={assumptions} />
           <RatesTable models={models} />
         </Section>
       </div>

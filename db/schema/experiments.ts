@@ -23,6 +23,7 @@ import type {
   Rollout,
   Stage,
 } from "@/lib/gateway/types";
+import type { Signs } from "@/lib/reports/experiment/signs";
 import { createdAt, partOf, safeJson, safeText } from "../columns";
 import { authorId, entity, workspaceId } from "./auth";
 import { reportId } from "./reports";
@@ -85,7 +86,7 @@ export const conversations = pgTable(
     /** Null until a call has been answered and the trace built. */
     traceId: uuid().references(() => traces.id, { onDelete: "cascade" }),
     /** What its trace shows of how the work went, such as steps and repeated calls. */
-    signs: safeJson<Record<string, number | null>>(),
+    signs: safeJson<Signs>(),
     /** How many of its calls had ended when the trace was last built. */
     builtCalls: integer().notNull().default(0),
     /** A build of the trace is waiting or running. There is never a second. */

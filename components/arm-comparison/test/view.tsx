@@ -44,7 +44,9 @@ export function TestResultView({ result, actions }: { result: TestResult; action
   return (
     <>
       <div className="grid grid-cols-1 gap-3 empty:hidden">
-        {change && <VerdictCard verdicts={[{ about: "So far", verdict: measuredVerdict(change), children: actions }]} />}
+        {change && (
+          <VerdictCard verdicts={[{ about: "So far", verdict: measuredVerdict(change), children: actions }]} />
+        )}
         <Warnings texts={result.warnings} />
       </div>
       <TestSections {...result} />

@@ -28,7 +28,9 @@ export interface Test extends Pick<Standing, "perDay" | "prior"> {
 const meanOf = (parts: Moments[]) => ratio(addMoments(parts).sum, addMoments(parts).count);
 
 function predictionOf({ plan, replays }: Test, spec: string): VariantResult["predicted"] {
-  const pairs = replays.flatMap(({ [BASELINE_SPEC]: from, [withRecall(spec)]: to }) => (from && to ? { from, to } : []));
+  const pairs = replays.flatMap(({ [BASELINE_SPEC]: from, [withRecall(spec)]: to }) =>
+    from && to ? { from, to } : [],
+  );
   const isPriced = pairs.every(({ from, to }) => from.costUsd !== null && to.costUsd !== null);
   const recorded = sumOf(pairs, ({ from }) => (isPriced ? (from.costUsd ?? 0) : from.tokens));
   const ends = (isPriced ? (["costUsd", "costWithRefetchUsd"] as const) : (["tokens"] as const)).flatMap(
@@ -42,7 +44,9 @@ function predictionOf({ plan, replays }: Test, spec: string): VariantResult["pre
   const { needed, missed, missSteps, calls } = sumFields(replayed, "needed", "missed", "missSteps", "calls");
   const kept = { factsKept: ratio(needed - missed, needed), rereadShare: ratio(missSteps, calls) };
   if (plan?.spec === spec) return { from: "plan", change: plan.change, ...kept, factsKept: plan.factsKept };
-  return ends.length === 0 ? null : { from: "replay", change: { low: Math.min(...ends), high: Math.max(...ends) }, ...kept };
+  return ends.length === 0
+    ? null
+    : { from: "replay", change: { low: Math.min(...ends), high: Math.max(...ends) }, ...kept };
 }
 
 function totalsOf(cells: Cell[], spec: string, groups: Sides[]) {
@@ -54,7 +58,11 @@ function totalsOf(cells: Cell[], spec: string, groups: Sides[]) {
     return [sign, { mean, change: signChange(groups, sign) }];
   });
   const priced = <Value>(value: Value) => (all.unpriced > 0 ? null : value);
-  const recalls = { count: all.recalls, costUsd: priced(all.recallUsd), shareOfSteps: ratio(all.recallSteps, all.steps) };
+  const recalls = {
+    count: all.recalls,
+    costUsd: priced(all.recallUsd),
+    shareOfSteps: ratio(all.recallSteps, all.steps),
+  };
   return {
     ...{ conversations: countOf(cells), running: inState("running"), cutShort: inState("cutShort") },
     fellBack: all.fellBack,
@@ -95,11 +103,16 @@ export function testFigures(test: Test): TestFigures {
       ...{ finding: decide(directionOf(cost?.interval), quality?.finding), cost, withheld, quality },
       paired: groups.some(({ paired }) => paired),
       savings: savingsOf(sides, terms, { overall: cost, predicted: predicted?.change ?? null }, periods),
-      progress: progressOf(groups, terms, { cost, quality }, {
-        ...standing,
-        chances: [arms[baseline]?.chance ?? 0, chance],
-        predictedSaving: predicted ? -(predicted.change.low + predicted.change.high) / 2 : 0,
-      }),
+      progress: progressOf(
+        groups,
+        terms,
+        { cost, quality },
+        {
+          ...standing,
+          chances: [arms[baseline]?.chance ?? 0, chance],
+          predictedSaving: predicted ? -(predicted.change.low + predicted.change.high) / 2 : 0,
+        },
+      ),
     };
     return { ...own, predicted, change };
   });

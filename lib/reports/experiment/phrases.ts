@@ -46,7 +46,9 @@ export function basisOf({ period, realised }: Saving, baseline: string): string 
   if (!realised) return `It needs enough finished conversations beside those of ${baseline}.`;
   if (realised.basis === "earlier")
     return "Too few control conversations measure this stage, or none. The figure applies the change measured so far to its recorded spend.";
-  return period === "test" ? `Against ${baseline}, dealt at the same time.` : "Against the control share of this stage.";
+  return period === "test"
+    ? `Against ${baseline}, dealt at the same time.`
+    : "Against the control share of this stage.";
 }
 
 function timeLeft(days: number | null, perDay: number | null): string {

@@ -43,14 +43,14 @@ function isMidTurn(thread: Thread): boolean {
 }
 
 /** `specs` are the strategies to replay it under. */
-export function signsOf(trace: Trace, prices: PriceBook, specs: readonly string[]) {
+export function signsOf(trace: Trace, prices: PriceBook, specs: readonly string[], providerErrors: number) {
   const threads = trace.threads.filter(({ role }) => role !== "compactor");
   const { recalls, calls: recallSteps, extraUsd: recallUsd } = recallsIn(trace, prices);
   return {
     steps: sumOf(threads, ({ calls }) => calls.length),
     repeatedCalls: sumOf(threads, repeatedCalls),
     toolErrors: sumOf(threads, toolErrors),
-    ...{ recalls, recallSteps, recallUsd },
+    ...{ providerErrors, recalls, recallSteps, recallUsd },
     midTurn: threads.slice(0, 1).some(isMidTurn),
     replays: specs.length > 0 ? replayUnder(trace, specs, prices) : undefined,
   };

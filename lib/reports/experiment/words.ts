@@ -30,7 +30,8 @@ function aboutCost({ priced }: TestFigures, baseline: Variant, { cost, withheld,
   const what = priced ? "cost of" : "tokens in";
   if (withheld)
     return `No change in the ${what} a conversation is given, since those that were cut short or are still running could reverse it.`;
-  if (!cost) return `A comparison needs finished conversations of ${baseline.name} and of this variant from the same stage.`;
+  if (!cost)
+    return `A comparison needs finished conversations of ${baseline.name} and of this variant from the same stage.`;
   const change = `Against ${baseline.name}${paired ? " on the same tasks" : ""}, the ${what} a conversation changed by ${formatChange(cost.mean)}`;
   return cost.interval
     ? `${change} (95% interval ${formatRange(cost.interval)}).`
@@ -86,7 +87,8 @@ export function testInWords(figures: TestFigures): TestResult {
   const variants = figures.variants.map((variant) => {
     const { change } = variant;
     if (!change || !baseline) return { ...variant, change: null };
-    const headline = (change.finding === "keep" ? `Keep ${baseline.name}: ` : "") + headlineOf(figures, variant, change);
+    const headline =
+      (change.finding === "keep" ? `Keep ${baseline.name}: ` : "") + headlineOf(figures, variant, change);
     const sentence = joinGiven([
       aboutCost(figures, baseline, change),
       variant.conversations > 0 && aboutQuality(figures, change),

@@ -139,6 +139,8 @@ const service: Record<string, Row> = {
   attachOutcomes: ["member", scoring],
   attachOutcomeFiles: ["member", () => ({ files: [{ name: "results.csv", bytes: SCORES }] })],
   openExperimentReport: ["viewer", experiment],
+  getTestResult: ["viewer", experiment],
+  getCostSpread: ["viewer", () => ({})],
   countSet: ["viewer", () => ({ set: {} })],
   getArmComparison: ["viewer", (h) => ({ id: h.arms })],
   listArmTrials: ["viewer", (h) => ({ id: h.arms })],
@@ -320,6 +322,7 @@ const route: Record<string, Row> = {
 
   "GET /api/v1/experiments": ["viewer"],
   "POST /api/v1/experiments": ["member", (h) => ({ body: experimenting(h) })],
+  "GET /api/v1/experiments/[id]/result": ["viewer", experiment],
   "GET /api/v1/experiments/[id]": ["viewer", experiment],
   "PATCH /api/v1/experiments/[id]": ["member", (h) => ({ id: h.experiment, body: { maxUsd: 2 } })],
   "POST /api/v1/experiments/[id]/stage": ["member", (h) => ({ id: h.experiment, body: { stage: "testing" } })],

@@ -2,9 +2,11 @@ import { z } from "zod";
 import { armComparisonRequest } from "@/lib/reports/arms/shape";
 import { published } from "@/lib/reports/header";
 import { armComparisonBody, armComparisonSummary, armTrial } from "@/lib/reports/schemas/arm-comparison";
+import { testResult } from "@/lib/reports/schemas/test-result";
 import { openExperimentReport } from "@/lib/server/services/arm-comparisons/experiment";
 import { getArmComparison, getArmVerdict, listArmTrials } from "@/lib/server/services/arm-comparisons/get";
 import { startArmComparison } from "@/lib/server/services/arm-comparisons/start";
+import { getTestResult } from "@/lib/server/services/arm-comparisons/test";
 import { operation } from "../operation";
 import { reportOperations } from "./reports";
 
@@ -25,6 +27,13 @@ export const armComparisons = {
     summary: "Get the comparison of an experiment's arms, and start it if there is none",
     response: armComparisonBody,
     run: async (context, { id }) => getArmComparison(context, await openExperimentReport(context, { id })),
+  }),
+  resultOfExperiment: operation({
+    method: "get",
+    path: "/experiments/{id}/result",
+    summary: "Get what a gateway test has shown so far: verdict, savings, progress and recalls",
+    response: testResult,
+    run: (context, { id }) => getTestResult(context, { id }),
   }),
   traces: operation({
     method: "get",

@@ -1,5 +1,5 @@
 import { and, eq, ne, type SQL, sql } from "drizzle-orm";
-import { conversationCalls as calls, conversations } from "@/db/schema/experiments";
+import { conversations } from "@/db/schema/experiments";
 import { traces } from "@/db/schema/traces";
 import { NOT_WHOLE } from "@/lib/gateway/marks";
 import { WRITER_FAILED } from "@/lib/gateway/types";
@@ -14,14 +14,10 @@ export const isNotWhole = sql<boolean>`jsonb_exists_any(${traces.tags}, string_t
 
 const { signs } = conversations;
 
-/** A conversation that was recorded before signs were has no tag for the cap. */
-const metCap = sql`${signs} is null and exists (
-  select from ${calls} where ${calls.conversationId} = ${conversations.id} and ${calls.flags} @> '[{"kind":"over-cap"}]')`;
-
 function stateIn({ status }: Experiment) {
   const isAtWork = sql`${status !== "ended"} and ${signs} ->> 'midTurn' = 'true' and ${traces.endedAt} > now() - interval '15 minutes'`;
   return sql<Cell["state"]>`case
-    when ${isNotWhole} or (${metCap}) then 'cutShort'
+    when ${isNotWhole} then 'cutShort'
     when ${traces.outcome} is null and (${conversations.building} or (${isAtWork})) then 'running'
     else 'finished' end`;
 }

@@ -27,6 +27,8 @@ export const getCostSpread = defineService({
     const ofPlan = planned ? await spreadOf(context, inArray(traces.id, planned)) : null;
     if (ofPlan !== null) return { spread: ofPlan, from: "plan" as const };
     const spread = await spreadOf(context);
-    return spread === null ? { spread: TYPICAL_SPREAD, from: "typical" as const } : { spread, from: "workspace" as const };
+    return spread === null
+      ? { spread: TYPICAL_SPREAD, from: "typical" as const }
+      : { spread, from: "workspace" as const };
   },
 });

@@ -8,7 +8,9 @@ import {
 import { traces } from "@/db/schema/traces";
 import { writtenTexts } from "@/db/schema/written";
 import type { Db } from "@/db/types";
+import { withRecall } from "@/lib/engine/strategies/spec";
 import { MARKS } from "@/lib/gateway/marks";
+import { unchangedArm } from "@/lib/gateway/stages";
 import type { StoredTrace } from "@/lib/server/tasks/import-upload";
 import { keepFinalTotals } from "../experiments/totals";
 import { own } from "../own";
@@ -29,11 +31,12 @@ async function progressOf(db: Db, id: string) {
   return { underWay: await count(isUnderWay), ended: await count(hasEnded) };
 }
 
-async function build(context: Context, { id, experimentId, arm, taskId }: typeof conversations.$inferSelect) {
+async function build(context: Context, { id, experimentId, arm, taskId, stage }: typeof conversations.$inferSelect) {
   const experiment = await own(context, experiments).find(experimentId);
   if (!experiment) return null;
   const { thread, status, answer, flags, excerpt } = calls;
   const { key, json, secrets } = blocks;
+  const isControl = stage !== "off" && arm === unchangedArm(experiment.arms);
   const exchanges = await textsOf(context, id, like(writtenTexts.key, `${EXCHANGE}%`));
   return context.threads.run("buildConversation", {
     ...{ id, taskId, experimentId, experiment: experiment.name, arm: experiment.arms[arm]?.name ?? "" },
@@ -43,6 +46,7 @@ async function build(context: Context, { id, experimentId, arm, taskId }: typeof
     blocks: await own(context, blocks).select({ key, json, secrets }, eq(blocks.conversationId, id)),
     writer: { model: experiment.writer?.model ?? "", exchanges: exchanges.map(({ json }) => JSON.parse(json)) },
     pricing: await workspacePricing(context),
+    specs: isControl ? experiment.arms.flatMap(({ spec }, other) => (other === arm ? [] : withRecall(spec))) : [],
   });
 }
 
@@ -78,7 +82,8 @@ export const buildTrace = defineService({
       const builtCalls = isCurrent ? ended : now.builtCalls;
       const progress = await progressOf(tx, id);
       const building = progress.underWay > 0 || progress.ended > builtCalls;
-      await tx.update(conversations).set({ traceId, builtCalls, building }).where(eq(conversations.id, id));
+      const signs = built && isCurrent ? built.signs : now.signs;
+      await tx.update(conversations).set({ traceId, builtCalls, building, signs }).where(eq(conversations.id, id));
       if (building) await enqueueBuild(tx, context, now);
     });
     await keepFinalTotals(context);
