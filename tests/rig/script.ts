@@ -1,4 +1,5 @@
 import { type Driver, SUMMARY } from "./agents/driver";
+import { patching } from "./patch";
 import type { ProviderOptions } from "./provider/server";
 import type { Prompt, Reply, ToolCall } from "./provider/types";
 
@@ -33,6 +34,7 @@ export function scriptedModel(driver: Driver, turns: Turn[], summaries: string[]
   const main = turns.flatMap((turn) => turn.steps).flatMap(movesOf);
 
   let summarised = 0;
+  const withPatch = patching();
   const reply: ProviderOptions["reply"] = (prompt, request) => {
     const aside = driver.aside(prompt, request);
     const isAsked = (task: string) => prompt.blocks.some((block) => block.role === "user" && block.text.includes(task));
@@ -45,7 +47,7 @@ export function scriptedModel(driver: Driver, turns: Turn[], summaries: string[]
     if (aside) return aside;
     const move = (delegated ?? main).shift();
     if (!move) throw new Error("The agent made a call that the script has no step for.");
-    return { purpose: delegated ? "subagent" : "main", ...move(prompt) };
+    return { purpose: delegated ? "subagent" : "main", ...withPatch(move(prompt), prompt) };
   };
   return { reply, stepsLeft: () => [main, ...subagents.values()].flat().length };
 }

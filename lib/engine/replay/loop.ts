@@ -20,7 +20,7 @@ import { type Scenario, termsUnder, termsWith } from "./scenario";
 import { withOwnReply } from "./service";
 import { writerOf } from "./summariser";
 import type { Waiting } from "./waiting";
-import { patchTokens, WRITER_INSTRUCTION_TOKENS, writerCalls } from "./writer-bill";
+import { patchTokens, standInFor, WRITER_INSTRUCTION_TOKENS, writerCalls } from "./writer-bill";
 
 /** By step: the logged calls that wrote the text of one of its events. */
 export type LoggedWriters = Map<number, (WriterCall & { event: number })[]>;
@@ -126,7 +126,7 @@ export function* replayThread(
     let outputTokens = call.outputTokens;
     let usedStandIn = false;
     const write = (request: WriteRequest) => {
-      const written = thread.write(request, sizeOnly);
+      const written = standInFor(request, thread, sizeOnly);
       writerUsage.push(...writerCalls(request, written.tokens, terms, meter));
       outputTokens += patchTokens(request);
       usedStandIn ||= written.standIn === true;

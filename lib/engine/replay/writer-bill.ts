@@ -1,8 +1,10 @@
 import { sumOf } from "@/lib/engine/stats/basics";
-import type { WriteRequest } from "@/lib/engine/strategies/types";
-import type { PromptBlock } from "@/lib/engine/trace/prompt-block";
+import type { WriteRequest, Written } from "@/lib/engine/strategies/types";
+import { isAskedToPatch, PATCH_INSTRUCTION_TOKENS } from "@/lib/engine/strategies/writing/own-patch";
+import { isReply, type PromptBlock, revised } from "@/lib/engine/trace/prompt-block";
 import type { Usage } from "@/lib/engine/trace/usage";
 import { type Meter, type Terms, toUsage } from "./meter";
+import type { PreparedThread } from "./prepare";
 
 /** The instructions that go with each request to a writer. */
 export const WRITER_INSTRUCTION_TOKENS = 300;
@@ -16,9 +18,10 @@ function sentTokens({ kind, text, tokens }: PromptBlock, excerptChars: number | 
   return kind === "tool-result" ? Math.round(tokens * Math.min(1, excerptChars / text.length)) : tokens;
 }
 
-/** The calls that it takes to write a text. A state's patch takes none: it is part of the agent's own reply. */
+/** The calls that it takes to write a text. A state's patch takes none where it is part of the agent's own reply. */
 export function writerCalls(request: WriteRequest, outputTokens: number, terms: Terms, meter: Meter): Usage[] {
-  if (request.task === "state") return [];
+  if (request.task === "state" && (isAskedToPatch(request) || !request.sources.some(isReply))) return [];
+  const output = request.task === "state" ? request.patchTokens : outputTokens;
   const { reads, passes, excerptChars } = request.task === "summary" ? request : ONE_CALL;
   if (reads === "prompt")
     return Array<Usage>(passes).fill(meter.sideRequest(terms, WRITER_INSTRUCTION_TOKENS, outputTokens));
@@ -30,11 +33,22 @@ export function writerCalls(request: WriteRequest, outputTokens: number, terms: 
       input: sent + WRITER_INSTRUCTION_TOKENS + pass * outputTokens,
       read: pass && cached,
       written: 0,
-      output: outputTokens,
+      output,
     }),
   );
 }
 
 export function patchTokens(request: WriteRequest): number {
-  return request.task === "state" && request.sources.length > 0 ? request.patchTokens : 0;
+  return request.task === "state" && isAskedToPatch(request) ? request.patchTokens : 0;
+}
+
+/** The stand-in's text. The request for a patch follows a state, so it takes room with it, and is no part of the next. */
+export function standInFor(request: WriteRequest, { write, scale }: PreparedThread, sizeOnly?: boolean): Written {
+  if (request.task !== "state") return write(request, sizeOnly);
+  const added = Math.round(PATCH_INSTRUCTION_TOKENS * scale);
+  const sources = request.sources.map((block) =>
+    block.kind === "state" && block.standIn ? revised(block, { tokens: block.tokens - added }) : block,
+  );
+  const written = write({ ...request, sources }, sizeOnly);
+  return { ...written, tokens: written.tokens + added };
 }

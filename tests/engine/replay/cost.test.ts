@@ -159,7 +159,7 @@ describe("written text", () => {
 
   test("a state's patches are billed as the agent's output, and its prompt stays flat", () => {
     const result = replayResult(buildTrace(steps(50)), "state:cap=300,patch=40");
-    expect(result).toMatchObject({ writerCalls: 0, output: 50 * 100 + 49 * 40, peakPrompt: 5100 + 300 + 1000 });
+    expect(result).toMatchObject({ writerCalls: 0, output: 50 * 100 + 49 * 40, peakPrompt: 5100 + 300 + 200 + 1000 });
   });
 });
 

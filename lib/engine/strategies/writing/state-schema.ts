@@ -20,6 +20,13 @@ export const stateSchema = z
 export type StateField = z.output<typeof stateField>;
 export type StateSchema = StateField[];
 
+export const JSON_TYPES = { text: "string", number: "number", list: "array", map: "object" } as const;
+
+/** The fields as a model is told them. */
+export function fieldLines(schema: StateSchema): string[] {
+  return schema.map(({ name, type, description }) => `- ${name} (${JSON_TYPES[type]}): ${description}`);
+}
+
 const field = (name: string, type: StateField["type"], description: string) => ({ name, type, description });
 
 export const SCHEMA_NAMES = ["terminal", "coding-agent", "customer-support"] as const;

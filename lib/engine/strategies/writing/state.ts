@@ -7,8 +7,9 @@ import { textTokens } from "@/lib/engine/trace/tokens";
 import { isJsonObject, objectsIn } from "../json";
 import { patcherFor } from "../state-patch";
 import type { JsonObject } from "../types";
+import { splitPatch } from "./own-patch";
 import type { WriterRequest } from "./request";
-import type { StateField, StateSchema } from "./state-schema";
+import { fieldLines, JSON_TYPES, type StateField, type StateSchema } from "./state-schema";
 import { transcript } from "./transcript";
 
 export type StateRequest = Extract<WriteRequest, { task: "state" }>;
@@ -18,7 +19,6 @@ export const PATCH_TRIES = 3;
 /** Beyond the state's own size: a patch's frame, and a little thought. */
 const ROOM_TOKENS = 200;
 
-const JSON_TYPES = { text: "string", number: "number", list: "array", map: "object" } as const;
 const EMPTY: Record<StateField["type"], Json | undefined> = { text: "", number: undefined, list: [], map: {} };
 
 const isOwnState = ({ kind, form }: PromptBlock) => kind === "state" && form === "written";
@@ -42,7 +42,7 @@ export function patchRequest(request: StateRequest, schema: StateSchema, task: s
   const { state, news } = stateAndNews(request, schema);
   const system = [
     "You keep the JSON state of an agent. The agent sees the state in place of its history, so whatever it may need later must be in it, with identifiers, paths and numbers exactly as they stand. The fields:",
-    ...schema.map(({ name, type, description }) => `- ${name} (${JSON_TYPES[type]}): ${description}`),
+    ...fieldLines(schema),
     `Reply with one JSON object, a patch that holds only the fields that change. Objects merge, null deletes a key, and an array replaces the whole old array. Use {} for no change. Keep the state under ${request.budgetTokens} tokens.`,
   ];
   const user = [
@@ -88,7 +88,19 @@ export function judgePatch(
 ): Written | Rejection {
   // What was cut off may end in an inner object, which is not the patch.
   if (reply.cutOff) return { rejected: "cut-off", detail: "The patch was too long to finish." };
-  const patch = objectsIn(textOf(reply)).at(-1)?.value;
+  return patchedState(request, schema, objectsIn(textOf(reply)).at(-1)?.value, scale);
+}
+
+/** The state after the patch that the agent wrote in its own reply. Null if it wrote none that is valid. */
+export function ownState(request: StateRequest, schema: StateSchema, scale: number): Written | null {
+  const own = request.sources.flatMap((block) => splitPatch(block)?.patch ?? []).at(-1);
+  // States are stored. An object that does not start the patch is an inner one of broken JSON.
+  const [first] = objectsIn(maskSecrets(own ?? "").text.trim());
+  const written = first?.start === 0 ? patchedState(request, schema, first.value, scale) : null;
+  return written && !("rejected" in written) ? written : null;
+}
+
+function patchedState(request: StateRequest, schema: StateSchema, patch: unknown, scale: number): Written | Rejection {
   if (!isJsonObject(patch)) return { rejected: "invalid-patch", detail: "The reply holds no valid JSON object." };
   const patched = patcherFor(jsonSchemaOf(schema))(stateAndNews(request, schema).state, patch);
   if ("error" in patched) return { rejected: "invalid-patch", detail: patched.error.message };

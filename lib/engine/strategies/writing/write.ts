@@ -7,6 +7,7 @@ import { KEEP_REQUESTS, summaryPrompt } from "./prompts";
 import { type TextRequest, type WriterRequest, writerRequest } from "./request";
 import {
   judgePatch,
+  ownState,
   PATCH_TRIES,
   patchRequest,
   retryRequest,
@@ -68,14 +69,15 @@ export interface Writing {
 
 export interface WrittenByModel {
   written: Written | Rejection;
-  /** Each call that it took. A state with nothing new takes none. */
+  /** Each call that it took. A state takes none if nothing is new, or if the agent wrote its own patch. */
   exchanges: { request: WriterRequest; reply: ModelReply }[];
 }
 
 async function writeState(request: StateRequest, { ask, scale, schema, task }: Writing) {
   const { state, news } = stateAndNews(request, schema);
   const exchanges: WrittenByModel["exchanges"] = [];
-  if (news.length === 0) return { written: sizedState(state, scale), exchanges };
+  const own = news.length === 0 ? sizedState(state, scale) : ownState(request, schema, scale);
+  if (own) return { written: own, exchanges };
   let call = patchRequest(request, schema, task);
   for (;;) {
     const reply = await ask(call);

@@ -3,6 +3,7 @@ import { parseSpec } from "@/lib/engine/strategies/spec";
 import { maskSecrets } from "@/lib/engine/trace/secrets";
 import { applyStrategy } from "@/lib/gateway/apply";
 import { isUnchanged } from "@/lib/gateway/arms";
+import { askingForPatch } from "@/lib/gateway/patch";
 import { type Rendered, render } from "@/lib/gateway/render";
 import { isInUse } from "@/lib/gateway/stages";
 import { describeError, log } from "@/lib/server/log";
@@ -26,7 +27,8 @@ export async function editRequest(call: Call): Promise<Rendered | null> {
     const blocks = await call.blocks();
     await blocks.measure(history.pieces);
     const applied = await applyStrategy(strategy, history, { ...blocks, write: writerFor(call) });
-    const rendered = render(history, applied, strategy.traits);
+    const asking = askingForPatch(history, applied, strategy, experiment.writer?.schema ?? []);
+    const rendered = render(history, asking, strategy.traits);
     if (rendered.lacksBreakpoint) flags.push({ kind: "no-breakpoint" });
     return rendered;
   } catch (err) {

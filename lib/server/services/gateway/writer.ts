@@ -3,6 +3,7 @@ import { writtenTexts } from "@/db/schema/written";
 import { contentKey, type TextStore } from "@/lib/engine/models/store";
 import { type Prune, pruning } from "@/lib/engine/strategies/pruning/prune";
 import type { Rejection, Written } from "@/lib/engine/strategies/types";
+import { isAskedToPatch } from "@/lib/engine/strategies/writing/own-patch";
 import { taskIn } from "@/lib/engine/strategies/writing/transcript";
 import { type Ask, type ModelWriteRequest, replyKey, writeText } from "@/lib/engine/strategies/writing/write";
 import type { PromptBlock } from "@/lib/engine/trace/prompt-block";
@@ -66,6 +67,8 @@ export function writerFor(call: Call): Host["write"] {
     const task = request.task === "state" ? taskIn(prompt.blocks) : "";
     const result = await writeText(request, { ask, scale: claim.scale, schema: model.schema, task });
     const written: Written | Rejection = result?.written ?? NOT_WRITTEN;
+    if (request.task === "state" && isAskedToPatch(request) && result?.exchanges.length)
+      flags.push({ kind: "no-patch" });
     if ("rejected" in written) flags.push({ kind: "text-rejected", detail: maskSecrets(written.detail).text });
     return JSON.parse(await store.keep(key, JSON.stringify(written)));
   };
