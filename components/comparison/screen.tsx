@@ -44,13 +44,13 @@ async function Finished({ comparison, query }: { comparison: Comparison; query: 
 
 function Answer({ comparison }: { comparison: Comparison }) {
   const { id, plan, choice, report } = comparison;
-  const check = (spec: string) => {
-    const strategy = report?.strategies.findIndex((charted) => charted.spec === spec) ?? -1;
-    return strategy > 0 ? `/comparisons/${id}?choice=${choice}&strategy=${strategy}#checks` : undefined;
-  };
   return (
     plan && (
-      <PlanAnswer {...{ plan, choice, report }} links={{ check }} askPrice={<AskPrice comparison={comparison} />} />
+      <PlanAnswer
+        {...{ plan, choice, report }}
+        links={{ reportId: id }}
+        askPrice={<AskPrice comparison={comparison} />}
+      />
     )
   );
 }

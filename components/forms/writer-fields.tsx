@@ -11,7 +11,7 @@ interface WriterFieldsProps extends Omit<ComponentProps<typeof ModelChoiceFields
 
 export function WriterFields({ description, note, children, ...choice }: WriterFieldsProps) {
   return (
-    <Section id="writer" title="Writer" description={description} card>
+    <Section id="writer" title="Summarising model" description={description} card>
       <div className="grid gap-3 p-4">
         <ModelChoiceFields label="Written by" {...choice} />
         {note && <p className="wrap-anywhere text-[13px] text-muted">{note}</p>}

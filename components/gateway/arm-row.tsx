@@ -9,7 +9,7 @@ import { Input } from "@/components/ui/input";
 import type { FamilyForm } from "@/lib/engine/strategies/fields";
 import type { Arm } from "@/lib/gateway/types";
 
-export const UNCHANGED = "as-recorded";
+const UNCHANGED = "as-recorded";
 
 export function ArmRow({
   value: arm,
@@ -28,7 +28,7 @@ export function ArmRow({
   const setSpec = (spec: string) => onChange({ ...arm, spec });
   const choices = families.filter(({ name }) => name !== UNCHANGED && name !== "full-history");
   return (
-    <fieldset aria-label={`Arm ${number}`} className="relative grid min-w-0 gap-3 p-4 sm:grid-cols-3">
+    <fieldset aria-label={`Variant ${number}`} className="relative grid min-w-0 gap-3 p-4 sm:grid-cols-3">
       <InputField
         label={number === 1 ? "Baseline’s name" : "Name"}
         required
@@ -55,7 +55,7 @@ export function ArmRow({
         </p>
       )}
       {onRemove && (
-        <IconButton icon={X} className="absolute top-1 right-2" label={`Remove arm ${number}`} onClick={onRemove} />
+        <IconButton icon={X} className="absolute top-1 right-2" label={`Remove variant ${number}`} onClick={onRemove} />
       )}
     </fieldset>
   );

@@ -3,22 +3,20 @@ import { Badge } from "@/components/ui/badge";
 import { MaybeLink } from "@/components/ui/link";
 import { TableSection } from "@/components/ui/table";
 import { formatCount, formatTokens, formatUsd } from "@/lib/engine/format";
+import { EXPERIMENT_ID } from "@/lib/gateway/marks";
 import type { ExperimentDetail } from "@/lib/server/services/experiments/get";
 
-export function ArmTotals({ name, arms, baseline, hasReport, traces }: ExperimentDetail) {
+export function ArmTotals({ id, arms, baseline }: ExperimentDetail) {
+  const tag = `${EXPERIMENT_ID}=${id}`;
   return (
     <TableSection
-      title="Arms"
-      description={
-        hasReport
-          ? "Recorded totals, writer calls included. The arms may have had different tasks: the report pairs them."
-          : "The report opens once the baseline and another arm each have a conversation."
-      }
-      actions={traces > 0 && <AttachOutcomes size="sm" tags={[`experiment=${name}`]} />}
+      title="Traces by variant"
+      description="Recorded totals, with the summarising model’s calls. The variants had different work, so do not compare them."
+      actions={<AttachOutcomes size="sm" tags={[tag]} />}
       rows={arms}
       columns={[
         {
-          title: "Arm",
+          title: "Variant",
           className: "w-full",
           value: (arm, index) => (
             <p className="wrap-anywhere flex flex-wrap items-center gap-x-2 font-medium text-sm leading-6">
@@ -33,7 +31,7 @@ export function ArmTotals({ name, arms, baseline, hasReport, traces }: Experimen
           title: "Conversations",
           value: (arm) => (
             <MaybeLink
-              href={arm.traces > 0 && `/traces?${new URLSearchParams({ tag: `arm=${arm.name}`, q: name })}`}
+              href={arm.traces > 0 && `/traces?${new URLSearchParams({ tag: `arm=${arm.name}`, q: id })}`}
               aria-label={`${arm.traces}: the traces of ${arm.name}`}
               className="link inline-block min-w-6 leading-6"
             >

@@ -1,59 +1,80 @@
-"use client";
-import { useState } from "react";
+import { Fold } from "@/components/plan/fold";
+import type { Query } from "@/components/report/screen";
+import { publicOrigin } from "@/components/shell/origin";
 import { Section } from "@/components/ui/card";
-import { SelectField } from "@/components/ui/field";
-import { TextLink } from "@/components/ui/link";
-import { Snippet } from "@/components/ui/snippet";
-import type { ProviderId } from "@/lib/engine/models/providers";
+import { QuerySelect } from "@/components/ui/query-select";
+import { AGENTS, connectionOf } from "@/lib/engine/plan/agents";
+import { type Lines, type Route, versioned } from "@/lib/engine/plan/agents/connect";
 import { basePath } from "@/lib/gateway/address";
-import { snippetsFor } from "./snippets";
+import type { ExperimentDetail } from "@/lib/server/services/experiments/get";
+import { Arrival } from "./arrival";
+import { ConnectLines } from "./connect-lines";
 
-interface ConnectAgentProps {
-  id: string;
-  origin: string;
-  provider: ProviderId;
-  model: string;
-  arms: string[];
-}
+const KEY = "YOUR_TURNWEIGH_KEY";
+const OTHER = "Another agent";
 
-export function ConnectAgent({ id, origin, provider, model, arms }: ConnectAgentProps) {
-  const [arm, setArm] = useState("");
-  const [agent, setAgent] = useState(0);
-  const baseUrl = origin + basePath(id, arm || undefined);
-  const snippets = snippetsFor(baseUrl, provider, model);
-  const snippet = snippets[agent];
+const forAnyAgent = (route: Route): Lines => ({
+  file: "Your agent’s settings for its model",
+  text: `Base URL: ${route.provider === "anthropic" ? route.baseUrl : versioned(route)}\nAPI key: ${route.key}`,
+  undo: "",
+  notes: ["To undo it, give it the provider’s address and key again."],
+});
+
+export async function ConnectAgent({ experiment, query }: { experiment: ExperimentDetail; query: Query }) {
+  const { id, name, agent, provider, origin, arms, firstCallAt } = experiment;
+  if (!provider) return null;
+  const variant = arms.find(({ name }) => name === query.variant)?.name;
+  const route = { baseUrl: (await publicOrigin()) + basePath(id, variant), key: KEY, model: agent.model, provider };
+  const names = [...AGENTS.map(({ name }) => name).filter((name) => connectionOf(name, route)), OTHER];
+  // Without a plan it is the provider's SDK, which comes last of the agents.
+  const usual = origin?.agent ?? names.at(-2);
+  const chosen = names.find((name) => name === (query.agent ?? usual)) ?? OTHER;
   return (
     <Section
       title="Connect your agent"
-      description={
-        <>
-          Give it this base URL, and one of your <TextLink href="/settings/api-keys">API keys</TextLink> in place of the
-          provider’s. Its code stays as it is.
-        </>
-      }
-      card="grid grid-cols-1 gap-4 p-4"
-    >
-      <div className="grid gap-3 sm:grid-cols-2 lg:grid-cols-3">
-        <SelectField
-          label="Arm"
-          value={arm}
-          none="Any: deal conversations evenly"
-          options={arms.map((name) => [name, `Always ${name}`])}
-          onValue={setArm}
-        />
-        <SelectField
+      description={`Its requests are then billed to the API key of the connection ${agent.connection.name}, and not to anyone’s subscription.`}
+      actions={
+        <QuerySelect
+          name="agent"
           label="Agent"
-          value={agent}
-          options={snippets.map(({ label }, index) => [index, label])}
-          onValue={(index) => setAgent(Number(index))}
+          className="w-44"
+          value={chosen}
+          options={names.map((name) => [name, name])}
         />
+      }
+      className="print:hidden"
+      card="divide-y"
+    >
+      <div className="grid grid-cols-1 gap-3 p-4">
+        <ConnectLines
+          {...(connectionOf(chosen, route) ?? forAnyAgent(route))}
+          placeholder={KEY}
+          keyName={`Gateway: ${name}`.slice(0, 100)}
+        />
+        <Fold
+          label={
+            variant ? `These lines always use ${variant}` : "For a benchmark: choose the variant, and name the task"
+          }
+        >
+          <div className="grid grid-cols-1 gap-2 pt-2">
+            <QuerySelect
+              name="variant"
+              label="Variant to use"
+              value={variant ?? ""}
+              options={[["", "Any variant"], ...arms.map(({ name }) => [name, `Always ${name}`] as const)]}
+            />
+            <p className="wrap-anywhere max-w-3xl text-[13px] text-muted">
+              To pair results, run each task once under each variant. Name the task with <code>/tasks/ID</code> in the
+              address, before any <code>/v1</code>, or with the header <code>x-turnweigh-task</code>.
+            </p>
+          </div>
+        </Fold>
       </div>
-      <Snippet caption="Base URL" text={provider === "anthropic" ? baseUrl : `${baseUrl}/v1`} />
-      {snippet && <Snippet caption={snippet.label} text={snippet.text} />}
-      <p className="wrap-anywhere max-w-3xl text-[13px] text-muted">
-        To pair results, run each task once under each arm. Name the task with <code>/tasks/ID</code> in the address,
-        before any <code>/v1</code>, or with the header <code>x-turnweigh-task</code>.
-      </p>
+      {!firstCallAt && (
+        <div className="px-4 py-3">
+          <Arrival {...experiment} />
+        </div>
+      )}
     </Section>
   );
 }

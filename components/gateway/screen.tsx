@@ -1,45 +1,44 @@
 import { Split } from "lucide-react";
 import { showExperimentReport } from "@/app/(app)/arm-comparisons/actions";
 import { changeExperiment } from "@/app/(app)/gateway/actions";
-import type { Screen } from "@/components/report/screen";
+import { TestMethod, TestResultView } from "@/components/arm-comparison/test/view";
+import type { Query, Screen } from "@/components/report/screen";
 import { Can } from "@/components/shell/can";
-import { publicOrigin } from "@/components/shell/origin";
 import { ActionButton } from "@/components/ui/action-button";
 import { AutoRefresh } from "@/components/ui/auto-refresh";
-import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
-import { Notice } from "@/components/ui/notice";
+import { getTestResult } from "@/lib/server/services/arm-comparisons/test";
 import { type ExperimentDetail, getExperiment } from "@/lib/server/services/experiments/get";
 import { load } from "@/lib/server/web/page";
 import { ArmTotals } from "./arm-totals";
 import { ConnectAgent } from "./connect-agent";
 import { Flags } from "./flags";
+import { History } from "./history";
+import { Notices } from "./notices";
 import { Spending } from "./spending";
+import { StageBadge } from "./stage-badge";
+import { StageControls } from "./stage-controls";
 
 const REFRESH_MS = 4_000;
 
-const STATES = { running: ["better", "Open"], paused: ["warn", "Paused"], ended: ["neutral", "Ended"] } as const;
-
-function Actions({ id, status, hasReport }: ExperimentDetail) {
+function Actions({ id, status, stage, hasReport }: ExperimentDetail) {
   const isPaused = status === "paused";
   return (
     <>
-      {hasReport && (
-        <ActionButton variant="primary" action={showExperimentReport.bind(null, { id })}>
-          Open the report
-        </ActionButton>
-      )}
+      {hasReport && <ActionButton action={showExperimentReport.bind(null, { id })}>Open the report</ActionButton>}
       {status !== "ended" && (
         <Can atLeast="member">
-          <ActionButton action={changeExperiment.bind(null, { id, status: isPaused ? "running" : "paused" })}>
-            {isPaused ? "Resume" : "Pause"}
-          </ActionButton>
+          {(isPaused || stage === "testing") && (
+            <ActionButton action={changeExperiment.bind(null, { id, status: isPaused ? "running" : "paused" })}>
+              {isPaused ? "Resume" : "Pause"}
+            </ActionButton>
+          )}
           <ConfirmDialog
             trigger={<Button>End</Button>}
             verb="End"
-            what="this experiment"
-            description="Every request is refused from now on, in conversations under way too. This cannot be undone. To let them finish, pause it instead."
+            what="this test"
+            description="Every request is refused from now on, so each agent that is still connected stops working until its lines are undone. A test cannot be opened again."
             label="End it"
             onConfirm={changeExperiment.bind(null, { id, status: "ended" })}
           />
@@ -49,49 +48,43 @@ function Actions({ id, status, hasReport }: ExperimentDetail) {
   );
 }
 
-async function Sections(experiment: ExperimentDetail) {
-  const { id, status, agent, arms, provider, spending, recording } = experiment;
-  const origin = await publicOrigin();
+async function Sections({ experiment, query }: { experiment: ExperimentDetail; query: Query }) {
+  const { id, status, firstCallAt, recording, history } = experiment;
+  const result = await load(getTestResult, { id });
   const isOpen = status !== "ended";
+  const parts = [
+    <TestResultView key="result" result={result} actions={isOpen && <StageControls {...{ experiment, result }} />} />,
+    isOpen && <ConnectAgent key="connect" {...{ experiment, query }} />,
+  ];
   return (
     <>
-      {status === "paused" && <Notice>Conversations under way go on. New ones are refused until you resume.</Notice>}
-      {provider === null && isOpen && (
-        <Notice tone="warn">The connection {agent.connection.name} was deleted, so every request is refused.</Notice>
-      )}
-      <Spending id={id} spending={spending} canChange={isOpen} />
-      <ArmTotals {...experiment} />
+      <Notices {...experiment} />
+      {/* Connecting comes first until it has worked. The keys keep a new API key on the page when it moves. */}
+      {firstCallAt ? parts : parts.toReversed()}
+      <Spending {...experiment} />
+      {experiment.traces > 0 && <ArmTotals {...experiment} />}
       {experiment.flaggedCalls > 0 && <Flags {...experiment} />}
-      {isOpen && provider !== null && (
-        <ConnectAgent {...{ id, origin, provider }} model={agent.model} arms={arms.map((arm) => arm.name)} />
-      )}
+      {history.length > 0 && <History {...experiment} />}
+      <TestMethod result={result} />
       {(isOpen || recording > 0) && <AutoRefresh everyMs={REFRESH_MS} />}
     </>
   );
 }
 
 export const experimentScreen: Screen = {
-  name: "experiments",
+  name: "tests",
   icon: Split,
   pitch:
     "Point your agent’s base URL here. Each conversation gets one of your strategies, and is recorded with what it really cost.",
-  makers: [
-    { href: "/gateway/new", label: "New experiment", hint: "Test a strategy on your own agent, through the gateway" },
-  ],
-  async view({ id }) {
+  makers: [{ href: "/gateway/new", label: "New test", hint: "Test a strategy on your own agent, through the gateway" }],
+  async view({ id }, query) {
     const experiment = await load(getExperiment, { id });
-    const { status, agent, writer } = experiment;
-    const [tone, state] = STATES[status];
+    const { agent, writer } = experiment;
     return {
-      badge: (
-        <Badge tone={tone} className="mr-1">
-          {state}
-        </Badge>
-      ),
-      facts: [`${agent.model} on ${agent.connection.name}`, ...(writer ? [`written by ${writer.model}`] : [])],
+      badge: <StageBadge {...experiment} />,
+      facts: [`${agent.model} on ${agent.connection.name}`, ...(writer ? [`summarised by ${writer.model}`] : [])],
       actions: <Actions {...experiment} />,
-
-      sections: <Sections {...experiment} />,
+      sections: <Sections {...{ experiment, query }} />,
     };
   },
 };

@@ -9,7 +9,7 @@ import type { AgentPlan } from "@/lib/engine/plan/shape";
 import { describeAmount, describeBasis, describeWhyNone, headlineItems, TIERS } from "@/lib/engine/plan/words";
 import { Fold } from "./fold";
 import { Item } from "./item";
-import { type PlanLinks, whyNoGateway } from "./links";
+import type { PlanLinks } from "./links";
 import { PasteBox } from "./paste";
 
 export interface AgentListProps {
@@ -32,7 +32,8 @@ function TierList({ plan, choice, links, tier, children }: AgentListProps & Tier
       </div>
       <ol aria-label={`${agent}: ${TIERS[tier].title}`} className="divide-y">
         {items.map(
-          (item, index) => item.tier === tier && <Item key={item.id} {...{ plan, item, links }} rank={index + 1} />,
+          (item, index) =>
+            item.tier === tier && <Item key={item.id} {...{ plan, item, choice, links }} rank={index + 1} />,
         )}
       </ol>
     </div>
@@ -89,7 +90,6 @@ export function AgentList(props: AgentListProps) {
         className={cn("divide-y overflow-hidden border-line-strong border-dashed bg-transparent", !hasMore && "hidden")}
       >
         <TierList {...props} tier={3}>
-          {whyNoGateway(plan.agent)}{" "}
           {links && (
             <Can atLeast="member" otherwise="A member can set up a test.">
               {null}

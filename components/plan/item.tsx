@@ -1,13 +1,11 @@
-import { FlaskConical } from "lucide-react";
-import { Can } from "@/components/shell/can";
-import { ButtonLink } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
-import { inHeadline } from "@/lib/engine/plan/lever";
+import { type ChoiceName, inHeadline } from "@/lib/engine/plan/lever";
 import type { AgentPlan, PlanItem } from "@/lib/engine/plan/shape";
 import { formatAmount, formatDollars, formatShares } from "@/lib/engine/plan/words";
 import { Fold } from "./fold";
 import { ItemDetail } from "./item-detail";
-import { type PlanLinks, testOf } from "./links";
+import { ItemTests, SetUpTest } from "./item-test";
+import type { PlanLinks } from "./links";
 import { Notes } from "./paste";
 import { Checked, Risk } from "./risk";
 
@@ -31,13 +29,14 @@ function Amount({ item }: { item: PlanItem }) {
 interface ItemProps {
   plan: AgentPlan;
   item: PlanItem;
+  choice: ChoiceName;
   rank: number;
   links?: PlanLinks;
 }
 
-export function Item({ plan, item, rank, links }: ItemProps) {
+export function Item({ plan, item, choice, rank, links }: ItemProps) {
   const { tier, title, spec, file, verified } = item;
-  const test = links && tier === 3 && spec && testOf(plan.agent, spec, links);
+  const test = links && tier === 3 && spec && { agent: plan.agent, itemId: item.id };
   // The rest say how to paste it, and stand beside its text.
   const notesWarn = !file || (!verified && inHeadline(item));
   return (
@@ -51,19 +50,14 @@ export function Item({ plan, item, rank, links }: ItemProps) {
         <div className="grid content-start gap-1.5 sm:row-span-2 sm:min-w-44">
           <Amount item={item} />
           <div className="flex flex-wrap items-center gap-2 empty:hidden max-sm:mb-1 sm:justify-end">
-            {test && (
-              <Can atLeast="member">
-                <ButtonLink size="sm" href={test.href} prefetch={false} className="print:hidden">
-                  <FlaskConical /> {test.label}
-                </ButtonLink>
-              </Can>
-            )}
+            {test && <SetUpTest {...test} reportId={links.reportId} choice={choice} />}
             {links?.action?.(plan, item)}
           </div>
         </div>
         <div className="grid content-start gap-1">
           <Risk item={item} />
           {notesWarn && <Notes notes={item.notes} />}
+          {test && <ItemTests {...test} spec={spec} />}
           {links?.remarks?.(plan, item)}
         </div>
       </div>

@@ -42,7 +42,7 @@ function NewMenu() {
   return <Menu trigger={trigger} items={KINDS.flatMap((kind) => SCREENS[kind].makers)} />;
 }
 
-function NewLinks({ kind }: { kind: ListedKind }) {
+export function NewLinks({ kind }: { kind: ListedKind }) {
   const [usual, ...others] = SCREENS[kind].makers;
   return [...others, usual].map(({ href, label }) => (
     <ButtonLink key={href} href={href} variant={href === usual.href ? "primary" : undefined}>

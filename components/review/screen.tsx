@@ -22,6 +22,7 @@ export const reviewScreen: Screen = {
     const owners = await load(listDecisionOwners, {});
     const { comments } = await load(listComments, { id });
     const planLinks: PlanLinks = {
+      reportId: id,
       action: ({ agent }, item) => <ItemActions {...{ review, agent, item, owners, userId }} />,
       remarks: ({ agent }, item) => <ItemRemarks {...{ review, agent, item, comments }} />,
     };

@@ -17,3 +17,10 @@ export type Given = string | false | 0 | null | undefined;
 export function joinGiven(parts: readonly Given[], between = " "): string {
   return parts.filter(Boolean).join(between);
 }
+
+/** The name, or else the first of "name 2", "name 3" and so on that is not taken. */
+export function unusedName(name: string, taken: readonly string[]): string {
+  let unused = name;
+  for (let number = 2; taken.includes(unused); number++) unused = `${name} ${number}`;
+  return unused;
+}

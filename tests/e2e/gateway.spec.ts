@@ -3,14 +3,12 @@ import OpenAI from "openai";
 import { toolTurn } from "../providers/tool-loop";
 import { expectSound, test } from "./fixtures";
 import { connectProvider } from "./gateway";
+import { envOf, linesOn } from "./journey";
 import { keyOf } from "./sharing";
 
 const isForWriter = ({ body }) => body?.messages[0].role === "system";
 
-test("an experiment is made, serves an agent across a restart, and opens its report", async ({
-  signedIn: page,
-  server,
-}) => {
+test("a test is made, serves an agent across a restart, and opens its report", async ({ signedIn: page, server }) => {
   let release = () => {};
   const provider = await connectProvider(page, (request, index) => {
     if (request.raw.includes("Take your time"))
@@ -21,19 +19,19 @@ test("an experiment is made, serves an agent across a restart, and opens its rep
 
   await page.goto("/gateway");
   await expectSound(page);
-  await page.getByRole("link", { name: "New experiment" }).click();
-  await page.getByLabel("Experiment name").fill("Summaries on refactoring tasks");
+  await page.getByRole("link", { name: "New test" }).click();
+  await page.getByLabel("Test name").fill("Summaries on refactoring tasks");
   await page.getByLabel("Cap in dollars").fill("5");
-  const treated = page.getByRole("group", { name: "Arm 2" });
+  const treated = page.getByRole("group", { name: "Variant 2" });
   await treated.getByLabel("Strategy").selectOption("Rewrite reasoning");
-  await page.getByRole("button", { name: "Make the experiment" }).click();
+  await page.getByRole("button", { name: "Start the test" }).click();
   await expect(page.getByText("gpt-4o signs or encrypts its reasoning")).toBeVisible();
   await treated.getByLabel("Spec").fill("summary:trigger=400,cap=50");
   await treated.getByLabel("Steps to keep").fill("1");
   await expectSound(page);
-  await page.getByRole("button", { name: "Make the experiment" }).click();
+  await page.getByRole("button", { name: "Start the test" }).click();
   await expect(page.getByText("$0.00 of $5.00")).toBeVisible();
-  const baseURL = await page.locator("pre").first().innerText();
+  const baseURL = envOf(await linesOn(page)).OPENAI_BASE_URL;
 
   const client = new OpenAI({ baseURL, apiKey, maxRetries: 0, defaultHeaders: { "x-turnweigh-task": "task-1" } });
   async function step(messages) {
@@ -59,7 +57,9 @@ test("an experiment is made, serves an agent across a restart, and opens its rep
   expect(provider.requests.at(-1).body.padding.length).toBe(11e6);
 
   await page.reload();
-  await expect(page.getByRole("row", { name: /^treated/ })).toContainText(/\$/);
+  await expect(
+    page.getByRole("table", { name: "Traces by variant" }).getByRole("row", { name: /^changed/ }),
+  ).toContainText(/\$/);
   await page.getByRole("button", { name: "Pause" }).click();
   await expect(page.getByRole("button", { name: "Resume" })).toBeVisible();
   await expect(step([{ role: "user", content: "Something new." }])).rejects.toThrow("paused");

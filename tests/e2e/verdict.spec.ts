@@ -1,7 +1,5 @@
 import { expect } from "@playwright/test";
-import { chatServer } from "../providers/answers";
 import { expectSound, test } from "./fixtures";
-import { connectProvider } from "./gateway";
 import { shareFrom } from "./sharing";
 
 test("sample data opens a plan to share and test, chosen strategies get a verdict, and one click deletes it all", async ({
@@ -46,12 +44,11 @@ test("sample data opens a plan to share and test, chosen strategies get a verdic
   await visitor.getByRole("radio", { name: /^cautious/i }).click();
   await expect(visitor.getByText("What the cautious choice saves")).toBeVisible();
 
-  const provider = await connectProvider(page, chatServer(["gpt-4o"]));
-  await provider.close();
   await page.goto(address);
   await item.getByRole("link", { name: "Set up a test" }).click();
-  await expect(page.getByRole("group", { name: "Arm 1" }).getByLabel("Spec")).toHaveValue("as-recorded");
-  await expect(page.getByRole("group", { name: "Arm 2" }).getByLabel("Spec")).toHaveValue(spec);
+  await page.getByText("Change them").click();
+  await expect(page.getByRole("group", { name: "Variant 1" }).getByLabel("Spec")).toHaveValue("as-recorded");
+  await expect(page.getByRole("group", { name: "Variant 2" }).getByLabel("Spec")).toHaveValue(spec);
 
   await page.goBack();
   await page.getByRole("link", { name: "Change and run again" }).click();

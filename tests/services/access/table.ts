@@ -71,6 +71,8 @@ const service: Record<string, Row> = {
   getExperiment: ["viewer", experiment],
   updateExperiment: ["member", pausing],
   changeStage: ["member", (h) => ({ id: h.experiment, stage: "testing" })],
+  draftTest: ["viewer", (h) => ({ from: { reportId: h.review, ...h.testedItem } })],
+  listTests: ["viewer", () => ({})],
   getPlanItem: ["viewer", (h) => ({ reportId: h.review, ...h.testedItem })],
   relayRequest: ["member", (h) => ({ id: h.experiment, path: ["models"], request: new Request("http://localhost") })],
   buildTrace: ["member", (h) => ({ id: h.conversation })],
@@ -193,6 +195,7 @@ const service: Record<string, Row> = {
 /** The input is the list of arguments. */
 const action: Record<string, Row> = {
   beginExperiment: ["member", (h) => [experimenting(h)]],
+  moveToStage: ["member", (h) => [{ id: h.experiment, stage: "testing" }]],
   changeExperiment: ["member", (h) => [pausing(h)]],
 
   joinAsNewAccount: ["secret", (h) => form({ ...NEWCOMER, invitation: h.invitationToken })],

@@ -1,5 +1,5 @@
 import { reportPage } from "@/components/reports/registry";
 
-export const metadata = { title: "Experiment" };
+export const metadata = { title: "Test" };
 
 export default reportPage("experiment");

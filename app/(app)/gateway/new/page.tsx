@@ -1,32 +1,29 @@
-import { FormPage, noModel } from "@/components/forms/form-page";
+import { FormPage } from "@/components/forms/form-page";
 import { ExperimentForm } from "@/components/gateway/experiment-form";
+import { Prediction } from "@/components/gateway/prediction";
 import { LISTS } from "@/components/shell/lists";
 import type { PageInput } from "@/components/shell/page-input";
 import { liveStrategyForms } from "@/lib/engine/strategies/fields";
-import { specText } from "@/lib/engine/strategies/spec";
 import { WRITTEN } from "@/lib/gateway/arms";
+import { planItemKey } from "@/lib/reports/experiment/kind";
+import { getCostSpread } from "@/lib/server/services/arm-comparisons/spread";
 import { listConnections } from "@/lib/server/services/connections/list";
+import { draftTest } from "@/lib/server/services/experiments/draft";
 import { load } from "@/lib/server/web/page";
 
-export const metadata = { title: "New experiment", description: "Nothing is spent until your agent sends a request." };
+export const metadata = { title: "New test", description: "Nothing is spent until your agent sends a request." };
 
-const NO_MODEL = noModel(
-  "Connect a model first",
-  "The gateway forwards your agent’s requests to one of the workspace’s connections. Add one, then come back to this page.",
-  "Add a connection",
-);
-
-export default async function NewExperimentPage({ searchParams }: PageInput<never, { spec?: unknown }>) {
-  const asked = specText.safeParse((await searchParams).spec).data;
+export default async function NewTestPage({ searchParams }: PageInput<never, { spec?: string }>) {
+  const query = await searchParams;
+  const draft = await load(draftTest, { from: planItemKey.safeParse(query).data, spec: query.spec });
   const { connections } = await load(listConnections, {});
+  const { spread } = await load(getCostSpread, { reportId: draft.origin?.reportId });
   return (
-    <FormPage back={LISTS.gateway} {...metadata} lacks={connections.length === 0 && NO_MODEL}>
-      <ExperimentForm
-        connections={connections.map(({ id, name, models, baseUrl }) => ({ id, name, models, baseUrl }))}
-        families={liveStrategyForms()}
-        written={WRITTEN}
-        initial={asked ? { spec: asked, name: `Test of ${asked.split(":")[0]}` } : { spec: "mask:keep=10,every=25" }}
-      />
+    <FormPage back={LISTS.gateway} {...metadata}>
+      <div className="grid max-w-4xl grid-cols-1 gap-6">
+        {draft.origin && <Prediction {...draft.origin} />}
+        <ExperimentForm {...{ connections, draft, spread }} families={liveStrategyForms()} written={WRITTEN} />
+      </div>
     </FormPage>
   );
 }

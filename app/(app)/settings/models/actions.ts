@@ -10,6 +10,8 @@ export const removeConnection = action(deleteConnection);
 
 export async function saveAndTest(input: Parameters<typeof saveConnection>[1]) {
   const result = await action(saveConnection)(input);
-  if (result.ok) await runTest({ id: result.value.id });
-  return result;
+  if (!result.ok) return result;
+  const test = await runTest(result.value);
+  const failure = test.ok ? (test.value.passed ? null : test.value.message) : test.error;
+  return { ...result, value: { ...result.value, failure } };
 }

@@ -20,7 +20,7 @@ const MOST_FOLLOW_UPS = 10;
 type Review = Loaded<"review">;
 
 /** The agent under which a plan lists a trace. */
-function plannedAs({
+export function plannedAs({
   agent,
   models,
   tags = {},

@@ -1,0 +1,58 @@
+import { Badge } from "@/components/ui/badge";
+import { Change } from "@/components/ui/change";
+import { MaybeLink } from "@/components/ui/link";
+import { type Column, dateCells } from "@/components/ui/table";
+import { formatChange, formatCount, formatPercent } from "@/lib/engine/format";
+import type { TestSummary } from "@/lib/server/services/arm-comparisons/list-tests";
+import { capWarning, describeSpent } from "./caps";
+import { StageBadge } from "./stage-badge";
+
+function Title(test: TestSummary) {
+  const warning = test.status !== "ended" && capWarning(test.cap);
+  return (
+    <div className="flex flex-wrap items-center gap-x-2">
+      <MaybeLink href={`/gateway/${test.id}`} className="max-w-full truncate font-medium text-sm hover:underline">
+        {test.name}
+      </MaybeLink>
+      <StageBadge {...test} />
+      {warning && <Badge tone={warning.isRefusing ? "worse" : "warn"}>{warning.label}</Badge>}
+    </div>
+  );
+}
+
+/** It is green or red only if all of its interval is. */
+export function Realised({ realised }: Pick<TestSummary, "realised">) {
+  if (!realised) return formatPercent(null);
+  const { mean, interval } = realised;
+  return interval && interval.low * interval.high > 0 ? <Change of={mean} /> : formatChange(mean);
+}
+
+export function describeInterval({ realised }: Pick<TestSummary, "realised">): string | null {
+  if (!realised) return null;
+  const { interval } = realised;
+  return interval ? `${formatChange(interval.low)} to ${formatChange(interval.high)}` : "too early to tell";
+}
+
+export const TEST_COLUMNS: Column<TestSummary>[] = [
+  {
+    title: "Test",
+    className: "w-full max-w-0",
+    value: Title,
+    note: ({ headline, model }) => <p className="wrap-anywhere line-clamp-2">{`${model} · ${headline}`}</p>,
+  },
+  { title: "Conversations", from: "md", value: ({ conversations }) => formatCount(conversations) },
+  {
+    title: "Predicted",
+    explanation: "The simulated change in cost, from the plan.",
+    from: "sm",
+    value: ({ predicted }) => formatChange(predicted),
+  },
+  {
+    title: "Realised",
+    explanation: "The measured change in the cost of a conversation, with its 95% interval.",
+    value: Realised,
+    note: describeInterval,
+  },
+  { title: "Spent", from: "sm", value: ({ spending }) => describeSpent(spending) },
+  { title: "Started", from: "lg", ...dateCells(({ createdAt }) => createdAt) },
+];

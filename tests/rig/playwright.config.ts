@@ -1,0 +1,3 @@
+import config from "../../playwright.config";
+
+export default { ...config, testDir: ".", testMatch: "*.spec.ts", timeout: 900_000, workers: 1 };
