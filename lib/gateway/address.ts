@@ -7,11 +7,20 @@ export interface Routing {
 
 const NAMES = { arms: "arm", tasks: "task", conversations: "conversation" } as const;
 
+/** Agents' own names for a session. Claude Code's and Codex's sub-agents send their parent's; opencode's say both. */
+const SESSION_HEADERS = [
+  "x-claude-code-session-id",
+  "x-opencode-parent-session-id",
+  "x-opencode-session-id",
+  "session-id",
+  "session_id",
+];
+
 /** Reads `[arms/NAME/][tasks/ID/][conversations/ID/][v1/]ENDPOINT`. The address outranks the headers. */
 export function readAddress(segments: readonly string[], headers: Headers): Routing & { endpoint: string } {
   const routing: Routing = {};
   for (const name of Object.values(NAMES)) routing[name] = headers.get(`x-turnweigh-${name}`) || undefined;
-  routing.conversation ??= headers.get("x-claude-code-session-id") || undefined;
+  routing.conversation ??= SESSION_HEADERS.map((name) => headers.get(name)).find(Boolean) ?? undefined;
   const rest = [...segments];
   while (rest.length > 2 && Object.hasOwn(NAMES, rest[0] ?? "")) {
     const [name, value] = rest.splice(0, 2);

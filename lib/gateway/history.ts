@@ -28,6 +28,8 @@ export interface History<Api extends Layout = Layout> {
   dialect: Api;
   body: Fields;
   model: string;
+  /** The agent's name for this context. Empty if it gives none. */
+  context: string;
   messages: Fields[];
   pieces: Piece[];
 }
@@ -41,23 +43,26 @@ export function keyed(draft: Draft, opaque?: Fields): Keyed {
 }
 
 /** Tells a reply by its last block, in whatever spacing a client sends it back. */
-export function replyKeyOf(draft: Draft): string {
-  return shortHash(`${draft.ref} ${keyOf(draft)}`);
+export function replyKeyOf(draft: Draft, context: string): string {
+  return shortHash(`${context}${draft.ref} ${keyOf(draft)}`);
 }
 
-export const isAction = ({ kind }: Draft) => kind === "text" || kind === "tool-call";
+export const isAction = ({ kind }: Draft) => kind === "text" || kind === "tool-call" || kind === "summary";
 
 const COMMAND = "command";
 
 /** Without tool calling, a reply that holds a fenced command is a call, and the message after it is its result. */
-export function asCommand(body: Fields, draft: Draft): Draft {
-  const isCommand = draft.kind === "text" && list(body.tools).length === 0 && OPENING_FENCE.test(draft.text);
+export function asCommand(pieces: readonly Piece[], draft: Draft): Draft {
+  const isFenced = draft.kind === "text" && OPENING_FENCE.test(draft.text);
+  const isCommand = isFenced && !pieces.some((piece) => piece.draft.kind === "tools");
   return isCommand ? { kind: "tool-call", text: draft.text, tool: "bash", ref: COMMAND } : draft;
 }
 
 /** Reads a request's blocks, and where each stands. */
 export function readHistory<Api extends Layout>(dialect: Api, body: Fields, model: string): History<Api> {
-  const messages = list(body[dialect.list]).map(fields);
+  const listed = body[dialect.list];
+  const messages = typeof listed === "string" ? [dialect.note(listed)] : list(listed).map(fields);
+  const context = dialect.contextOf?.(body) ?? "";
   const start = conversationStart(messages);
   const pieces: Piece[] = [];
   const calls = new Map<string | undefined, number>();
@@ -68,9 +73,9 @@ export function readHistory<Api extends Layout>(dialect: Api, body: Fields, mode
     const isOutput = follows?.ref === COMMAND && follows.kind === "tool-call" && found.draft.kind === "user";
     const draft: Draft = isOutput
       ? { kind: "tool-result", text: found.draft.text, ref: COMMAND }
-      : asCommand(body, found.draft);
+      : asCommand(pieces, found.draft);
     const { key } = keyed(draft, found.opaque);
-    if (message >= start && draft.kind !== "reasoning") head = shortHash(head + key);
+    if (message >= start && draft.kind !== "reasoning") head = shortHash((head || context) + key);
     if (draft.kind === "tool-call") calls.set(draft.ref, pieces.length);
     const isResult = draft.kind === "tool-result" || (draft.kind === "image" && draft.ref !== undefined);
     const answers = isResult ? calls.get(draft.ref) : undefined;
@@ -79,6 +84,7 @@ export function readHistory<Api extends Layout>(dialect: Api, body: Fields, mode
       slot: found.slot,
       opaque: found.opaque,
       frozen: found.frozen,
+      pinned: found.pinned,
       draft,
       key,
       message,
@@ -97,5 +103,5 @@ export function readHistory<Api extends Layout>(dialect: Api, body: Fields, mode
     const blank: Found = { draft: { kind: isReply ? "text" : "user", text: "" }, slot: "", frozen: true };
     for (const one of found.length > 0 ? found : [blank]) add(one, index);
   }
-  return { dialect, body, model, messages, pieces };
+  return { dialect, body, model, context, messages, pieces };
 }

@@ -31,21 +31,23 @@ export interface Candidate {
   isLatest: boolean;
 }
 
-export function signsOf({ dialect, pieces, messages }: History): Signs {
+export function signsOf({ dialect, pieces, messages, context }: History): Signs {
   const all = pieces.flatMap(({ head }, index) => (head === "" ? [] : [[head, index + 1] as const]));
   const heads = [...all.slice(-RECENT_HEADS).reverse(), ...all.slice(0, OPENING_HEADS).reverse()];
   const actions = pieces.flatMap(({ draft, step, message }, index) =>
-    isAction(draft) && dialect.isReply(messages[message] ?? {}) ? { draft, step, end: index + 1 } : [],
+    draft.kind === "summary" || (isAction(draft) && dialect.isReply(messages[message] ?? {}))
+      ? { draft, step, end: index + 1 }
+      : [],
   );
   const replies = actions
     .filter(({ step }, index) => actions[index + 1]?.step !== step)
     .slice(-RECENT_REPLIES)
     .reverse()
     .map(({ draft, step, end }) => ({
-      key: replyKeyOf(draft),
+      key: replyKeyOf(draft, context),
       head: pieces.findLast((piece) => piece.step < step)?.head,
       end,
-      isDistinct: draft.kind === "tool-call" || draft.text.length >= DISTINCT_CHARS,
+      isDistinct: draft.kind !== "text" || draft.text.length >= DISTINCT_CHARS,
     }));
   return { head: pieces.at(-1)?.head ?? "", heads: new Map(heads), replies };
 }

@@ -8,6 +8,7 @@ import type { Applied } from "./apply";
 import type { Kept } from "./dialects/dialect";
 import { type History, type Keyed, keyed, type Piece } from "./history";
 import { MAX_MARKERS, markersIn, markersOf, withLifetime } from "./markers";
+import { withPinned } from "./pinned";
 
 export interface Rendered {
   /** Null if the strategy changed nothing. */
@@ -40,7 +41,8 @@ function noteOf({ kind, tool, text }: PromptBlock): string {
 }
 
 /** A block that cannot go out in its own message: its call is gone, or the prompt is restated as plain text. */
-function isNote(block: PromptBlock, { draft, answers }: Piece, { restates }: Traits): boolean {
+function isNote(block: PromptBlock, { draft, answers, pinned }: Piece, { restates }: Traits): boolean {
+  if (pinned) return false;
   if (answers !== undefined && block.answers === undefined) return true;
   return restates === true && (answers !== undefined || draft.kind in LABELS);
 }
@@ -57,7 +59,7 @@ function lay({ dialect, messages, pieces }: History, { blocks, origins }: Applie
     places.set(id, { at: outgoing.length - 1, kept });
   }
 
-  for (const block of blocks) {
+  for (const block of withPinned(blocks, pieces)) {
     const piece = pieces[origins.get(block.id) ?? block.id];
     if (!piece || isNote(block, piece, traits)) {
       const image = piece?.draft.kind === "image" && !block.form ? piece.opaque : undefined;
@@ -108,8 +110,15 @@ export function render(history: History, applied: Applied, traits: Traits): Rend
     messages[place.at] = write(one);
   }
 
-  const isSame = messages.length === history.messages.length && messages.every((m, at) => m === history.messages[at]);
-  const edited = isSame ? null : { ...body, [dialect.list]: messages };
+  const marked = applied.breakpoints.slice(-FREE_BREAKPOINTS).map((id) => places.get(id)?.at);
+  const laid = outgoing.map(({ source }, at) => ({
+    source,
+    message: messages[at] ?? source,
+    isBreakpoint: marked.includes(at),
+  }));
+  const final = dialect.finish?.(laid, history) ?? messages;
+  const isSame = final.length === history.messages.length && final.every((m, at) => m === history.messages[at]);
+  const edited = isSame ? null : { ...body, [dialect.list]: final };
   const { cacheLifetime } = traits;
   return { body: cacheLifetime ? withLifetime(edited ?? body, cacheLifetime) : edited, sent, lacksBreakpoint };
 }

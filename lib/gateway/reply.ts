@@ -13,7 +13,7 @@ export interface Reply {
 }
 
 /** Reads a provider's answer with status 200. One that cannot be read gives no blocks and no usage. */
-export function readReply({ dialect, body, model }: History<Dialect>, text: string, isStream: boolean): Reply {
+export function readReply({ dialect, body, model, pieces }: History<Dialect>, text: string, isStream: boolean): Reply {
   try {
     const events = isStream ? streamEvents(text) : [fields(JSON.parse(text))];
     const response = isStream ? events : events[0];
@@ -22,7 +22,8 @@ export function readReply({ dialect, body, model }: History<Dialect>, text: stri
     const call = readExchange({ url: `/${dialect.path}`, request, response });
     const isWhole =
       !events.some(({ error }) => error) && (!isStream || events.some(dialect.isComplete) || /\[DONE\]\s*$/.test(text));
-    if (call) return { blocks: call.reply.map((draft) => asCommand(body, draft)), facts: call.facts, isWhole };
+    const blocks = (dialect.replyBlocks?.(events) ?? call?.reply ?? []).map((draft) => asCommand(pieces, draft));
+    if (call) return { blocks, facts: call.facts, isWhole };
   } catch {
     // The agent still gets it, and the call is flagged.
   }

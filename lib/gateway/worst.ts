@@ -13,7 +13,7 @@ export const ADDED_LIMIT_TOKENS = 32_000;
 /** The most that these models write in one reply, thinking included. */
 const MAX_OUTPUT_TOKENS: [RegExp, number][] = [
   [/^gpt-5-pro/, 272_000],
-  [/^gpt-5/, 128_000],
+  [/^gpt-[56]/, 128_000],
   [/^o[134](-|$)/, 100_000],
   [/^gpt-4[.-]1/, 32_768],
   [/^gpt-4o/, 16_384],

@@ -252,7 +252,7 @@ test("bad requests are refused with their cause, and none reaches the provider",
     await post("{"),
     await post({ messages: [] }),
     await post(HELLO, { below: "/arms/third" }),
-    await fetch(`${url}/v1/responses`, { method: "POST", headers: { "x-api-key": key }, body: "{}" }),
+    await fetch(`${url}/v1/embeddings`, { method: "POST", headers: { "x-api-key": key }, body: "{}" }),
   ];
   expect(answers.map(({ status }) => status)).toEqual([401, 400, 400, 404, 404]);
   expect((await answers[3].json()).error.message).toBe("This experiment's arms are plain, edited.");

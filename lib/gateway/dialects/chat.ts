@@ -12,6 +12,7 @@ import {
   resultContent,
   userMessage,
 } from "./dialect";
+import { withBreakpoints } from "./openai-breakpoints";
 
 const isResult = ({ role }: Fields) => role === "tool" || role === "function";
 
@@ -80,6 +81,11 @@ export const chat: Dialect = {
   list: "messages",
   isReply: isAssistant,
   note: userMessage,
+  finish: (laid, { body, model }) =>
+    withBreakpoints(laid, body, model, {
+      textType: "text",
+      fieldOf: ({ role }) => (role && role !== "assistant" ? "content" : null),
+    }),
   read(message, opening, model) {
     if (message.role === "assistant") return readReply(message, model);
     if (isResult(message))

@@ -12,6 +12,8 @@ export interface Found {
   opaque?: Fields;
   /** It is signed or encrypted, so it goes out as it came or not at all. */
   frozen?: true;
+  /** It goes out even if the strategy removes it. */
+  pinned?: true;
 }
 
 /** What becomes of a block that stays. */
@@ -20,6 +22,15 @@ export interface Kept {
   text?: string;
   /** A `cache_control` to put on it. */
   marker?: Fields;
+}
+
+/** A message that is about to go out. */
+export interface Laid {
+  message: Fields;
+  /** The agent's message that it was made from. A note is its own source. */
+  source: Fields;
+  /** The strategy wants the prompt cached up to here. */
+  isBreakpoint: boolean;
 }
 
 /** How an API lays a conversation out in a request. A strategy needs no more than this. */
@@ -34,6 +45,10 @@ export interface Layout {
   write(message: Fields, kept: ReadonlyMap<string, Kept>): Fields;
   /** A user's message that holds a text of the gateway's, or an image part of the agent's, in slot "0". */
   note(content: string | Fields): Fields;
+  /** The agent's own name for one of a conversation's contexts, where two may start alike. */
+  contextOf?(body: Fields): string | null;
+  /** The last word on the messages that a strategy leaves, for rules that span several. */
+  finish?(laid: Laid[], original: { body: Fields; model: string; messages: Fields[] }): Fields[];
 }
 
 /** An API that the gateway serves. An endpoint is what follows the base URL and any `v1/`. */
@@ -48,6 +63,8 @@ export interface Dialect extends Layout {
   /** What follows the provider's base URL, with the query that it is to get. Null if it does not serve this. */
   locate(provider: ProviderId, endpoint: string, query: URLSearchParams): string | null;
   keyHeaders(apiKey: string, provider: ProviderId): Record<string, string>;
+  /** The API's own error, for a request that the gateway cannot serve. */
+  refusal?(body: Fields): Fields | null;
   /** The request's own limit on a reply, and how many replies it asks for. */
   asked(body: Fields): { limit: number | null; replies?: number | null };
   /** The fields that would set that limit, in the order in which to try them. */
@@ -58,6 +75,8 @@ export interface Dialect extends Layout {
   isLast(event: EventSourceMessage): boolean;
   /** The event says that the reply is complete. */
   isComplete(event: Fields): boolean;
+  /** A reply's blocks, from its events or its one body, where they are not as a request log has them. */
+  replyBlocks?(events: Fields[]): Draft[];
 }
 
 export const isAssistant = ({ role }: Fields) => role === "assistant";

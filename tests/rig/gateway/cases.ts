@@ -21,6 +21,7 @@ const SONNET = { provider: "anthropic", model: "claude-sonnet-4-6" };
 
 export const GATEWAY_CASES: GatewayCase[] = [
   { agent: "claude-code", upstream: { provider: "anthropic", model: "claude-opus-5-6" } },
+  { agent: "codex", upstream: { provider: "openai", model: "gpt-6.3-astra" } },
   { agent: "opencode", upstream: SONNET },
   { agent: "mini-swe-agent", upstream: SONNET },
   {

@@ -1,6 +1,8 @@
 import { block, inputOf, textOf } from "./tokens";
 import { type Api, type Block, Rejection, type Tokens } from "./types";
 
+const TTL_SECONDS = 1800;
+
 /** What Chat Completions and Responses have in common. */
 export const openai: Pick<Api, "key" | "tooLong" | "error"> = {
   key: ({ headers }) => headers.authorization?.replace(/^Bearer ?/, ""),
@@ -27,7 +29,10 @@ export const usageOf = (tokens: Tokens, input: string, output: string) => ({
 
 export function messageBlock(role: string, content: unknown): Block {
   const text = Array.isArray(content) ? content.map((part) => textOf(part.text ?? part)).join("\n") : content;
-  return block(role === "user" || role === "assistant" || role === "tool" ? role : "system", text ?? "");
+  const isMarked = Array.isArray(content) && content.some((part) => part.prompt_cache_breakpoint);
+  if (isMarked && role === "assistant") throw new Rejection("Unknown parameter: 'prompt_cache_breakpoint'.");
+  const known = role === "user" || role === "assistant" || role === "tool" ? role : "system";
+  return { ...block(known, text ?? ""), ...(isMarked && { ttlSeconds: TTL_SECONDS }) };
 }
 
 /** From GPT-5.6 on, an entry is written at the end of the latest user message or group of tool results. */
@@ -38,6 +43,6 @@ export function withImplicitBreakpoint(blocks: Block[]): Block[] {
   return blocks.map((each, index) => ({
     ...each,
     inner: !isEnd(each, index),
-    ...(index === last && { ttlSeconds: 1800 }),
+    ...(index === last && { ttlSeconds: TTL_SECONDS }),
   }));
 }

@@ -31,6 +31,8 @@ type Item = z.infer<typeof item>;
 const isCall = ({ type }: Item) => type === "function_call" || type === "custom_tool_call";
 const isOutput = ({ type }: Item) => type === "function_call_output" || type === "custom_tool_call_output";
 
+const partType = (part: unknown) => z.object({ type: z.string() }).safeParse(part).data?.type;
+
 function check(items: Item[]): void {
   items.forEach((each, index) => {
     const pairs = (other: Item) => other.call_id === each.call_id;
@@ -44,6 +46,16 @@ function check(items: Item[]): void {
     if (each.type === "reasoning" && !(next && (isCall(next) || next.role === "assistant"))) {
       throw new Rejection(`Item '${each.id}' of type 'reasoning' was provided without its required following item.`);
     }
+    // The model's items have ids that name their reply, and each reply starts with reasoning.
+    const reasoningId = /^(?:msg|fc|ctc)_([0-9a-f]{24})/.exec(each.id ?? "")?.[1];
+    if (reasoningId && !items.slice(0, index).some(({ id }) => id === `rs_${reasoningId}`))
+      throw new Rejection(
+        `Item '${each.id}' of type '${each.type}' was provided without its required 'reasoning' item.`,
+      );
+    if (each.type === "configuration_update" && next?.type === each.type)
+      throw new Rejection("Configuration updates cannot be consecutive.");
+    const wrong = [each.content, each.output].flat().find((part) => partType(part) === "text");
+    if (wrong) throw new Rejection("Invalid value: 'text'. Supported values are: 'input_text' and 'output_text'.");
     if (each.type === "compaction_trigger" && next)
       throw new Rejection("'compaction_trigger' must be the final input item.");
     if (each.type === "item_reference") throw new Rejection(`Item with id '${each.id}' not found.`, 404);
@@ -52,7 +64,7 @@ function check(items: Item[]): void {
 
 function blocksOf(each: Item): Block[] {
   if (each.type === "reasoning" || each.type === "compaction") {
-    const hidden = unseal(each.encrypted_content ?? "", each.type);
+    const hidden = unseal(each.encrypted_content?.split(".")[0] ?? "", each.type);
     if (hidden) return [hidden];
     throw new Rejection(
       `The encrypted content for item ${each.id} could not be verified.`,
@@ -139,7 +151,7 @@ export const responses: Api = {
     const { id, tokens } = answer;
     const usage = usageOf(tokens, "input", "output");
     const output = compacts
-      ? [{ type: "compaction", id: `cmp_${id}`, encrypted_content: seal(tokens.output, "compaction") }]
+      ? [{ type: "compaction", id: `cmp_${id}`, encrypted_content: `${seal(tokens.output, "compaction")}.${id}` }]
       : outputOf(answer);
     const head = { id: `resp_${id}`, object: "response", created_at: Math.floor(Date.now() / 1000) };
     if (url.pathname.endsWith("/compact")) {

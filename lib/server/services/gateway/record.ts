@@ -73,7 +73,10 @@ export async function recordReply(
     };
     const last = reply.blocks.findLast(isAction);
     const excerpt = excerptOf(history, reply.blocks);
-    const signs = { replyKey: last ? replyKeyOf(last) : null, excerpt: excerpt && storableText(excerpt) };
+    const signs = {
+      replyKey: last ? replyKeyOf(last, history.context) : null,
+      excerpt: excerpt && storableText(excerpt),
+    };
     const status = isWhole && !hasLeft ? "answered" : "interrupted";
     await storeReply(context.db).execute({ ...claim, ...signs, status, answer, flags });
   } finally {

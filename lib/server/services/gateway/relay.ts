@@ -27,7 +27,8 @@ function parseBody(dialect: Dialect, endpoint: string, json: string): { body: Fi
   try {
     const body = fields(JSON.parse(json));
     const model = dialect.calls.exec(endpoint)?.groups?.model ?? text(body.model);
-    if (model && model.length <= 200 && list(body[dialect.list]).length > 0) return { body, model };
+    const isAsking = text(body[dialect.list]) || list(body[dialect.list]).length > 0 || dialect.refusal?.(body);
+    if (model && model.length <= 200 && isAsking) return { body, model };
   } catch {
     throw new ServiceError("invalid", "The body is not valid JSON.");
   }
@@ -101,6 +102,8 @@ export const relayRequest = defineService({
 
     const [{ dialect, send }, routing] = [sender(called, endpoint, request), parseInput(routingSchema, given)];
     const { body, model } = parseBody(dialect, endpoint, json);
+    const refusal = dialect.refusal?.(body);
+    if (refusal) return Response.json(refusal, { status: 400 });
     if (!hasTokenCap && !prices.ratesAt(model, Date.now())) {
       const remedy = "Enter its price in the settings, or give the experiment a cap in tokens.";
       throw new ServiceError(

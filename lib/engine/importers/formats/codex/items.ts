@@ -4,7 +4,7 @@ import { responsesBlocks } from "../../dialects/openai-responses";
 import { injected, joinText, markInjected } from "../../dialects/shared";
 import { type Fields, fields, fieldsIn, list, text } from "../../fields";
 
-const HARNESS_TEXT =
+export const HARNESS_TEXT =
   /^\s*(# AGENTS\.md instructions|<\/?(environment_context|user_instructions|subagent_notification|turn_aborted|user_shell_command|user_action|skill|image)\b)/;
 
 /** What a log's header says of it. */
