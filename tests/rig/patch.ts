@@ -6,7 +6,7 @@ import type { Prompt, Reply } from "./provider/types";
 const ASKED = /Current state:\n(.*)\n[\s\S]*write <state_patch>.*Keep the state under (\d+) tokens/;
 const NOTE_TOKENS = 130;
 /** A model cannot count its provider's tokens, so it stays clear of the limit. */
-const FULL = 0.9;
+const FULL = 0.95;
 
 /** Where the prompt asks for it, adds a patch to a reply that acts: a new note, in place of old ones once there is no room. */
 export function patching() {

@@ -173,7 +173,8 @@ export function* replayThread(
 
     const request = {
       breakpoints: changes.breakpoints,
-      cachesEnd: !traits.restates,
+      // A state at the end is gone by the next step.
+      cachesEnd: !traits.restates && !(traits.keepsState && prompt.blocks.at(-1)?.kind === "state"),
       editedFrom: prunedLate ? 0 : changes.from,
     };
     const lacked = cutRequests.lackedAt(step, changes.cutRequests);

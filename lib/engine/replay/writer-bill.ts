@@ -1,7 +1,7 @@
 import { sumOf } from "@/lib/engine/stats/basics";
 import type { WriteRequest, Written } from "@/lib/engine/strategies/types";
 import { isAskedToPatch, PATCH_INSTRUCTION_TOKENS } from "@/lib/engine/strategies/writing/own-patch";
-import { isReply, type PromptBlock, revised } from "@/lib/engine/trace/prompt-block";
+import { isReply, type PromptBlock } from "@/lib/engine/trace/prompt-block";
 import type { Usage } from "@/lib/engine/trace/usage";
 import { type Meter, type Terms, toUsage } from "./meter";
 import type { PreparedThread } from "./prepare";
@@ -42,13 +42,15 @@ export function patchTokens(request: WriteRequest): number {
   return request.task === "state" && isAskedToPatch(request) ? request.patchTokens : 0;
 }
 
-/** The stand-in's text. The request for a patch follows a state, so it takes room with it, and is no part of the next. */
+/** The stand-in's text. A state grows by no more than its patch, and the request for the next patch takes room beside it. */
 export function standInFor(request: WriteRequest, { write, scale }: PreparedThread, sizeOnly?: boolean): Written {
   if (request.task !== "state") return write(request, sizeOnly);
-  const added = Math.round(PATCH_INSTRUCTION_TOKENS * scale);
-  const sources = request.sources.map((block) =>
-    block.kind === "state" && block.standIn ? revised(block, { tokens: block.tokens - added }) : block,
+  const instruction = Math.round(PATCH_INSTRUCTION_TOKENS * scale);
+  const previous = request.sources.find(({ kind }) => kind === "state");
+  const held = previous ? previous.tokens - (previous.standIn ? instruction : 0) : 0;
+  const written = write(
+    { ...request, budgetTokens: Math.min(request.budgetTokens, held + request.patchTokens) },
+    sizeOnly,
   );
-  const written = write({ ...request, sources }, sizeOnly);
-  return { ...written, tokens: written.tokens + added };
+  return { ...written, tokens: written.tokens + instruction };
 }

@@ -161,6 +161,19 @@ describe("written text", () => {
     const result = replayResult(buildTrace(steps(50)), "state:cap=300,patch=40");
     expect(result).toMatchObject({ writerCalls: 0, output: 50 * 100 + 49 * 40, peakPrompt: 5100 + 300 + 200 + 1000 });
   });
+
+  test("a state grows by a patch at a time, and after the history it is not written to the cache", () => {
+    // The instruction takes 200 tokens, and each step adds 1,000 to the history.
+    const uncached = 200 + 240 + 280 + 300;
+    const expected = usd({ uncached, write: 8100, read: 5100 + 6100 + 7100, output: 400 + 3 * 40 });
+    expect(replayResult(buildTrace(steps(4)), "stateful:cap=100,patch=40").costUsd).toBeCloseTo(expected, 9);
+  });
+
+  test("a reply that calls no tool holds no patch, so a call of its own writes one", () => {
+    const trace = buildTrace(steps(3));
+    for (const block of trace.threads[0].blocks) if (block.kind === "tool-call") block.kind = "text";
+    expect(replayResult(trace, "state")).toMatchObject({ writerCalls: 2 });
+  });
 });
 
 describe("what-ifs", () => {
