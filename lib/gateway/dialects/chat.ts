@@ -8,7 +8,9 @@ import {
   foundInResult,
   isAssistant,
   keptContent,
+  MODEL_ROUTES,
   marked,
+  passing,
   resultContent,
   userMessage,
 } from "./dialect";
@@ -62,9 +64,10 @@ export const chat: Dialect = {
   name: "OpenAI Chat Completions",
   path: "chat/completions",
   calls: /^chat\/completions$/,
-  sideRoutes: /^GET models$/,
+  sideRoutes: new RegExp(`^${MODEL_ROUTES}$`),
   // Google serves this API below its own.
-  locate: (provider, endpoint) => `${provider === "google" ? "openai/" : ""}${endpoint}`,
+  locate: (provider, endpoint, query) =>
+    `${provider === "google" ? "openai/" : ""}${endpoint}${passing(query, "client_version")}`,
   keyHeaders: (apiKey, provider) => ({ ...bearer(apiKey), ...(provider === "anthropic" && { "x-api-key": apiKey }) }),
   asked: (body) => ({
     limit: Math.max(amount(body.max_completion_tokens) ?? 0, amount(body.max_tokens) ?? 0),

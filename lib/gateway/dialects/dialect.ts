@@ -79,6 +79,15 @@ export interface Dialect extends Layout {
   replyBlocks?(events: Fields[]): Draft[];
 }
 
+/** The list of models, or one of them. No name starts with a dot, so none leads to another of the provider's routes. */
+export const MODEL_ROUTES = /GET models(\/\w[\w.:@-]*){0,3}/.source;
+
+/** The query, with only these of the agent's parameters. */
+export function passing(query: URLSearchParams, ...names: string[]): string {
+  const passed = new URLSearchParams([...query].filter(([name]) => names.includes(name)));
+  return passed.size > 0 ? `?${passed}` : "";
+}
+
 export const isAssistant = ({ role }: Fields) => role === "assistant";
 
 export const userMessage = (content: string | Fields): Fields => ({

@@ -2,7 +2,17 @@ import { anthropicBlocks } from "@/lib/engine/importers/dialects/anthropic";
 import { markInjected, parts } from "@/lib/engine/importers/dialects/shared";
 import { amount, type Fields } from "@/lib/engine/importers/fields";
 import type { Dialect, Found, Kept } from "./dialect";
-import { bearer, foundIn, foundInResult, isAssistant, keptContent, resultContent, userMessage } from "./dialect";
+import {
+  bearer,
+  foundIn,
+  foundInResult,
+  isAssistant,
+  keptContent,
+  MODEL_ROUTES,
+  passing,
+  resultContent,
+  userMessage,
+} from "./dialect";
 
 function withText(part: Fields, slot: string, kept: ReadonlyMap<string, Kept>): Fields {
   if (part.type === "tool_result") return { ...part, content: resultContent(part.content, slot, kept) };
@@ -16,14 +26,14 @@ export const messages: Dialect = {
   name: "Anthropic Messages",
   path: "messages",
   calls: /^messages$/,
-  sideRoutes: /^(GET models|POST messages\/count_tokens)$/,
+  sideRoutes: new RegExp(`^(${MODEL_ROUTES}|POST messages/count_tokens)$`),
   locate(provider, endpoint, query) {
     const isServed = endpoint.startsWith("models")
       ? provider === "anthropic"
       : !["openai", "google"].includes(provider);
     // DeepSeek serves this API below its own.
     const below = provider === "deepseek" ? "anthropic/v1/" : "";
-    return isServed ? `${below}${endpoint}${query.has("beta") ? "?beta=true" : ""}` : null;
+    return isServed ? `${below}${endpoint}${passing(query, "beta", "limit", "after_id", "before_id")}` : null;
   },
   keyHeaders: (apiKey, provider) => ({ "x-api-key": apiKey, ...(provider !== "anthropic" && bearer(apiKey)) }),
   asked: (body) => ({ limit: amount(body.max_tokens) }),

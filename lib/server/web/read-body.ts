@@ -1,4 +1,5 @@
 import { formatBytes } from "@/lib/engine/format";
+import { unzstd } from "@/lib/engine/importers/archives/zstd";
 import { scanValue, skipBlank } from "@/lib/engine/importers/json/scan";
 import { isTooHeavy } from "@/lib/engine/importers/json/weight";
 import { LIMITS } from "@/lib/server/limits";
@@ -31,9 +32,23 @@ export async function readBody(
   return Buffer.concat(chunks);
 }
 
+/** Codex compresses its requests while it is signed in to ChatGPT. Null if the body holds more than there is room for. */
+function unpacked({ headers }: Request, bytes: Uint8Array, roomBytes: number): Uint8Array | null {
+  const encoding = headers.get("content-encoding")?.toLowerCase() || "identity";
+  if (encoding === "identity") return bytes;
+  if (encoding !== "zstd") throw new ServiceError("unsupported", "Send the body plain or with zstd.");
+  try {
+    return unzstd(bytes, roomBytes);
+  } catch {
+    throw new ServiceError("invalid", "The body is not valid zstd.");
+  }
+}
+
 /** Reads JSON that will be parsed on the thread that serves pages, and refuses what would exhaust its heap or stack. */
 export async function readJsonText(request: Request, what: string, maxMb: number): Promise<string> {
-  const bytes = await readBody(request, maxMb * 1e6, `${what} may be at most ${maxMb} MB.`);
+  const overLimit = `${what} may be at most ${maxMb} MB.`;
+  const bytes = unpacked(request, await readBody(request, maxMb * 1e6, overLimit), maxMb * 1e6);
+  if (!bytes) throw new ServiceError("too-large", overLimit);
   if (isTooHeavy(bytes, MAX_PARSED_BYTES)) throw new ServiceError("too-large", "The body holds too many values.");
   if (scanValue(bytes, skipBlank(bytes, 0), bytes.length, LIMITS.jsonDepth).ending === "too-deep")
     throw new ServiceError("invalid", "The body is nested too deeply (TURNWEIGH_MAX_JSON_DEPTH).");

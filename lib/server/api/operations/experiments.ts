@@ -67,6 +67,8 @@ const relayed = (path: string, api: string): Described => ({
 
 export const gatewayEndpoints = {
   chat: relayed("chat/completions", "OpenAI Chat Completions"),
+  responses: relayed("responses", "OpenAI Responses"),
+  compaction: relayed("responses/compact", "OpenAI Responses"),
   messages: relayed("messages", "Anthropic Messages"),
 };
 
