@@ -15,8 +15,9 @@ export interface Reply {
 /** Reads a provider's answer with status 200. One that cannot be read gives no blocks and no usage. */
 export function readReply({ dialect, body, model, pieces }: History<Dialect>, text: string, isStream: boolean): Reply {
   try {
-    const events = isStream ? streamEvents(text) : [fields(JSON.parse(text))];
-    const response = isStream ? events : events[0];
+    // Unless it is asked for events, Gemini streams a JSON array.
+    const response: unknown = isStream ? streamEvents(text) : JSON.parse(text);
+    const events = [response].flat().map(fields);
     const { speed, service_tier, inference_geo } = body;
     const request = { model, [dialect.list]: [], speed, service_tier, inference_geo };
     const call = readExchange({ url: `/${dialect.path}`, request, response });

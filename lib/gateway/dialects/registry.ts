@@ -1,5 +1,6 @@
 import { chat } from "./chat";
 import type { Dialect } from "./dialect";
+import { gemini } from "./gemini";
 import { messages } from "./messages";
 import { compaction, responses } from "./responses";
 
@@ -10,4 +11,5 @@ export const DIALECTS: Dialect[] = [
   chat,
   responses,
   compaction,
+  gemini,
 ];
