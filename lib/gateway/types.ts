@@ -65,6 +65,7 @@ export const FLAGS = {
   "text-rejected": "The writer's text failed its check, and was not used.",
   "no-patch": "The reply before this one held no valid patch of the state, so the writer was called for one.",
   "no-breakpoint": "The agent uses all four cache breakpoints, so the strategy's was left out.",
+  "recall-limit": "The model kept asking for results back, so the recall tool was taken away for one call.",
   "over-cap": "The cap left no room for a request, so it was refused.",
   stopped: "The experiment had ended, so a request was refused.",
   "variant-changed": "The variant was no longer in use, so the original request was sent.",

@@ -15,6 +15,7 @@ import { setUpWorkspaces } from "./harness";
 
 const newWorkspace = setUpWorkspaces();
 const MASKED = "[Old tool result removed]";
+const UNAIDED = "mask:keep=1,recall=false";
 const SCHEMA = { type: "object", properties: { path: { type: "string" } } };
 const HELLO = { messages: [{ role: "user", content: "Hello" }] };
 const threeCalls = (request, index) => toolTurn(request, index === 3 ? { says: "Done." } : {});
@@ -28,7 +29,7 @@ function gate() {
 }
 
 test("OpenAI's SDK runs a streamed tool loop, and the trace has the usage that it never asked for", async () => {
-  const { url, key, sent, settled } = await openGateway(await newWorkspace(), { respond: threeCalls });
+  const { url, key, sent, settled } = await openGateway(await newWorkspace(), { respond: threeCalls, spec: UNAIDED });
   const client = new OpenAI({ baseURL: `${url}/arms/edited/tasks/t-1/v1`, apiKey: key });
   let step = 0;
   const read = { name: "read", description: "Reads.", parameters: SCHEMA, function: () => fileText(++step) };
@@ -57,6 +58,7 @@ test("OpenAI's SDK runs a streamed tool loop, and the trace has the usage that i
 test("Anthropic's SDK runs a streamed tool loop, and signatures and markers reach the provider", async () => {
   const { url, key, sent, settled } = await openGateway(await newWorkspace(), {
     respond: threeCalls,
+    spec: UNAIDED,
     provider: "anthropic",
   });
   const defaultHeaders = { "x-turnweigh-arm": "edited", "anthropic-beta": "some-beta" };

@@ -22,7 +22,11 @@ function partOf(text: string, part: number): string {
 
 /** Answers the recalls of one reply, given as their arguments, from the original texts of the results before it. */
 export function answerRecalls(inputs: readonly unknown[], results: readonly string[]): string[] {
-  const texts = new Map(results.map((text) => [recallIdOf(text), text]));
+  return answerFrom(inputs, new Map(results.map((text) => [recallIdOf(text), text])));
+}
+
+/** The same, from texts by their recall id. */
+export function answerFrom(inputs: readonly unknown[], texts: ReadonlyMap<string, string>): string[] {
   return inputs.map((input, index) => {
     if (index >= RECALLS_IN_A_REPLY) return `Not answered: recall at most ${RECALLS_IN_A_REPLY} results at once.`;
     const { data } = question.safeParse(input);

@@ -1,6 +1,7 @@
 import type { PriceBook } from "@/lib/engine/billing/price-book";
 import type { Dialect } from "@/lib/gateway/dialects/dialect";
 import type { History, Keyed } from "@/lib/gateway/history";
+import type { Part } from "@/lib/gateway/recall/api";
 import type { Flag } from "@/lib/gateway/types";
 import type { Experiment } from "../experiments/rows";
 import type { Context } from "../service";
@@ -17,6 +18,8 @@ export interface Call {
   /** Opened when first needed, which under an unchanged arm is once the request has gone. */
   blocks(): Promise<Blocks>;
   flags: Flag[];
+  /** Set once the recall tool is offered: the earlier replies to this request, which only recalled. */
+  recalled?: Part[][];
   /** Fires when the agent hangs up. */
   signal: AbortSignal;
 }

@@ -8,6 +8,7 @@ import { type Rendered, render } from "@/lib/gateway/render";
 import { isInUse } from "@/lib/gateway/stages";
 import { describeError, log } from "@/lib/server/log";
 import type { Call } from "./call";
+import { withRecallTool } from "./recall";
 import { writerFor } from "./writer";
 
 const DETAIL_CHARS = 400;
@@ -16,21 +17,21 @@ export const toDetail = (text: string) => maskSecrets(text).text.slice(0, DETAIL
 
 /** The request as its arm's strategy leaves it. Null if the arm is unchanged, or if the strategy fails. */
 export async function editRequest(call: Call): Promise<Rendered | null> {
-  const { experiment, claim, history, flags, signal } = call;
+  const { experiment, claim, flags, signal } = call;
   try {
-    const strategy = parseSpec(experiment.arms[claim.arm]?.spec ?? "");
-    if (isUnchanged(strategy)) return null;
+    const spec = experiment.arms[claim.arm]?.spec ?? "";
+    if (isUnchanged(parseSpec(spec))) return null;
     if (!isInUse(experiment, claim)) {
       flags.push({ kind: "variant-changed" });
       return null;
     }
-    const blocks = await call.blocks();
+    const [{ strategy, history }, blocks] = await Promise.all([withRecallTool(call, spec), call.blocks()]);
     await blocks.measure(history.pieces);
-    const applied = await applyStrategy(strategy, history, { ...blocks, write: writerFor(call) });
+    const applied = await applyStrategy(strategy, history, { ...blocks, write: writerFor({ ...call, history }) });
     const asking = askingForPatch(history, applied, strategy, experiment.writer?.schema ?? []);
     const rendered = render(history, asking, strategy.traits);
     if (rendered.lacksBreakpoint) flags.push({ kind: "no-breakpoint" });
-    return rendered;
+    return history === call.history ? rendered : { ...rendered, body: rendered.body ?? history.body };
   } catch (err) {
     if (signal.aborted) return null;
     if (!(err instanceof ModelError)) log.warn({ err }, "A strategy failed in the gateway");

@@ -16,6 +16,7 @@ import { claimCall } from "./claim";
 import { editRequest, toDetail } from "./edit";
 import { forward, type Refusal, readRefusal, unreachable } from "./forward";
 import { openExperiment, type Send } from "./open";
+import { answeringRecalls } from "./recall";
 import { recordFailure } from "./record";
 
 const ABOUT_LIMIT = /max(imum)?[ _]?(completion|new|output)?[ _]?tokens|context length/i;
@@ -116,10 +117,12 @@ export const relayRequest = defineService({
     let opened: Promise<Blocks> | undefined;
     const blocks = () => (opened ??= openBlocks(context, claim));
     const call: Call = { context, experiment, prices, history, claim, blocks, flags: [], signal: request.signal };
-    const response = await sendCall(call, json, send, apiKey).catch(async (error) => {
-      await recordFailure(call);
-      throw request.signal.aborted ? new ServiceError("invalid", "The agent hung up.") : error;
-    });
+    const response = await answeringRecalls(call, (call) =>
+      sendCall(call, json, send, apiKey).catch(async (error) => {
+        await recordFailure(call);
+        throw request.signal.aborted ? new ServiceError("invalid", "The agent hung up.") : error;
+      }),
+    );
     response.headers.set("x-turnweigh-arm", experiment.arms[claim.arm]?.name ?? "");
     return response;
   },

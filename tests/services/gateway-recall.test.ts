@@ -1,0 +1,145 @@
+import { describe, expect, test } from "vitest";
+import { writtenTexts } from "@/db/schema/written";
+import { priceBook } from "@/lib/engine/billing/price-book";
+import { recallsIn } from "@/lib/engine/strategies/recall/count";
+import { type Said, saying } from "../providers/scripted";
+import { CALL_USD, EDITED, fileText, openGateway } from "./gateway";
+import { setUpWorkspaces } from "./harness";
+import { SDK_AGENTS } from "./sdk-agents";
+
+const newWorkspace = setUpWorkspaces();
+const RECALL = "turnweigh_recall";
+const READ = ["read", { path: "a.txt" }];
+const SECRET = "ghp_u7Yt3Qw9Zx1Lk5Jh8Gf2Ds6Ap0Mn4Bv7Cx9Ze";
+const FIRST = `${fileText(1)} The token is ${SECRET}`;
+
+const recallIn = ({ raw }) => [RECALL, { id: /Recall id: (\w+)/.exec(raw)?.[1] }];
+const listOf = ({ body }) => body.messages ?? body.input;
+const offers = ({ body }) => JSON.stringify(body.tools).includes(RECALL);
+
+/** An agent that has read two files, and a model that goes on by the script. */
+async function afterTwoReads(
+  api: string,
+  streams: boolean,
+  script: ((request) => Said)[],
+  spec = "mask:keep=1,every=2",
+) {
+  const respond = (request, index) => {
+    const said = index < 2 ? { calls: [READ] } : (script[index - 2] ?? script.at(-1))(request);
+    return said.status ? said : saying(request, said);
+  };
+  const context = await newWorkspace();
+  const gateway = await openGateway(context, { spec, respond });
+  const agent = SDK_AGENTS[api](`${gateway.url}/arms/edited/v1`, gateway.key, streams);
+  for (const text of [FIRST, fileText(2)]) agent.answer((await agent.ask()).calls, text);
+  return { ...gateway, context, agent };
+}
+
+const WAYS = ["Messages", "Chat"].flatMap((api) => [true, false].map((streams) => [api, streams]));
+
+describe.each(WAYS)("through the client for %s, streaming: %s", (api, streams) => {
+  test("a recall is answered unseen, stays in its place in later requests, and is billed", async () => {
+    const { promise: pause, resolve: release } = gate();
+    const { agent, sent, settled, context } = await afterTwoReads(
+      api,
+      streams,
+      [
+        (request) => ({ thinks: "Gone.", says: "Let me look.", calls: [recallIn(request)], pause, billed: [1000, 0] }),
+        () => ({ thinks: "There.", says: "Found it.", calls: [READ], billed: [0, 7000] }),
+        () => ({ says: "Done." }),
+      ],
+      "mask:keep=1,every=2",
+    );
+    // The provider goes on only once the agent has had some text.
+    const { reply, calls, texts, prompt, acts } = await agent.ask(release);
+    expect({ calls: calls.length, texts, prompt, acts }).toEqual({
+      calls: 1,
+      texts: ["Let me look.", "Found it."],
+      prompt: 7000,
+      acts: true,
+    });
+    expect(JSON.stringify(reply)).not.toContain(RECALL);
+    expect(sent[2].raw).not.toContain(FIRST);
+    expect(JSON.stringify(listOf(sent[3]).at(-1))).toContain(FIRST);
+    expect(sent.every(offers)).toBe(true);
+
+    agent.answer(calls, "Short.");
+    await agent.ask();
+    // Step 4 masks the second file, and the recalled text is then the second newest result.
+    const shape = (request) =>
+      JSON.stringify(listOf(request), (key, value) =>
+        /^(output|reasoning_content)$/.test(key) || /File \d|Recall id/.test(typeof value === "string" ? value : "")
+          ? undefined
+          : value,
+      );
+    expect(JSON.parse(shape(sent[4])).slice(0, listOf(sent[3]).length)).toEqual(JSON.parse(shape(sent[3])));
+    expect(sent[4].raw).not.toContain(FIRST);
+
+    const { traces } = await settled();
+    expect(traces).toHaveLength(1);
+    expect(traces[0].trace.threads.map(({ calls }) => calls.length)).toEqual([5]);
+    expect(traces[0].costUsd).toBeCloseTo(3 * CALL_USD + 0.0012 + 0.0009, 9);
+    expect(recallsIn(traces[0].trace, priceBook())).toMatchObject({ recalls: 1, extraCalls: 1 });
+    expect(JSON.stringify([traces, await context.db.select().from(writtenTexts)])).not.toContain(SECRET);
+  });
+
+  test("a recall beside the agent's own call takes no extra call, and is answered with its result", async () => {
+    const script = [(request) => ({ calls: [recallIn(request), READ] }), () => ({ says: "Done." })];
+    const { agent, sent } = await afterTwoReads(api, streams, script, "truncate:tokens=60");
+    const { reply, calls, acts } = await agent.ask();
+    expect({ calls: calls.length, acts, requests: sent.length }).toEqual({ calls: 1, acts: true, requests: 3 });
+    expect(JSON.stringify(reply)).not.toContain(RECALL);
+    agent.answer(calls, "Short.");
+    await agent.ask();
+    const added = JSON.stringify(listOf(sent[3]).slice(listOf(sent[2]).length));
+    expect(added).toMatch(new RegExp(`"${RECALL}".*"read".*${FIRST}.*Short\\.`));
+  });
+});
+
+function gate() {
+  let resolve: () => void;
+  const promise = new Promise((done) => {
+    resolve = done;
+  });
+  return { promise, resolve };
+}
+
+describe.each(["Messages", "Chat"])("a stream of %s", (api) => {
+  test("ends though the model never stops recalling, and the last call lacks the tool", async () => {
+    const { agent, sent } = await afterTwoReads(api, true, [
+      (request) => ({ says: "Again.", calls: [recallIn(request)] }),
+    ]);
+    const { calls, acts } = await agent.ask();
+    expect({ calls, acts }).toEqual({ calls: [], acts: false });
+    expect(sent.slice(2).map(offers)).toEqual([true, true, true, true, true, true, false]);
+  });
+
+  test("fails with the provider's words if the second call is refused, and a retry joins the conversation", async () => {
+    const refusal = { status: 429, body: { error: { type: "rate_limit_error", message: "Slow down." } } };
+    const script = [(request) => ({ calls: [recallIn(request)] }), () => refusal, () => ({ says: "Done." })];
+    const { agent, settled } = await afterTwoReads(api, true, script);
+    await expect(agent.ask()).rejects.toThrow("Slow down.");
+    expect((await agent.ask()).texts).toEqual(["Done."]);
+    expect((await settled()).traces).toMatchObject([{ calls: 4 }]);
+  });
+});
+
+test("the tool is not offered without tools, with one forced, or where the variant turns it off", async () => {
+  const tools = [{ type: "function", function: { name: "read" } }];
+  const loop = [1, 2].flatMap((step) => [
+    {
+      role: "assistant",
+      tool_calls: [{ id: `c${step}`, type: "function", function: { name: "read", arguments: "{}" } }],
+    },
+    { role: "tool", tool_call_id: `c${step}`, content: fileText(step) },
+  ]);
+  const messages = [{ role: "user", content: "Read." }, ...loop];
+  const on = await openGateway(await newWorkspace(), { spec: "mask:keep=1,recall=true" });
+  for (const more of [{}, { tools, tool_choice: tools[0] }, { tools, n: 2 }])
+    await on.post({ messages, ...more }, EDITED);
+  const off = await openGateway(await newWorkspace(), { spec: "mask:keep=1,recall=false" });
+  await off.post({ messages, tools }, EDITED);
+  const sent = [...on.sent, ...off.sent];
+  expect(sent.map(({ body }) => body.messages[2].content)).toEqual(Array(4).fill("[Old tool result removed]"));
+  expect(JSON.stringify(sent)).not.toContain(RECALL);
+});
