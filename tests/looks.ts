@@ -4,7 +4,7 @@ import { directionOf } from "@/lib/engine/range";
 import { mean, relativeChange } from "@/lib/engine/stats/basics";
 import { bootstrapGroups } from "@/lib/engine/stats/bootstrap";
 import { boundary, changeSequence, errorOf, levelsOf, pairsIn, type Stratum } from "@/lib/engine/stats/sequence";
-import { MIN_CONVERSATIONS } from "@/lib/reports/experiment/needed";
+import { MIN_TASKS } from "@/lib/reports/arms/sets";
 
 type Judge = (stratum: Stratum, values: number[][]) => boolean;
 
@@ -33,7 +33,7 @@ export function shareOfVerdicts({ before, after = before, conversations, runs, c
       moments.count++;
       moments.sum += value;
       moments.squares += value ** 2;
-      if (values.every(({ length }) => length >= MIN_CONVERSATIONS) && judge(stratum, values)) return true;
+      if (values.every(({ length }) => length >= MIN_TASKS) && judge(stratum, values)) return true;
     }
     return false;
   };

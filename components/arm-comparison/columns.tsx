@@ -72,7 +72,7 @@ export const EFFORT_COLUMNS: Column<SetRow>[] = [
   },
   {
     title: "Waiting in a task",
-    explanation: "The latencies of all of a task's calls added up, the writer's too.",
+    explanation: "The latencies of all of a task's calls added up, summaries too.",
     value: ({ perTask }) => (perTask.waitMs === null ? NONE : formatDuration(perTask.waitMs)),
   },
 ];
@@ -83,7 +83,7 @@ export const PREDICTION_COLUMNS: Column<SetRow>[] = [
     explanation: "Simulated: the baseline's traces of the same tasks, replayed under this set's strategy.",
     value: ({ change }) => change?.prediction && <span className="font-medium">{formatRange(change.prediction)}</span>,
     note: ({ change }) =>
-      `in ${change?.cost ? "cost" : "tokens"}${change?.prediction?.usesStandIn ? ", with stand-ins" : ""}`,
+      `in ${change?.cost ? "cost" : "tokens"}${change?.prediction?.usesStandIn ? ", with estimated summaries" : ""}`,
   },
   {
     title: "Measured change",
@@ -108,7 +108,7 @@ export const PREDICTION_COLUMNS: Column<SetRow>[] = [
     value: ({ change }) => formatChange(change?.steps?.mean ?? null),
   },
   {
-    title: "Predicted retention",
+    title: "Predicted facts kept",
     explanation: "Simulated: the share of needed facts that the prompt would still hold. It is not accuracy.",
     value: ({ change }) => formatPercent(change?.prediction?.retention ?? null, 1),
   },

@@ -15,7 +15,7 @@ import { SetFields } from "./set-fields";
 
 const FIRST_DAY = "2000-01-08";
 
-export function ArmComparisonForm({ choices, generated, period }: ReviewOptions) {
+export function ArmComparisonForm({ choices, generated, period, models }: ReviewOptions & { models: string[] }) {
   const [sets, setSets] = useState<TraceSet[]>([{ tags: [] }, { tags: [] }]);
   const send = ({ title }: Named<"title">) => beginArmComparison({ title, sets, generated });
 
@@ -44,7 +44,7 @@ export function ArmComparisonForm({ choices, generated, period }: ReviewOptions)
       </div>
       <div className="grid grid-cols-1 gap-4 lg:grid-cols-2">
         {rowsOf(sets, setSets, (index) => index > 0 && sets.length > 2).map((row) => (
-          <SetFields key={row.index} choices={choices} generated={generated} {...row} />
+          <SetFields key={row.index} {...{ choices, generated, models }} {...row} />
         ))}
       </div>
       <FormError />

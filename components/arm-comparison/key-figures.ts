@@ -12,15 +12,18 @@ export function keyFigures({ verdict, sets }: ArmReport): Figure[] {
   if (!baseline || !set?.change) return [];
   const { change } = set;
   const spend = spendChange(change);
-  const level = ({ perTask }: typeof set) => (change.cost ? formatUsd(perTask.costUsd) : formatTokens(perTask.tokens));
+  const isPriced = change.cost !== null || (change.withheld && set.costUsd !== null);
+  const level = ({ perTask }: typeof set) => (isPriced ? formatUsd(perTask.costUsd) : formatTokens(perTask.tokens));
   const perSolved = ({ costPerSolvedUsd }: typeof set) =>
     costPerSolvedUsd === null ? "unknown" : formatUsd(costPerSolvedUsd);
   return [
     {
-      label: `${set.name}: ${change.cost ? "cost of a task" : "tokens in a task"}`,
+      label: `${set.name}: ${isPriced ? "cost of a task" : "tokens in a task"}`,
       tone: spendTone(spend, change.tasks),
       value: formatChange(spend?.mean ?? null),
-      hint: `${level(set)}, from ${level(baseline)}.${change.prediction ? ` The replay predicted ${formatRange(change.prediction)}.` : ""}`,
+      hint: change.withheld
+        ? "Unfinished traces could account for most of it."
+        : `${level(set)}, from ${level(baseline)}.${change.prediction ? ` The replay predicted ${formatRange(change.prediction)}.` : ""}`,
     },
     {
       label: "Accuracy",

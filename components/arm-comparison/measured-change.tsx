@@ -1,7 +1,8 @@
 import { TONES, type Tone } from "@/components/ui/change";
 import { formatChange } from "@/lib/engine/format";
 import { directionOf, type Range } from "@/lib/engine/range";
-import { type Change, MIN_TASKS } from "@/lib/reports/arms/contrast";
+import type { Change } from "@/lib/reports/arms/contrast";
+import { MIN_TASKS } from "@/lib/reports/arms/sets";
 
 /** A change in spend is coloured only if its whole interval is on one side. */
 export function intervalTone(interval: Range | null | undefined): Tone {

@@ -6,52 +6,59 @@ import { CostByBucket } from "@/components/report/cost-buckets";
 import { linesOf } from "@/components/report/rows";
 import { VerdictCard } from "@/components/report/verdict-card";
 import { Section } from "@/components/ui/card";
-import { Notice } from "@/components/ui/notice";
 import type { ArmReport } from "@/lib/reports/arms/words";
 import { armVerdict } from "@/lib/reports/verdicts";
 import { EFFORT_COLUMNS, PREDICTION_COLUMNS, RESULT_COLUMNS } from "./columns";
 import { keyFigures } from "./key-figures";
 import { toSetRows } from "./rows";
+import { TestSections } from "./test/view";
+import { Warnings } from "./warnings";
 import { WorseTasks } from "./worse-tasks";
 
 const ACCURACY = { title: "Accuracy", unit: "share solved by this step", empty: "No trace has an outcome." };
 
 /** `attach` leads to where outcomes are attached, for a reader who may. */
 export function ArmReportView({ report, attach }: { report: ArmReport; attach?: ReactNode }) {
-  const { verdict, warnings, series } = report;
+  const { verdict, warnings, series, test } = report;
   const rows = toSetRows(report);
-  const predicted = rows.filter(({ change }) => change?.prediction);
-  const table = { heading: "Set", rows, winner: verdict.finding === "switch" ? rows[verdict.set] : undefined };
+  const predicted = rows.filter(({ change }) => change?.prediction && !test);
+  const table = {
+    heading: test ? "Variant" : "Set",
+    rows,
+    winner: verdict.finding === "switch" ? rows[verdict.set] : undefined,
+  };
   const lacksOutcomes = rows.some(({ traces, scoredTraces }) => scoredTraces < traces);
   const lead = (
     <>
-      <VerdictCard verdicts={[{ about: "Verdict on recorded traces", verdict: armVerdict(report) }]} />
-      {warnings.length > 0 && (
-        <Notice tone="warn" action={lacksOutcomes && attach}>
-          <ul aria-label="Warnings" className="grid gap-1">
-            {warnings.map(({ kind, text }) => (
-              <li key={kind}>{text}</li>
-            ))}
-          </ul>
-        </Notice>
-      )}
+      <VerdictCard
+        verdicts={[
+          { about: test ? "Verdict of a gateway test" : "Verdict on recorded traces", verdict: armVerdict(report) },
+        ]}
+      />
+      <Warnings
+        texts={[...(test?.warnings ?? []), ...warnings.map(({ text }) => text)]}
+        action={lacksOutcomes && attach}
+      />
     </>
   );
   return (
-    <Body report={report} lead={lead} figures={keyFigures(report)}>
+    <Body report={report} lead={lead} figures={test ? [] : keyFigures(report)}>
+      {test && <TestSections {...test} />}
       <Section
         title="Step by step"
-        description="Spend is that of a mean task, with writer calls. Click a name to show or hide its line."
+        description="Spend is that of a mean task, with summaries. Click a name to show or hide its line."
       >
         <SideBySide series={series} strategies={linesOf(rows)} quality={ACCURACY} />
       </Section>
-      <ArmTable
-        title="Sets"
-        description="Tokens and cost are for one task on average, with the cache and writer calls."
-        {...table}
-        detailed
-        columns={RESULT_COLUMNS}
-      />
+      {!test && (
+        <ArmTable
+          title="Sets"
+          description="Tokens and cost are for one task on average, with the cache and summaries."
+          {...table}
+          detailed
+          columns={RESULT_COLUMNS}
+        />
+      )}
       {predicted.length > 0 && (
         <ArmTable
           title="Predicted and measured"

@@ -21,11 +21,22 @@ export const armComparisonScreen: Screen = {
   async view({ id }) {
     const { sets, outdated, report } = await load(getArmComparison, { id });
     const lacking = sets[report?.sets.findIndex(({ traces, scoredTraces }) => scoredTraces < traces) ?? -1];
-    const text = sets.map((set) => (set.name ? `${setName(set)}: ` : "") + describeSet(set)).join("\n");
+    const text = sets
+      .map(
+        (set) =>
+          (set.name ? `${setName(set)}: ` : "") +
+          describeSet(set) +
+          (set.priceAs ? `; priced as ${set.priceAs} where the log names no model` : ""),
+      )
+      .join("\n");
     const sections = (
       <>
         {outdated && (
-          <Notice>Its traces, outcomes or prices have changed since. A refresh brings the figures up to date.</Notice>
+          <Notice>
+            {report?.test
+              ? "The verdict and the savings are up to date. A refresh brings the newest conversations into the charts."
+              : "Its traces, outcomes or prices have changed since. A refresh brings the figures up to date."}
+          </Notice>
         )}
         {report && (
           <ArmReportView

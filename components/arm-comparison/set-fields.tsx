@@ -12,7 +12,7 @@ import { setLetter } from "@/lib/reports/arms/sets";
 import type { TraceSet } from "@/lib/reports/schemas/arm-comparison";
 import type { ReviewOptions } from "@/lib/server/services/reviews/options";
 
-type SetFieldsProps = RowProps<TraceSet> & Pick<ReviewOptions, "choices" | "generated">;
+type SetFieldsProps = RowProps<TraceSet> & Pick<ReviewOptions, "choices" | "generated"> & { models: string[] };
 
 function useCount({ tags, model, project, from, to }: TraceSet, generated: boolean): string {
   const [text, setText] = useState("Counting…");
@@ -33,7 +33,7 @@ function useCount({ tags, model, project, from, to }: TraceSet, generated: boole
   return text;
 }
 
-export function SetFields({ value: set, index, choices, generated, onChange, onRemove }: SetFieldsProps) {
+export function SetFields({ value: set, index, choices, generated, models, onChange, onRemove }: SetFieldsProps) {
   const title = setLetter(index);
   const count = useCount(set, generated);
   const bound = (key: Exclude<keyof TraceSet, "tags">) => ({
@@ -64,6 +64,13 @@ export function SetFields({ value: set, index, choices, generated, onChange, onR
       <SelectField label="Project" none="All" options={choices.project} {...bound("project")} />
       <SelectField label="Model" none="All" options={choices.model} {...bound("model")} />
       <InputField label="Name" maxLength={100} placeholder="Optional" {...bound("name")} />
+      <InputField
+        label="Price as"
+        hint="The model that it ran on, if its logs name none."
+        placeholder="As recorded"
+        suggestions={models}
+        {...bound("priceAs")}
+      />
       {index > 0 && (
         <InputField
           label="Strategy it ran under"

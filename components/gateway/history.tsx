@@ -3,7 +3,7 @@ import { TextLink } from "@/components/ui/link";
 import { formatDateTime, formatPercent, formatTokens, formatUsd } from "@/lib/engine/format";
 import { joinGiven } from "@/lib/engine/lists";
 import type { Change } from "@/lib/gateway/types";
-import { pointsOf } from "@/lib/reports/experiment/needed";
+import { pointsOf } from "@/lib/reports/arms/test-phrases";
 import type { ExperimentDetail } from "@/lib/server/services/experiments/get";
 
 const STATUSES = { running: "Resumed.", paused: "Paused.", ended: "Ended." };

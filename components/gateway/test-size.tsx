@@ -1,7 +1,8 @@
 import { useState } from "react";
 import { Section } from "@/components/ui/card";
 import { SelectField } from "@/components/ui/field";
-import { conversationsNeeded, pointsOf } from "@/lib/reports/experiment/needed";
+import { pointsOf } from "@/lib/reports/arms/test-phrases";
+import { conversationsNeeded } from "@/lib/reports/experiment/needed";
 
 const LOSSES = [0.02, 0.05, 0.1, 0.15, 0.2];
 

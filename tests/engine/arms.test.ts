@@ -15,7 +15,7 @@ const [ONE, TWO, FOUR] = [0.020625, 0.027405, 0.041865];
 function compare(sets, spec?) {
   const trialOf = (trace, specs) => ({
     ...measureTrace(trace, prices),
-    ...{ traceId: trace.sessionId, taskId: trace.taskId, outcome: trace.outcome },
+    ...{ traceId: trace.sessionId, taskId: trace.taskId, outcome: trace.outcome, unfinished: "ended" in trace.tags },
     replays: replayUnder(trace, specs, prices),
   });
   const trials = sets.map((traces, index) => traces.map((trace) => trialOf(trace, index === 0 && spec ? [spec] : [])));
@@ -163,4 +163,16 @@ test("the prediction is the replay of the baseline's traces of the shared tasks"
     cost: { mean: near(ONE / FOUR - 1) },
   });
   expect(agrees(change)).toBe(false);
+});
+
+test("traces that were cut short are not cheap: they leave the mean, or withhold the change", () => {
+  const cut = (traces) => traces.map((trace) => ({ ...trace, tags: { ended: "over-cap" } }));
+  const [whole, short] = [4, 1].map((calls) => arm(`calls-${calls}`, all(12, null), { calls }));
+  const allCut = compare([whole, cut(short)]);
+  expect(allCut.sets[1].change).toMatchObject({ cost: null, tokens: null, withheld: true });
+  expect(allCut.verdict.headline).toMatch(/^B has too many unfinished traces to judge its cost/);
+
+  const { sets } = compare([whole, [...arm("b", all(11, null), { calls: 4 }), ...cut(short.slice(11))]]);
+  expect(sets[1]).toMatchObject({ unfinishedTraces: 1, perTask: { costUsd: near(FOUR) } });
+  expect(sets[1].change.cost.mean).toEqual(near(0));
 });

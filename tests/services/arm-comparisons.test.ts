@@ -1,14 +1,13 @@
-import { expect, test, vi } from "vitest";
-import { experiments } from "@/db/schema/experiments";
-import { openExperimentReport } from "@/lib/server/services/arm-comparisons/experiment";
+import { expect, test } from "vitest";
 import { getArmComparison } from "@/lib/server/services/arm-comparisons/get";
 import { startArmComparison } from "@/lib/server/services/arm-comparisons/start";
 import { attachOutcomes } from "@/lib/server/services/outcomes/attach";
-import { startReport } from "@/lib/server/services/report-store/lifecycle";
+import { setModelPrice } from "@/lib/server/services/prices/set-price";
 import { refreshReport } from "@/lib/server/services/reports/refresh";
 import { exportReport, previewShare } from "@/lib/server/services/reports/sections";
 import { deleteTraces } from "@/lib/server/services/traces/delete";
 import { armTrace, fileOf, tasks } from "../arm-traces";
+import { ended } from "./arms";
 import { uploadLogs } from "./comparing";
 import { setUpWorkspaces } from "./harness";
 
@@ -23,14 +22,6 @@ async function twoArms(options = {}) {
   ]);
   await uploadLogs(context, fileOf(traces));
   return context;
-}
-
-async function ended(context, { id }) {
-  await vi.waitUntil(async () => (await getArmComparison(context, { id })).status !== "running", {
-    timeout: 50_000,
-    interval: 100,
-  });
-  return getArmComparison(context, { id });
 }
 
 test("the figures stay as they are until a refresh, and say when they are out of date", async () => {
@@ -93,30 +84,33 @@ test("a trace that its provider cut short is no loss for its arm, and is counted
   await uploadLogs(context, fileOf([{ ...cut, tags: { ...cut.tags, ended: "provider-failed" } }]));
   const { sets, warnings } = (await ended(context, await startArmComparison(context, { sets: SETS }))).report;
   expect(sets[1]).toMatchObject({ traces: 4, scoredTraces: 3, providerFailedTraces: 1, accuracy: { mean: 2 / 3 } });
-  expect(warnings.filter(({ text }) => text.includes("1 of 4")).map(({ kind }) => kind)).toEqual(["provider"]);
+  expect(warnings.filter(({ text }) => text.includes("1 of 4")).map(({ kind }) => kind)).toEqual([
+    "provider",
+    "unfinished",
+  ]);
 });
 
-test("an experiment's report has its baseline first, each arm's spec, and no arm without traces", async () => {
-  const context = await twoArms();
-  const arms = [
-    { name: "quince", spec: "window:steps=1" },
-    { name: "plain", spec: "as-recorded" },
-    { name: "late", spec: "mask" },
-  ];
-  const row = { workspaceId: context.workspaceId, name: "mini", arms, baseline: 1, agent: {} };
-  const experiment = await startReport(context, { kind: "experiment", title: "mini", input: {} }, ({ db }, id) =>
-    db.insert(experiments).values({ ...row, id }),
-  );
-  const { id, report } = await ended(context, await openExperimentReport(context, experiment));
-  expect(report.sets).toMatchObject([
-    { name: "plain" },
-    { name: "quince", change: { prediction: { usesStandIn: false } } },
-  ]);
-  expect(await openExperimentReport(context, experiment)).toEqual({ id });
+test("a set whose logs name no model and no usage is priced as the model that it is given", async () => {
+  const context = await newWorkspace();
+  await setModelPrice(context, { model: "small", input: 1, cacheRead: 1, output: 10 });
+  const run = (trial, answer) => ({
+    ...{ task_id: 1, trial, reward: 1 },
+    traj: [
+      { role: "user", content: "Change my flight." },
+      { role: "assistant", content: answer },
+    ],
+  });
+  await uploadLogs(context, Buffer.from(JSON.stringify([run(0, "It is changed, as you asked."), run(1, "Done.")])));
+  const compare = async (priceAs?) => {
+    const sets = [0, 1].map((trial) => ({ tags: [`trial=${trial}`], priceAs }));
+    return (await ended(context, await startArmComparison(context, { sets }))).report;
+  };
+  const unnamed = await compare();
+  expect(unnamed.sets.map(({ costUsd }) => costUsd)).toEqual([null, null]);
+  expect(unnamed.warnings.map(({ kind }) => kind)).toContain("unnamed");
 
-  const late = armTrace("late", "task-1");
-  await uploadLogs(context, fileOf([{ ...late, tags: { ...late.tags, flag: "sent-original" } }]));
-  const { sets, warnings } = (await ended(context, await openExperimentReport(context, experiment))).report;
-  expect(sets.map(({ fallbackTraces }) => fallbackTraces)).toEqual([0, 0, 1]);
-  expect(warnings.map(({ kind }) => kind)).toContain("fallback");
+  const { sets, warnings } = await compare("small");
+  for (const { input, output, costUsd } of sets) expect(costUsd).toBeCloseTo((input + 10 * output) / 1e6, 10);
+  expect(sets[1].change.cost.mean).toBeLessThan(0);
+  expect(warnings.map(({ kind }) => kind)).toContain("estimated");
 });

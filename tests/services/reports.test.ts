@@ -30,6 +30,7 @@ import { armTrace, fileOf, tasks } from "../arm-traces";
 import { parcelLog } from "../parcel-log";
 import { serve } from "../providers/serve";
 import { carefulWriter } from "../providers/writer";
+import { enrol } from "./arms";
 import { uploadLogs } from "./comparing";
 import { setUpWorkspaces } from "./harness";
 import { readTables } from "./tables";
@@ -96,6 +97,7 @@ const STARTS = {
       { name: "b", spec: "mask" },
     ];
     const made = await createExperiment(context, { name: title, arms, ...(await model(context)) });
+    await enrol(context, made);
     await openExperimentReport(context, made);
     return made;
   },

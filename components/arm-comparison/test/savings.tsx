@@ -4,7 +4,7 @@ import { Section } from "@/components/ui/card";
 import { TONES } from "@/components/ui/change";
 import { formatChange, formatCountOf, formatUsd } from "@/lib/engine/format";
 import { formatRange } from "@/lib/engine/range";
-import { basisOf, PERIODS, predictedDollars, realisedDollars, type Saving } from "@/lib/reports/experiment/phrases";
+import { basisOf, PERIODS, predictedDollars, realisedDollars, type Saving } from "@/lib/reports/arms/test-phrases";
 import type { TestResult, VariantResult } from "@/lib/reports/schemas/test-result";
 import { intervalTone } from "../measured-change";
 

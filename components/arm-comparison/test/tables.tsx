@@ -6,7 +6,7 @@ import type { Column } from "@/components/ui/table";
 import { formatChange, formatCount, formatPercent, formatPoints, formatTokens, formatUsd } from "@/lib/engine/format";
 import { joinGiven } from "@/lib/engine/lists";
 import { parseSpec } from "@/lib/engine/strategies/spec";
-import { SIGN_NAMES } from "@/lib/reports/experiment/phrases";
+import { SIGN_NAMES } from "@/lib/reports/arms/test-phrases";
 import { SIGNS, type TestResult } from "@/lib/reports/schemas/test-result";
 import { intervalTone } from "../measured-change";
 

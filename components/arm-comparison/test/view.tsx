@@ -3,7 +3,7 @@ import { Assumptions } from "@/components/report/body";
 import { VerdictCard } from "@/components/report/verdict-card";
 import { Section } from "@/components/ui/card";
 import { Progress } from "@/components/ui/progress";
-import { aboutNeeds, goalsOf } from "@/lib/reports/experiment/phrases";
+import { aboutNeeds, goalsOf } from "@/lib/reports/arms/test-phrases";
 import type { TestResult } from "@/lib/reports/schemas/test-result";
 import { measuredVerdict } from "@/lib/reports/verdicts";
 import { Warnings } from "../warnings";

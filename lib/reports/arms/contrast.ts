@@ -4,14 +4,14 @@ import { changeBetween, type Estimate } from "@/lib/engine/range";
 import { mean, ratio, relativeChange, sum } from "@/lib/engine/stats/basics";
 import { bootstrapGroups, bootstrapInterval } from "@/lib/engine/stats/bootstrap";
 import { wilsonInterval } from "@/lib/engine/stats/intervals";
+import { addMoments, momentsOf } from "@/lib/engine/stats/sequence";
 import { BASELINE_SPEC } from "@/lib/engine/strategies/spec";
 import { accuracyFinding } from "@/lib/engine/verdict";
 import type { accuracyDifference } from "../schemas/arm-comparison";
 import type { Replayed } from "./predict";
+import { MIN_TASKS } from "./sets";
 import { type Attempt, type Figure, type Matching, scoreOf, type Task, taskMean, taskMeans, tokensOf } from "./tasks";
-
-/** With fewer tasks than this, the intervals cover less than they claim, so nothing is concluded from them. */
-export const MIN_TASKS = 10;
+import { boundedChange } from "./unfinished";
 
 export type Contrast = ReturnType<typeof contrast>;
 export type Change = NonNullable<ReturnType<typeof changeIn>>;
@@ -70,6 +70,27 @@ export function changeIn<One>(matching: Matching<One>, figure: Figure<One>) {
   return { mean: change, interval };
 }
 
+/** The same where some traces are unfinished. */
+function wholeChangeIn(matching: Matching, figure: Figure) {
+  const { before, after, paired } = matching;
+  if ([...before, ...after].flat().some((trial) => figure(trial) === null)) return { change: null, withheld: false };
+  const sides = [before.flat(), after.flat()].map((trials) => ({
+    spent: addMoments(trials.map((trial) => momentsOf(figure(trial) ?? 0))),
+    unfinished: trials.filter(({ unfinished }) => unfinished).length,
+  }));
+  return boundedChange(sides, (filling) => {
+    const [from = [], to = []] = (["before", "after"] as const).map((side) =>
+      matching[side].map((task) =>
+        task.flatMap((trial) =>
+          !trial.unfinished ? (figure(trial) ?? 0) : filling ? (figure(trial) ?? 0) + filling[side] : [],
+        ),
+      ),
+    );
+    const isPair = (_: number[], index: number) => !paired || Boolean(from[index]?.length && to[index]?.length);
+    return changeIn({ ...matching, before: from.filter(isPair), after: to.filter(isPair) }, (value) => value);
+  });
+}
+
 /** What the replay expects of a spec, on the tasks and in the measure of the measured change. */
 function predictionOf(tasks: readonly Task[], spec: string, isPriced: boolean) {
   const replays = tasks.flat().flatMap((trial) => trial.replays[spec] ?? []);
@@ -93,7 +114,8 @@ function predictionOf(tasks: readonly Task[], spec: string, isPriced: boolean) {
 export function contrast(matching: Matching, spec: string | null) {
   const { paired, sharedTasks, before, after } = matching;
   const baselineIds = new Set(before.flat().map(({ traceId }) => traceId));
-  const cost = changeIn(matching, ({ costUsd }) => costUsd);
+  const [cost, tokens] = [wholeChangeIn(matching, ({ costUsd }) => costUsd), wholeChangeIn(matching, tokensOf)];
+  const withheld = cost.withheld || (!cost.change && tokens.withheld);
   return {
     paired,
     sharedTasks,
@@ -101,9 +123,11 @@ export function contrast(matching: Matching, spec: string | null) {
     /** How many were compared: the pairs, or those of the smaller side. */
     tasks: Math.min(before.length, after.length),
     accuracy: accuracyChange(matching),
-    cost,
-    tokens: changeIn(matching, tokensOf),
-    steps: changeIn(matching, ({ steps }) => steps),
-    prediction: spec === null ? null : predictionOf(before, spec, cost !== null),
+    cost: cost.change,
+    tokens: withheld ? null : tokens.change,
+    steps: withheld ? null : wholeChangeIn(matching, ({ steps }) => steps).change,
+    /** Unfinished traces could account for most of the change in cost. */
+    ...(withheld && { withheld: true as const }),
+    prediction: spec === null ? null : predictionOf(before, spec, cost.change !== null || cost.withheld),
   };
 }

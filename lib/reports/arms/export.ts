@@ -6,8 +6,10 @@ import type { Row, Sheets } from "../define";
 import { literal, paragraphs, tableOf } from "../markdown";
 import { armComparisonBody, armTrial } from "../schemas/arm-comparison";
 import { GENERATED_NOTICE } from "../share/snapshot";
+import { renamed } from "./of-test";
 import type { SetResult } from "./report";
 import type { ArmsView } from "./shape";
+import { testColumns, testMarkdown } from "./test-export";
 import { spendChange } from "./verdict";
 import { inWords } from "./words";
 
@@ -51,23 +53,31 @@ export function exportArms(comparison: ArmsView): Sheets | null {
   const { title, report, generated } = comparison;
   if (!report) return null;
   const inert = report.sets.map((set) => ({ ...set, name: literal(set.name), models: set.models.map(literal) }));
-  const { verdict, warnings, sets } = inWords({ ...report, sets: inert });
+  const { verdict, warnings, sets, test } = inWords({
+    ...report,
+    sets: inert,
+    test: report.test && renamed(report.test, literal),
+  });
   return {
     json: armComparisonBody.parse(comparison),
-    summary: report.sets.map((set) => summaryRow(title, set)),
+    summary: report.sets.map((set) => ({
+      ...summaryRow(title, set),
+      ...(report.test && testColumns(report.test, set.name)),
+    })),
     columns: Object.keys(armTrial.shape),
     markdown: () =>
       paragraphs([
         `## ${literal(title)}`,
         generated && GENERATED_NOTICE,
         verdictText(armVerdict({ verdict, sets })),
-        warnings.map(({ text }) => `- ${text}`).join("\n"),
-        tableOf(sets.map(markdownRow)),
+        [...(test?.warnings ?? []), ...warnings.map(({ text }) => text)].map((text) => `- ${text}`).join("\n"),
+        ...(test ? testMarkdown(test) : [tableOf(sets.map(markdownRow))]),
         ...sets.map(
           ({ name, worse }) =>
             worse.length > 0 && `Worse under ${name}: ${worse.map(({ taskId }) => literal(taskId)).join(", ")}.`,
         ),
-        "Turnweigh compared traces that really ran. Brackets hold 95% intervals, spend includes writer calls, and latency is a call's median. Only the predicted change is simulated.",
+        !test &&
+          "Turnweigh compared traces that really ran. Brackets hold 95% intervals, spend includes writer calls, and latency is a call's median. Only the predicted change is simulated.",
       ]),
   };
 }

@@ -3,6 +3,7 @@ import { sum } from "@/lib/engine/stats/basics";
 import { modelAliases, numbering } from "../share/aliases";
 import type { Extra } from "../share/extras";
 import { GENERATED_NOTICE, type Snapshot } from "../share/snapshot";
+import { renamed } from "./of-test";
 import { setLetter } from "./sets";
 import type { ArmsView } from "./shape";
 import { inWords } from "./words";
@@ -11,12 +12,15 @@ export function freezeArms({ report: own, generated }: ArmsView, extras: Extra[]
   if (!own) return null;
   const modelAlias = modelAliases(extras.includes("models"));
   const taskAlias = extras.includes("tasks") ? String : numbering("Task");
+  const names = [...new Set([...own.sets, ...(own.test?.variants ?? [])].map(({ name }) => name))];
+  const setAlias = (name: string) => (extras.includes("sets") ? name : setLetter(names.indexOf(name)));
   const report = inWords({
+    test: own.test && renamed(own.test, setAlias),
     series: own.series,
     models: own.models.map(({ model, card }) => ({ model: model && modelAlias(model), card })),
-    sets: own.sets.map((set, index) => ({
+    sets: own.sets.map((set) => ({
       ...set,
-      name: extras.includes("sets") ? set.name : setLetter(index),
+      name: setAlias(set.name),
       models: set.models.map(modelAlias),
       worse: set.worse.map(({ taskId, before, after }) => ({
         taskId: taskAlias(taskId),

@@ -3,12 +3,14 @@ import { distinctUses } from "@/lib/engine/replay/trace-facts";
 import { mean, quantile, ratio, sum } from "@/lib/engine/stats/basics";
 import { sumKnown } from "@/lib/engine/trace/usage";
 import { armTrial, type TraceSet } from "../schemas/arm-comparison";
+import type { TestFigures } from "../schemas/test-result";
 import { accuracyOf, contrast } from "./contrast";
 import { noCosts } from "./measure";
 import { setSeries } from "./series";
 import { setName } from "./sets";
 import {
   type Figure,
+  finishedOf,
   type Matching,
   matchTasks,
   scoreOf,
@@ -20,7 +22,8 @@ import {
   tokensOf,
 } from "./tasks";
 
-export type ArmFigures = ReturnType<typeof toFigures>;
+/** `test` is there if the sets are the variants of a gateway test. */
+export type ArmFigures = ReturnType<typeof toFigures> & { test?: TestFigures };
 export type SetResult = ArmFigures["sets"][number];
 export type WorseTask = SetResult["worse"][number];
 export type TrialRow = ReturnType<typeof toTrialRow>;
@@ -40,6 +43,12 @@ function bucketsOf(tasks: readonly Task[]): CostBuckets {
   return buckets;
 }
 
+/** The tasks that a set's means are over. With none finished, they are what it has spent so far. */
+function meansOver(tasks: readonly Task[]): readonly Task[] {
+  const finished = finishedOf(tasks);
+  return finished.length > 0 ? finished : tasks;
+}
+
 function totalsOf(tasks: readonly Task[]) {
   const trials = tasks.flat();
   const total = (figure: Figure, of = trials) => sum(of.map((trial) => figure(trial) ?? 0));
@@ -48,6 +57,8 @@ function totalsOf(tasks: readonly Task[]) {
   const priced = <Value>(value: Value) => (unpricedTraces > 0 ? null : value);
   const solved = total(({ outcome }) => outcome);
   const providerFailedTraces = trials.filter(({ providerFailed }) => providerFailed).length;
+  const unfinishedTraces = trials.filter(({ unfinished }) => unfinished).length;
+  const whole = meansOver(tasks);
   const latencies = trials.flatMap(({ latenciesMs }) => latenciesMs);
   return {
     traces: trials.length,
@@ -57,6 +68,7 @@ function totalsOf(tasks: readonly Task[]) {
     unpricedTraces,
     fallbackTraces: trials.filter(({ fellBack }) => fellBack).length,
     ...(providerFailedTraces > 0 && { providerFailedTraces }),
+    ...(unfinishedTraces > 0 && { unfinishedTraces }),
     estimatedCalls: total(({ estimatedCalls }) => estimatedCalls),
     models: [...new Set(trials.flatMap(({ models }) => models))].sort(),
     solved,
@@ -74,12 +86,12 @@ function totalsOf(tasks: readonly Task[]) {
       ),
     ),
     perTask: {
-      costUsd: perTask(tasks, ({ costUsd }) => costUsd),
-      costByBucketUsd: priced(bucketsOf(tasks)),
-      input: perTask(tasks, ({ input }) => input) ?? 0,
-      tokens: perTask(tasks, tokensOf) ?? 0,
-      steps: perTask(tasks, ({ steps }) => steps) ?? 0,
-      waitMs: perTask(tasks, ({ waitMs }) => waitMs),
+      costUsd: perTask(whole, ({ costUsd }) => costUsd),
+      costByBucketUsd: priced(bucketsOf(whole)),
+      input: perTask(whole, ({ input }) => input) ?? 0,
+      tokens: perTask(whole, tokensOf) ?? 0,
+      steps: perTask(whole, ({ steps }) => steps) ?? 0,
+      waitMs: perTask(whole, ({ waitMs }) => waitMs),
     },
     reasoningPerReply: ratio(
       total(({ reasoningTokens }) => reasoningTokens),
@@ -135,7 +147,7 @@ export function toFigures(sets: readonly TraceSet[], trials: readonly (readonly 
         worse: matching ? worseTasks(matching) : [],
       };
     }),
-    series: setSeries(tasks),
+    series: setSeries(tasks.map(meansOver)),
     models: distinctUses(trials.flat().flatMap(({ rates }) => rates)).map(({ model, card }) => ({ model, card })),
   };
 }

@@ -17,6 +17,7 @@ export const traceSet = z
     project: filterValue,
     from: dayInput.optional().describe("The first day, in UTC, on which its traces began."),
     to: dayInput.optional().describe("The last such day."),
+    priceAs: filterValue.describe("The model that it ran on, for calls whose log names none."),
     spec: specText.optional().describe("The strategy that it ran under. The baseline is replayed under it."),
   })
   .refine(({ from, to }) => !from || !to || from <= to, "A set's period ends before it starts.");

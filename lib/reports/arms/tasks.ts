@@ -16,6 +16,8 @@ export interface Trial extends Attempt, Measures {
   fellBack: boolean;
   /** The provider failed its last request, so its outcome says nothing of the strategy and is left out. */
   providerFailed?: boolean;
+  /** It was cut short, or is still running, so its cost is not that of a whole task. */
+  unfinished?: boolean;
   /** By spec. Only the baseline's traces are replayed. */
   replays: Record<string, Replayed>;
 }
@@ -36,6 +38,9 @@ export const taskMean = <One>(task: Task<One>, figure: Figure<One>) =>
 
 export const taskMeans = <One>(tasks: readonly Task<One>[], figure: Figure<One>) =>
   tasks.flatMap((task) => taskMean(task, figure) ?? []);
+
+export const finishedOf = (tasks: readonly Task[]) =>
+  tasks.map((task) => task.filter(({ unfinished }) => !unfinished)).filter(({ length }) => length > 0);
 
 export const scoreOf = (task: Task<Attempt>) => taskMean(task, ({ outcome }) => outcome);
 

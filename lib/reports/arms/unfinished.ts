@@ -1,4 +1,4 @@
-import type { Range } from "@/lib/engine/range";
+import { directionOf, type Range } from "@/lib/engine/range";
 import { ratio } from "@/lib/engine/stats/basics";
 import type { Moments } from "@/lib/engine/stats/sequence";
 
@@ -18,12 +18,11 @@ type Change = { mean: number; interval: Range | null };
 
 /** Past this share of a side, the finished conversations say too little of the rest. */
 export const MOST_UNFINISHED = 0.25;
-/** An estimate that the unfinished could move this far, and across zero, is not given. */
-const MOST_SWING = 0.1;
 
 /**
  * The change among the finished, in an interval that also covers the unfinished: those of one side stop where they are,
- * and each of the other's goes on to spend as much again as the conversation that the average dollar goes to.
+ * and each of the other's goes on to spend as much again as the conversation that the average dollar goes to. A
+ * finding is withheld if that would take away most of it.
  */
 export function boundedChange(sides: Side[], changeWith: (filling: Filling) => Change | null) {
   const change = changeWith(null);
@@ -31,10 +30,10 @@ export function boundedChange(sides: Side[], changeWith: (filling: Filling) => C
   const rest = Math.max(...sides.map(({ spent }) => ratio(spent.squares, spent.sum) ?? 0));
   const [least, most] = [changeWith({ before: rest, after: 0 }), changeWith({ before: 0, after: rest })];
   if (!least || !most) return { change: null, withheld: false };
-  const means = [least.mean, change?.mean ?? 0, most.mean];
-  const [low, high] = [Math.min(...means), Math.max(...means)];
+  const weakest = { less: most, more: least, unclear: null }[directionOf(change?.interval)];
+  const isDoubtful = change && weakest && weakest.mean / change.mean < 0.5;
   const isTooMany = sides.some(({ spent, unfinished }) => unfinished > MOST_UNFINISHED * spent.count);
-  if (!change || isTooMany || (low < 0 && high > 0 && high - low > MOST_SWING)) return { change: null, withheld: true };
+  if (!change || isTooMany || isDoubtful) return { change: null, withheld: true };
   const interval = least.interval &&
     change.interval &&
     most.interval && {

@@ -9,8 +9,9 @@ import {
   LOSS_NOT_RULED_OUT,
   NO_WORSE_MARGIN,
 } from "@/lib/engine/verdict";
-import { type Contrast, MIN_TASKS } from "./contrast";
+import type { Contrast } from "./contrast";
 import type { SetResult } from "./report";
+import { MIN_TASKS } from "./sets";
 
 export interface ArmConclusion extends Conclusion {
   /** The set that it speaks of. */
@@ -32,7 +33,9 @@ const findingOf = (change: Contrast) => decide(spendFinding(change), change.accu
 
 function headlineOf(name: string, change: Contrast): string {
   const { cost, accuracy } = change;
-  const spend = describeSpend(spendFinding(change), spendChange(change)?.mean ?? 0, cost !== null);
+  const spend = change.withheld
+    ? "has too many unfinished traces to judge its cost"
+    : describeSpend(spendFinding(change), spendChange(change)?.mean ?? 0, cost !== null);
   const quality = {
     better: " and is more accurate",
     worse: " and is less accurate",

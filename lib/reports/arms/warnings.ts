@@ -1,8 +1,8 @@
 import { formatCount, formatCountOf } from "@/lib/engine/format";
 import { BASELINE_SPEC, prunesAny } from "@/lib/engine/strategies/spec";
 import { WARNING_KINDS } from "@/lib/reports/schemas/arm-comparison";
-import { MIN_TASKS } from "./contrast";
 import type { SetResult } from "./report";
+import { MIN_TASKS } from "./sets";
 
 type Kind = (typeof WARNING_KINDS)[number];
 
@@ -38,9 +38,12 @@ const ofTraces = (count: number, traces: number, name: string) =>
 /** What is said once, before the sets that it applies to. */
 const LEADS: Partial<Record<Kind, string>> = {
   outcomes: "Traces without an outcome are left out of the accuracy, which is too high if they failed",
-  provider: "Traces that a provider's failure ended or disturbed are left out of the accuracy",
+  provider: "Traces that were cut short, or that a provider's failure disturbed, are left out of the accuracy",
+  unfinished:
+    "Traces that were cut short are left out of the cost of a task. They widen its interval, and no change is given if they could account for most of it",
   fallback: "In some traces the gateway sent a request without the strategy, which makes its effect look smaller",
   unpriced: "Some traces are unpriced, so tokens stand for cost",
+  unnamed: "To price logs that name no model, compare them again and name the model that they ran on",
   estimated: "Where no usage was logged, tokens are estimated from the text",
   small: `A verdict needs at least ${MIN_TASKS} tasks`,
 };
@@ -58,8 +61,10 @@ const CHECKS: Record<Kind, (set: SetResult, baseline: SetResult) => string | fal
   outcomes: ({ name, traces, scoredTraces, providerFailedTraces = 0 }) =>
     ofTraces(traces - scoredTraces - providerFailedTraces, traces, name),
   provider: ({ name, traces, providerFailedTraces = 0 }) => ofTraces(providerFailedTraces, traces, name),
+  unfinished: ({ name, traces, unfinishedTraces = 0 }) => ofTraces(unfinishedTraces, traces, name),
   fallback: ({ name, traces, fallbackTraces }) => ofTraces(fallbackTraces, traces, name),
   unpriced: ({ name, traces, unpricedTraces }) => ofTraces(unpricedTraces, traces, name),
+  unnamed: ({ name, unpricedTraces, models }) => unpricedTraces > 0 && models.length === 0 && name,
   estimated: ({ name, estimatedCalls }) => estimatedCalls > 0 && `${formatCountOf(estimatedCalls, "call")} in ${name}`,
   small: ({ name, change }) => {
     const tasks = change?.accuracy?.tasks ?? change?.tasks ?? MIN_TASKS;

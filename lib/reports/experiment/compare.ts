@@ -8,10 +8,10 @@ import {
   type Moments,
   type Stratum,
 } from "@/lib/engine/stats/sequence";
+import { MIN_TASKS } from "../arms/sets";
 import { boundedChange, type Filling } from "../arms/unfinished";
 import type { SIGNS, VariantChange } from "../schemas/test-result";
 import { type Cell, countOf, groupsOf, isFinished, type Sides, strataOf } from "./cells";
-import { MIN_CONVERSATIONS } from "./needed";
 
 /** What is the same for every variant of a test. */
 export interface Terms {
@@ -24,7 +24,7 @@ export interface Terms {
 const SIDES = ["before", "after"] as const;
 
 const isEnough = (strata: Stratum[]) =>
-  SIDES.every((side) => sumOf(strata, (stratum) => stratum[side].count) >= MIN_CONVERSATIONS);
+  SIDES.every((side) => sumOf(strata, (stratum) => stratum[side].count) >= MIN_TASKS);
 
 const raised = ({ count, sum, squares }: Moments, by: number): Moments => ({
   count,

@@ -1,17 +1,17 @@
 import { formatCount, formatPercent } from "@/lib/engine/format";
 import { boundary, scoreMargin } from "@/lib/engine/stats/sequence";
+import { MIN_TASKS } from "../arms/sets";
+import { pointsOf, THOUSANDS } from "../arms/test-phrases";
 
 /** The standard deviation of a conversation's cost over its mean, for a workspace with too few traces to tell. */
 export const TYPICAL_SPREAD = 2;
 /** What a test without a prediction is sized for. */
 export const DEFAULT_SAVING = 0.2;
-/** With fewer conversations on a side than this, nothing is concluded. */
-export const MIN_CONVERSATIONS = 10;
 /** The standard errors past the boundary that give an 80% chance of crossing it. */
 const POWER = 0.8416;
 
 function fewest(isEnough: (pairs: number) => boolean): number {
-  let pairs = MIN_CONVERSATIONS;
+  let pairs = MIN_TASKS;
   while (!isEnough(pairs) && pairs < 1e9) pairs = Math.ceil(pairs * 1.02);
   return pairs;
 }
@@ -54,8 +54,3 @@ export function conversationsNeeded({ saving, acceptedLoss, variants, spread = T
   const sentence = `It takes about ${formatCount(cost)} conversations to see a saving of ${formatPercent(size)}, and ${formatCount(quality)} with outcomes to rule out a loss of ${pointsOf(acceptedLoss)}.`;
   return { cost, quality, sentence, advice: Math.max(cost, quality) >= 1000 ? THOUSANDS : null };
 }
-
-export const pointsOf = (loss: number) => `${Number((loss * 100).toFixed(1))} ${loss === 0.01 ? "point" : "points"}`;
-
-export const THOUSANDS =
-  "That is thousands, because conversations differ so much from one another. Running the same tasks under each variant, with task ids, takes fewer.";

@@ -13,6 +13,7 @@ import {
   verdictWords,
 } from "./common";
 import { comparisonSummary } from "./comparison";
+import { testResult } from "./test-result";
 
 const { input, output } = usage;
 const cacheRead = usage.cacheRead.nullable();
@@ -38,6 +39,7 @@ const contrast = z.object({
   cost: change,
   tokens: change,
   steps: change,
+  withheld: z.literal(true).optional().describe("Unfinished traces could account for most of the change in cost."),
   prediction: range
     .extend({ retention: share, usesStandIn: z.boolean() })
     .nullable()
@@ -57,7 +59,8 @@ const setResult = z.object({
   unpricedTraces: count,
   providerFailedTraces: count
     .optional()
-    .describe("Those that a provider's failure ended or disturbed. They have no outcome here."),
+    .describe("Those that were cut short, or that a provider's failure disturbed. They have no outcome here."),
+  unfinishedTraces: count.optional().describe("Cut short or still running. `perTask` leaves them out, unless all are."),
   fallbackTraces: count.describe("Those in which the gateway sent a request without the strategy."),
   estimatedCalls: count,
   models: z.array(z.string()),
@@ -96,8 +99,10 @@ export const WARNING_KINDS = [
   "tasks",
   "outcomes",
   "provider",
+  "unfinished",
   "fallback",
   "unpriced",
+  "unnamed",
   "estimated",
   "small",
   "prediction",
@@ -110,6 +115,7 @@ export const armReport = z.object({
   series,
   models: z.array(z.object({ model: z.string().nullable(), card: rateCard })),
   assumptions,
+  test: testResult.optional().describe("For a gateway test: its result, from all of its conversations."),
 });
 
 export const armComparisonSummary = comparisonSummary.extend({ verdict: verdict.nullable() });
@@ -123,6 +129,7 @@ const set = z.object({
   from: text,
   to: text,
   spec: text,
+  priceAs: text,
 });
 
 /** The traces that have all of these properties. Days are in UTC, and a trace belongs to the one on which it began. */
@@ -150,4 +157,5 @@ export const armTrial = z.object({
   reasoningPerReply: count.nullable(),
   waitMs: count.nullable(),
   estimatedCalls: count,
+  unfinished: z.boolean().optional(),
 });

@@ -55,7 +55,7 @@ const change = z.object({
   ...verdictWords,
   paired: z.boolean(),
   cost: costChange,
-  withheld: z.boolean().describe("Unfinished conversations could reverse the change in cost."),
+  withheld: z.boolean().describe("Unfinished conversations could account for most of the change in cost."),
   quality: estimate
     .extend({ finding: z.enum(["better", "worse", "no-worse", "not-enough-evidence"]) })
     .nullable()

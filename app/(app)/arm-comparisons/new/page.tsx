@@ -1,6 +1,7 @@
 import { ArmComparisonForm } from "@/components/arm-comparison/form";
 import { FormPage, noTraces } from "@/components/forms/form-page";
 import { LISTS } from "@/components/shell/lists";
+import { catalogueModels } from "@/lib/engine/billing/catalogue";
 import { getReviewOptions } from "@/lib/server/services/reviews/options";
 import { load } from "@/lib/server/web/page";
 
@@ -16,7 +17,7 @@ export default async function NewArmComparisonPage() {
   const options = await load(getReviewOptions, {});
   return (
     <FormPage back={LISTS.reports} {...metadata} lacks={!options.hasTraces && NO_TRACES}>
-      <ArmComparisonForm {...options} />
+      <ArmComparisonForm {...options} models={catalogueModels()} />
     </FormPage>
   );
 }

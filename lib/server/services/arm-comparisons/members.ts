@@ -1,9 +1,11 @@
-import { and, gte, lt, sql } from "drizzle-orm";
+import { and, desc, eq, gte, lt, sql } from "drizzle-orm";
+import { experiments } from "@/db/schema/experiments";
 import { traces } from "@/db/schema/traces";
 import { formatCount } from "@/lib/engine/format";
 import { fingerprint } from "@/lib/engine/trace/call-keys";
-import { PROVIDER_FAILED, WRITER_FAILED } from "@/lib/gateway/types";
+import { WRITER_FAILED } from "@/lib/gateway/types";
 import { describeSet } from "@/lib/reports/arms/sets";
+import type { StoredArms } from "@/lib/reports/arms/shape";
 import { addDays } from "@/lib/reports/review/period";
 import type { TraceSet } from "@/lib/reports/schemas/arm-comparison";
 import { ServiceError } from "../error";
@@ -13,7 +15,9 @@ import { matches } from "../reviews/traces";
 import type { Context } from "../service";
 import { hasTags } from "../traces/filter";
 import { MAX_SELECTED } from "../traces/select";
+import { conversationsOf, hasTag, isNotWhole } from "./cells";
 
+type Chosen = StoredArms["input"] & { generated: boolean };
 type Members = Awaited<ReturnType<typeof membersOf>>;
 
 export function isInSet(context: Context, generated: boolean, { tags, model, project, from, to }: TraceSet) {
@@ -25,23 +29,42 @@ export function isInSet(context: Context, generated: boolean, { tags, model, pro
   );
 }
 
-/** The traces that each set has now. */
-export function membersOf(context: Context, { sets, generated }: { sets: TraceSet[]; generated: boolean }) {
+/** The traces that each set has now. Those of a test are its own conversations', whatever other traces are tagged. */
+export async function membersOf(context: Context, { sets, generated, experimentId }: Chosen) {
   const { id, versionId, taskId, outcome, createdAt } = traces;
-  const has = (tag: object) => sql<boolean>`${traces.tags} @> ${JSON.stringify(tag)}::text::jsonb`;
-  const fellBack = has({ flag: "sent-original" });
-  const providerFailed = sql<boolean>`(${has(PROVIDER_FAILED)} or ${has(WRITER_FAILED)})`;
-  return Promise.all(
-    sets.map((set) =>
+  const fields = {
+    ...{ traceId: id, versionId, taskId, outcome },
+    fellBack: hasTag({ flag: "sent-original" }),
+    providerFailed: sql<boolean>`(${isNotWhole} or ${hasTag(WRITER_FAILED)})`,
+    createdAt,
+  };
+  if (!experimentId) {
+    const listed = (set: TraceSet) =>
       own(context, traces)
-        .select(
-          { traceId: id, versionId, taskId, outcome, fellBack, providerFailed, createdAt },
-          isInSet(context, generated, set),
-        )
+        .select({ ...fields, unfinished: isNotWhole }, isInSet(context, generated, set))
         .orderBy(taskId, createdAt, id)
-        .limit(MAX_SELECTED + 1),
-    ),
-  );
+        .limit(MAX_SELECTED + 1);
+    return Promise.all(sets.map(listed));
+  }
+  const experiment = await own(context, experiments).find(experimentId);
+  if (!experiment) return sets.map(() => []);
+  const one = conversationsOf(context, experiment);
+  const newest = (set: TraceSet) =>
+    own(context, traces)
+      .select({ ...fields, unfinished: sql<boolean>`${one.state} <> 'finished'` })
+      .innerJoin(
+        one,
+        and(
+          eq(one.traceId, id),
+          eq(
+            one.arm,
+            experiment.arms.findIndex(({ name }) => name === set.name),
+          ),
+        ),
+      )
+      .orderBy(desc(createdAt), id)
+      .limit(Math.floor(MAX_SELECTED / sets.length));
+  return Promise.all(sets.map(newest));
 }
 
 /** Refuses an empty set and too many traces, and otherwise gives their number. */
@@ -54,5 +77,9 @@ export function checkMembers(sets: TraceSet[], members: readonly (readonly unkno
 }
 
 export async function inputsOf(context: Context, members: Members): Promise<string> {
-  return fingerprint(members, (await loadPriceSettings(context)).revision);
+  // A finished trace has no mark here, so that a report from before there were any is not called outdated.
+  const marked = members.map((listed) =>
+    listed.map(({ unfinished, ...member }) => ({ ...member, ...(unfinished && { unfinished }) })),
+  );
+  return fingerprint(marked, (await loadPriceSettings(context)).revision);
 }

@@ -16,7 +16,7 @@ export async function startArms(
   const [baseline, ...others] = sets.map(setName);
   if (new Set([baseline, ...others]).size < sets.length)
     throw new ServiceError("invalid", "Two sets are the same, or have the same name.");
-  const size = checkMembers(sets, await membersOf(context, request));
+  const size = checkMembers(sets, await membersOf(context, { ...request, experimentId }));
   const title =
     request.title || `${new Intl.ListFormat("en").format(others)} against ${baseline}`.slice(0, TITLE_CHARS);
   return startReport(context, { kind: "arm-comparison", title, generated, size, input: { sets, experimentId } });

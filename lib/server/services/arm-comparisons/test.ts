@@ -1,9 +1,11 @@
 import { and, desc, eq, gt, isNotNull, min, sql } from "drizzle-orm";
 import { conversations } from "@/db/schema/experiments";
 import { chancesOf, unchangedArm } from "@/lib/gateway/stages";
+import { withTest } from "@/lib/reports/arms/of-test";
+import type { ArmFigures } from "@/lib/reports/arms/report";
+import { testInWords } from "@/lib/reports/arms/test-words";
 import { testFigures } from "@/lib/reports/experiment/figures";
 import type { Replays } from "@/lib/reports/experiment/signs";
-import { testInWords } from "@/lib/reports/experiment/words";
 import { type Experiment, loadExperiment } from "../experiments/rows";
 import { own } from "../own";
 import { byId, type Context, defineService } from "../service";
@@ -41,9 +43,9 @@ async function replaysOf(context: Context, id: string, baseline: number): Promis
 }
 
 /** It reads no trace, so it is quick enough for every load of a page. */
-export async function figuresOfTest(context: Context, experiment: Experiment) {
+async function figuresOfTest(context: Context, experiment: Experiment, baseline = baselineOf(experiment)) {
   const { id, arms, stage, rollout, origin, acceptableLoss } = experiment;
-  const [baseline, chances] = [baselineOf(experiment), chancesOf(experiment)];
+  const chances = chancesOf(experiment);
   return testFigures({
     arms: arms.map((arm, index) => ({ ...arm, chance: chances[index] ?? 0 })),
     baseline,
@@ -59,6 +61,12 @@ export async function figuresOfTest(context: Context, experiment: Experiment) {
     perDay: await paceOf(context, experiment),
     prior: await getCostSpread(context, { reportId: origin?.reportId }),
   });
+}
+
+/** A report keeps the baseline that it was made with. */
+export async function withLatestTest(context: Context, figures: ArmFigures, experiment: Experiment) {
+  const baseline = experiment.arms.findIndex(({ name }) => name === figures.sets[0]?.name);
+  return withTest(figures, await figuresOfTest(context, experiment, baseline));
 }
 
 export const getTestResult = defineService({

@@ -1,12 +1,16 @@
 import { formatChange, formatCount, formatCountOf, formatPercent, formatUsd } from "@/lib/engine/format";
 import { formatRange, type Range } from "@/lib/engine/range";
 import type { TestResult, VariantChange } from "../schemas/test-result";
-import { pointsOf, THOUSANDS } from "./needed";
 
 // What the page and the exports both say.
 
 export type Saving = VariantChange["savings"][number];
 type Progress = VariantChange["progress"];
+
+export const pointsOf = (loss: number) => `${Number((loss * 100).toFixed(1))} ${loss === 0.01 ? "point" : "points"}`;
+
+export const THOUSANDS =
+  "That is thousands, because conversations differ so much from one another. Running the same tasks under each variant, with task ids, takes fewer.";
 
 export const PERIODS = { test: "In the test", everyone: "In use for everyone" };
 

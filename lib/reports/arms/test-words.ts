@@ -1,19 +1,26 @@
 import { formatChange, formatCount, formatCountOf, formatPercent, formatPoints } from "@/lib/engine/format";
 import { joinGiven } from "@/lib/engine/lists";
 import { directionOf, formatRange } from "@/lib/engine/range";
+import { sumFields } from "@/lib/engine/stats/basics";
 import { describeSpend } from "@/lib/engine/verdict";
-import { MOST_UNFINISHED } from "../arms/unfinished";
 import type { TestFigures, TestResult } from "../schemas/test-result";
-import { MIN_CONVERSATIONS, pointsOf } from "./needed";
+import { MIN_TASKS } from "./sets";
+import { pointsOf } from "./test-phrases";
+import { MOST_UNFINISHED } from "./unfinished";
 
 type Variant = TestFigures["variants"][number];
 type Change = NonNullable<Variant["change"]>;
 
-function headlineOf({ priced, acceptedLoss }: TestFigures, { name, conversations }: Variant, change: Change): string {
+function headlineOf(
+  { priced, acceptedLoss, variants }: TestFigures,
+  { name, conversations }: Variant,
+  change: Change,
+): string {
   const { cost, quality, withheld } = change;
   const isSettled = quality !== null && quality.finding !== "not-enough-evidence";
   if (conversations === 0) return `Waiting for the first conversation under ${name}`;
-  if (withheld && !isSettled) return `Too many conversations are unfinished to judge ${name}`;
+  const { cutShort, running } = sumFields(variants, "cutShort", "running");
+  if (withheld && !isSettled && cutShort > running) return `Too many conversations were cut short to judge ${name}`;
   if (!cost?.interval && !isSettled) return `Too early to judge ${name}`;
   const spend = cost ? describeSpend(directionOf(cost.interval), cost.mean, priced) : "has an unknown cost";
   const accuracy = {
@@ -29,7 +36,7 @@ function headlineOf({ priced, acceptedLoss }: TestFigures, { name, conversations
 function aboutCost({ priced }: TestFigures, baseline: Variant, { cost, withheld, paired }: Change): string {
   const what = priced ? "cost of" : "tokens in";
   if (withheld)
-    return `No change in the ${what} a conversation is given, since those that were cut short or are still running could reverse it.`;
+    return `No change in the ${what} a conversation is given, since those that were cut short or are still running could account for most of it.`;
   if (!cost)
     return `A comparison needs finished conversations of ${baseline.name} and of this variant from the same stage.`;
   const change = `Against ${baseline.name}${paired ? " on the same tasks" : ""}, the ${what} a conversation changed by ${formatChange(cost.mean)}`;
@@ -66,7 +73,7 @@ function warningsOf({ variants, priced }: TestFigures): string[] {
 const ASSUMPTIONS = [
   {
     topic: "Intervals",
-    text: `They stay valid however often you look, so you may stop when they settle. The chance of any false verdict, on cost or accuracy and on any variant, is at most about 5%. They need ${formatCountOf(MIN_CONVERSATIONS, "finished conversation")} on each side.`,
+    text: `They stay valid however often you look, so you may stop when they settle. The chance of any false verdict, on cost or accuracy and on any variant, is at most about 5%. They need ${formatCountOf(MIN_TASKS, "finished conversation")} on each side.`,
   },
   {
     topic: "Compared",
@@ -74,7 +81,7 @@ const ASSUMPTIONS = [
   },
   {
     topic: "Unfinished",
-    text: `A conversation is running until its turn ends, it has an outcome, or it is silent for 15 minutes. Those running or cut short are left out of the means, and the interval covers each going on to spend as much again as an expensive one. No change is given if they could reverse it, or are over ${formatPercent(MOST_UNFINISHED)} of a side.`,
+    text: `A conversation is running until its turn ends, it has an outcome, or it is silent for 15 minutes. Those running or cut short are left out of the means, and the interval covers each going on to spend as much again as an expensive one. No change is given if they could account for most of it, or are over ${formatPercent(MOST_UNFINISHED)} of a side.`,
   },
   {
     topic: "Saving",
