@@ -6,6 +6,7 @@ import type { Defer } from "@/db/connect";
 import { servesGateway } from "@/lib/server/api/gateway-path";
 import { logConsole } from "@/lib/server/log";
 import type { Runtime } from "@/lib/server/runtime";
+import { tendGateway } from "@/lib/server/services/gateway/tend";
 import { shareRuntime } from "@/lib/server/web/current-runtime";
 import { drainable, logRequests } from "@/lib/server/web/requests";
 
@@ -27,6 +28,7 @@ export async function serveApp(runtime: Runtime, app: { dir: string; dev: boolea
   await nextApp.prepare();
   defer(() => nextApp.close());
 
+  defer(tendGateway(runtime.db));
   logRequests(server);
   const drain = drainable(server);
   const handle = nextApp.getRequestHandler();

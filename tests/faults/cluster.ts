@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { mkdtemp, readdir, rm } from "node:fs/promises";
+import { mkdtemp, readdir, readFile, rm } from "node:fs/promises";
 import { type AddressInfo, createServer } from "node:net";
 import path from "node:path";
 import { promisify } from "node:util";
@@ -45,6 +45,17 @@ export function newCluster() {
     /** "immediate" is a crash, from which the next start recovers. */
     stop: (mode: "fast" | "immediate") => pg("pg_ctl", "stop", "-w", "-D", "data", "-m", mode),
     files: () => path.join(folder, "data"),
+
+    /** Its processes keep their connections open and answer nothing, until the function that it gives is called. */
+    async freeze() {
+      const main = Number.parseInt(await readFile(path.join(folder, "data", "postmaster.pid"), "utf8"), 10);
+      process.kill(main, "SIGSTOP");
+      const children = (await readFile(`/proc/${main}/task/${main}/children`, "utf8")).trim().split(" ").map(Number);
+      for (const child of children) process.kill(child, "SIGSTOP");
+      return () => {
+        for (const pid of [...children, main]) process.kill(pid, "SIGCONT");
+      };
+    },
 
     /** A new database, with the address of its owner, who has no other rights, and that of the superuser. */
     async createDatabase() {

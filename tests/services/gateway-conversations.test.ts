@@ -13,7 +13,7 @@ test.each([
   ["the very same replies", "call_0"],
 ])("parallel runs of one task with %s are dealt evenly, and each keeps its arm", async (_, callId) => {
   const { agent, settled } = await openGateway(await newWorkspace(), { respond: (r) => toolTurn(r, { callId }) });
-  const agents = await Promise.all([1, 2, 3, 4].map(() => agent().step(4)));
+  const agents = await Promise.all([1, 2, 3, 4].map(() => agent({ below: "/tasks/one" }).step(4)));
   // Runs that are alike in every byte can only be told apart as a group.
   if (!callId) expect(armsOf(agents)).toEqual(["edited", "edited", "plain", "plain"]);
   const { traces } = await settled();

@@ -5,7 +5,7 @@ import postgres from "postgres";
 import { expect, inject, onTestFinished, test, vi } from "vitest";
 import { storedCap } from "@/lib/server/services/written/allowance";
 import { toolTurn } from "../providers/tool-loop";
-import { CALL_USD, fileText, openGateway } from "./gateway";
+import { CALL_USD, ENDLESS, fileText, openGateway } from "./gateway";
 import { setUpWorkspaces } from "./harness";
 
 const newWorkspace = setUpWorkspaces();
@@ -25,6 +25,7 @@ async function connectAgain({ db }) {
 async function openProcess(context, id) {
   vi.resetModules();
   const { relayRequest } = await import("@/lib/server/services/gateway/relay");
+  Object.assign((await import("@/lib/server/services/gateway/patience")).PATIENCE, ENDLESS);
   const own = { ...context, db: await connectAgain(context) };
   return (messages) =>
     relayRequest(own, {

@@ -257,7 +257,7 @@ test("bad requests are refused with their cause, and none reaches the provider",
     await fetch(`${url}/v1/embeddings`, { method: "POST", headers: { "x-api-key": key }, body: "{}" }),
   ];
   expect(answers.map(({ status }) => status)).toEqual([401, 400, 400, 404, 404]);
-  expect((await answers[3].json()).error.message).toBe("This experiment's arms are plain, edited.");
+  expect((await answers[3].json()).error.message).toBe("This test's variants are plain, edited.");
   expect(sent).toEqual([]);
 });
 

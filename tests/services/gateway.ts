@@ -7,6 +7,8 @@ import { createApiKey } from "@/lib/server/services/api-keys/create";
 import { saveConnection } from "@/lib/server/services/connections/save";
 import { createExperiment } from "@/lib/server/services/experiments/create";
 import { getExperiment } from "@/lib/server/services/experiments/get";
+import { PATIENCE } from "@/lib/server/services/gateway/patience";
+import { tendGateway } from "@/lib/server/services/gateway/tend";
 import { setModelPrice } from "@/lib/server/services/prices/set-price";
 import type { Context } from "@/lib/server/services/service";
 import { listTraces } from "@/lib/server/services/traces/list";
@@ -19,10 +21,13 @@ import { toolTurn } from "../providers/tool-loop";
 export const PROVIDER_KEY = "the-provider-key";
 /** At the prices below: 700 × $1, 300 × $0.10 and 20 × $10 for each million. */
 export const CALL_USD = 0.00093;
+/** So that a busy machine sends no call round the books. */
+export const ENDLESS = Object.fromEntries(Object.keys(PATIENCE).map((name) => [name, 600_000]));
 export const fileText = (step: number) => `File ${step}. ${"Some words of it. ".repeat(30)}`;
 
 /** The gateway on a loopback port, without the rest of the app. */
-export async function listen() {
+export async function listen({ db }: Context) {
+  onTestFinished(tendGateway(db));
   const server = createServer({ keepAliveTimeout: 75_000 }, servesGateway);
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => {
@@ -47,6 +52,7 @@ export async function openGateway(
   { spec = "mask:keep=1", respond = ((request) => toolTurn(request)) as Responder, provider = "vllm", ...more } = {},
 ) {
   shareRuntime(context);
+  Object.assign(PATIENCE, ENDLESS);
   const upstream = await serve(respond);
   const connection = { provider, name: "Provider", baseUrl: upstream.baseUrl, apiKey: PROVIDER_KEY };
   const { id: connectionId } = await saveConnection(context, connection);
@@ -58,7 +64,7 @@ export async function openGateway(
   const request = { name: "Trial", connectionId, model: "small", arms, maxUsd: 10, ...more };
   const { id } = await createExperiment(context, request);
   const { key } = await createApiKey(context, { name: "Agent" });
-  const url = `${await listen()}/${id}`;
+  const url = `${await listen(context)}/${id}`;
 
   function post(body, { below = "", headers = {}, signal = undefined } = {}) {
     return fetch(`${url}${below}/v1/chat/completions`, {

@@ -5,6 +5,7 @@ import { createExperiment } from "@/lib/server/services/experiments/create";
 import { getExperiment } from "@/lib/server/services/experiments/get";
 import { changeStage, stageChange } from "@/lib/server/services/experiments/stage";
 import { experimentChange, updateExperiment } from "@/lib/server/services/experiments/update";
+import { authenticateAgent } from "@/lib/server/services/gateway/authenticate";
 import { relayRequest } from "@/lib/server/services/gateway/relay";
 import { type Context, requireRole } from "@/lib/server/services/service";
 import { apiRoute } from "@/lib/server/web/api-route";
@@ -79,4 +80,4 @@ export const gatewayHandler = apiRoute<{ id: string; path: string[] }>(async (co
   requireId(id);
   const json = request.method === "POST" ? await readJsonText(request, "A request", MAX_REQUEST_MB) : undefined;
   return relayRequest(context, { id, path, request, json });
-});
+}, authenticateAgent);

@@ -13,6 +13,8 @@ export interface Call {
   context: Context;
   experiment: Experiment;
   prices: PriceBook;
+  /** A cap that refuses requests needs a limit on every reply. */
+  hasHardCap: boolean;
   history: History<Dialect>;
   claim: Claim;
   /** Opened when first needed, which under an unchanged arm is once the request has gone. */

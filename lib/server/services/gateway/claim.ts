@@ -7,7 +7,7 @@ import type { Db } from "@/db/types";
 import { maskSecrets } from "@/lib/engine/trace/secrets";
 import type { Routing } from "@/lib/gateway/address";
 import { type History, shortHash } from "@/lib/gateway/history";
-import { bestMatch, opensWith, type Signs, signsOf } from "@/lib/gateway/match";
+import { bestMatch, opensWith, type Signs } from "@/lib/gateway/match";
 import { drawArm } from "@/lib/gateway/stages";
 import { ServiceError } from "../error";
 import type { Experiment } from "../experiments/rows";
@@ -26,15 +26,24 @@ export interface Claim {
   scale: number;
 }
 
+export interface Claiming {
+  routing: Routing;
+  signs: Signs;
+  /** Without it, a request that opens with the agent's own summary is not known again. */
+  history?: History;
+}
+
 type Wanted = ReturnType<typeof wantedBy>;
 
 export const isCall = ({ conversationId, position }: Claim) =>
   and(eq(calls.conversationId, conversationId), eq(calls.position, position));
 
+export const hasEnded = () => new ServiceError("forbidden", "This test has ended.");
+
 function wantedBy({ arms }: Experiment, { arm: name, task, conversation }: Routing) {
   const arm = name === undefined ? undefined : arms.findIndex((arm) => arm.name === name);
   if (arm === -1)
-    throw new ServiceError("not-found", `This experiment's arms are ${arms.map(({ name }) => name).join(", ")}.`);
+    throw new ServiceError("not-found", `This test's variants are ${arms.map(({ name }) => name).join(", ")}.`);
   // One name under two arms is two conversations.
   return { arm, taskId: task && maskSecrets(task).text, label: conversation && shortHash(`${arm} ${conversation}`) };
 }
@@ -78,7 +87,7 @@ const writersOf = prepared((db) =>
 );
 
 /** The call whose history or reply the request repeats, or whose reply it opens with as a summary. */
-async function findPrevious(db: Db, experiment: Experiment, wanted: Wanted, history: History, signs: Signs) {
+async function findPrevious(db: Db, experiment: Experiment, wanted: Wanted, signs: Signs, history?: History) {
   const { arm = null, taskId, label } = wanted;
   const isNamed = label !== undefined;
   const scope = {
@@ -102,7 +111,7 @@ async function findPrevious(db: Db, experiment: Experiment, wanted: Wanted, hist
     sql`array_position(${heads}, ${calls.head})`,
   ).execute(scope);
   const best = bestMatch(signs, alike, isNamed);
-  if (best?.isSure) return best.call;
+  if (best?.isSure || !history) return best?.call;
   const isRecentText = and(isNotNull(calls.excerpt), gt(calls.createdAt, sql`now() - interval '1 hour'`));
   const texts = await earlierCalls(db, isRecentText).execute(scope);
   return texts.find(({ excerpt, isLatest }) => isLatest && opensWith(history, excerpt ?? "")) ?? best?.call;
@@ -119,8 +128,9 @@ async function openConversation(tx: Db, experiment: Experiment, { arm, taskId, l
     const [named] = await rows.select(place, ofExperiment, eq(conversations.label, label));
     if (named) return { ...named, position: await tx.$count(calls, eq(calls.conversationId, named.conversationId)) };
   }
+  if (status === "ended") throw hasEnded();
   if (status === "paused")
-    throw new ServiceError("forbidden", "This experiment is paused, so it starts no new conversation.");
+    throw new ServiceError("forbidden", "This test is paused, so it starts no new conversation.");
   const onTask = taskId
     ? await rows.select(place, ofExperiment, eq(conversations.taskId, taskId), eq(conversations.phase, phase))
     : [];
@@ -141,9 +151,8 @@ const addCall = prepared((db) =>
 );
 
 /** Finds or starts a request's conversation, and adds the call to it. Of two that want one place, one looks again. */
-export async function claimCall(db: Db, experiment: Experiment, routing: Routing, history: History): Promise<Claim> {
+export async function claimCall(db: Db, experiment: Experiment, { routing, signs, history }: Claiming): Promise<Claim> {
   const wanted = wantedBy(experiment, routing);
-  const signs = signsOf(history);
   const row = { workspaceId: experiment.workspaceId, experimentId: experiment.id, head: signs.head };
   async function add(
     tx: Db,
@@ -164,7 +173,7 @@ export async function claimCall(db: Db, experiment: Experiment, routing: Routing
     );
   }
   for (;;) {
-    const previous = await findPrevious(db, experiment, wanted, history, signs);
+    const previous = await findPrevious(db, experiment, wanted, signs, history);
     const claim = previous
       ? await add(db, previous, previous)
       : await db.transaction(async (tx) => add(tx, await openConversation(tx, experiment, wanted)));

@@ -25,6 +25,25 @@ export async function readRefusal(response: Response, apiKey: string) {
   return { status, headers: agentHeaders(headers), text: apiKey ? text.replaceAll(apiKey, "[key]") : text };
 }
 
+/** Neither this server nor a proxy before it may compress or gather the events. */
+function unbuffer(headers: Headers): void {
+  headers.set("cache-control", "no-store, no-transform");
+  headers.set("x-accel-buffering", "no");
+}
+
+export const toResponse = ({ text, ...init }: Refusal) => new Response(text, init);
+
+/** Sends the agent's own bytes, and relays the answer without reading it. */
+export async function passOn(send: Send, json: string | undefined, signal: AbortSignal, apiKey: string) {
+  const response = await send(json, signal).catch((error) => {
+    throw unreachable(error, apiKey);
+  });
+  if (!response.ok) return toResponse(await readRefusal(response, apiKey));
+  const headers = agentHeaders(response.headers);
+  if (headers.get("content-type")?.includes("text/event-stream")) unbuffer(headers);
+  return new Response(response.body, { headers });
+}
+
 /** Sends one attempt under the cap, and relays the reply as it arrives. */
 export async function forward(call: Call, attempt: Attempt, send: Send, apiKey: string): Promise<Response | Refusal> {
   const settle = await holdFor(call, attempt);
@@ -41,7 +60,8 @@ export async function forward(call: Call, attempt: Attempt, send: Send, apiKey: 
   const at = Date.now();
   const answering = send(attempt.json, hangUp.signal);
   // After a moment, so that the request is on its way before the embedded database takes the thread.
-  const saving = new Promise((resolve) => setTimeout(resolve, 5)).then(() => quietly(recordPrompt(call, attempt)));
+  const prompt = new Promise((resolve) => setTimeout(resolve, 5)).then(() => recordPrompt(call, attempt));
+  const saving = quietly(prompt);
   async function failed({ scope, message, attempt: { isLost } }: ModelError) {
     isOver = true;
     if (scope !== "request" && !hasLeft) call.flags.push({ kind: "provider-failed", detail: message });
@@ -67,13 +87,12 @@ export async function forward(call: Call, attempt: Attempt, send: Send, apiKey: 
     const reply = readReply(call.history, text, isStream);
     await saving;
     const isWhole = reply.isWhole && !isBroken;
-    await quietly(recordReply(call, attempt, { ...reply, isWhole }, { at, latencyMs, hasLeft, settle }));
+    const recording = recordReply(call, attempt, { ...reply, isWhole }, { at, latencyMs, hasLeft, settle });
+    await quietly(Promise.all([prompt, recording]), call);
   }
 
   if (isStream && response.body) {
-    // Neither this server nor a proxy before it may compress or gather the events.
-    headers.set("cache-control", "no-store, no-transform");
-    headers.set("x-accel-buffering", "no");
+    unbuffer(headers);
     const relaying = { isLast: call.history.dialect.isLast, hidesUsage: attempt.hidesUsage, ended, left };
     return new Response(relayStream(response.body, relaying), { headers });
   }

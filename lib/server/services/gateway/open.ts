@@ -3,14 +3,19 @@ import { given, prepared } from "@/db/prepared";
 import { connections } from "@/db/schema/connections";
 import { experiments } from "@/db/schema/experiments";
 import { allowances } from "@/db/schema/written";
+import type { Db } from "@/db/types";
 import { priceBook } from "@/lib/engine/billing/price-book";
 import { resolveEndpoint } from "@/lib/engine/models/endpoint";
 import type { Dialect } from "@/lib/gateway/dialects/dialect";
 import { providerHeaders } from "@/lib/gateway/headers";
+import { modeOf } from "@/lib/gateway/outlook";
+import { log } from "@/lib/server/log";
 import { asChosen, endpointOf } from "../connections/rows";
 import { found, ServiceError } from "../error";
 import { pricingColumn, wholePricing } from "../prices/pricing";
-import type { Context } from "../service";
+import type { Context, Scope } from "../service";
+import { cannotCheck } from "./authenticate";
+import { promptly } from "./patience";
 
 const isItsConnection = and(
   eq(connections.workspaceId, experiments.workspaceId),
@@ -20,7 +25,7 @@ const isItsConnection = and(
 const experimentOf = prepared((db) =>
   db
     .select({
-      ...{ experiment: experiments, connection: connections, maxTokens: allowances.maxTokens },
+      ...{ experiment: experiments, connection: connections, cap: allowances },
       pricing: pricingColumn(given("workspaceId")),
     })
     .from(experiments)
@@ -29,11 +34,48 @@ const experimentOf = prepared((db) =>
     .where(and(eq(experiments.workspaceId, given("workspaceId")), eq(experiments.id, given("id")))),
 );
 
-/** An experiment that takes requests, with its prices and a way to reach its provider. */
+async function read(scope: Scope, id: string) {
+  const { pricing, ...row } = found(
+    await experimentOf(scope.db).execute({ workspaceId: scope.workspaceId, id }),
+    "experiment",
+  );
+  return { ...row, pricing: await wholePricing(scope, pricing) };
+}
+
+/** By id, the experiments that this process has served. They are read only while the database fails. */
+const lastKnown = new WeakMap<Db, Map<string, Awaited<ReturnType<typeof read>>>>();
+
+async function readOrRemember(scope: Scope, id: string) {
+  const known = lastKnown.get(scope.db) ?? new Map<string, Awaited<ReturnType<typeof read>>>();
+  lastKnown.set(scope.db, known);
+  try {
+    const row = await promptly(read(scope, id));
+    known.set(id, row);
+    return { ...row, isFromMemory: false };
+  } catch (err) {
+    if (err instanceof ServiceError) throw err;
+    log.warn({ err }, "The gateway could not read its database");
+    const row = known.get(id);
+    if (row?.experiment.workspaceId !== scope.workspaceId) throw cannotCheck("this address");
+    return { ...row, isFromMemory: true };
+  }
+}
+
+/** So that an outage revives no test that had ended, and no connection that was deleted. */
+export async function recheckExperiments(db: Db): Promise<void> {
+  const known = lastKnown.get(db);
+  for (const [id, { experiment }] of known ?? []) {
+    const row = await read({ db, workspaceId: experiment.workspaceId }, id).catch((error) => {
+      if (!(error instanceof ServiceError)) throw error;
+    });
+    if (row && row.experiment.status !== "ended") known?.set(id, row);
+    else known?.delete(id);
+  }
+}
+
+/** An experiment with its prices and a way to reach its provider. */
 export async function openExperiment(context: Context, id: string) {
-  const rows = await experimentOf(context.db).execute({ workspaceId: context.workspaceId, id });
-  const { experiment, connection, maxTokens, pricing } = found(rows, "experiment");
-  if (experiment.status === "ended") throw new ServiceError("forbidden", "This experiment has ended.");
+  const { experiment, connection, cap, pricing, isFromMemory } = await readOrRemember(context, id);
   const { name } = experiment.agent.connection;
   const endpoint = endpointOf(context, asChosen(connection, experiment.agent.connection));
   const { provider, apiKey = "" } = endpoint;
@@ -42,8 +84,11 @@ export async function openExperiment(context: Context, id: string) {
   return {
     experiment,
     apiKey,
-    prices: priceBook(await wholePricing(context, pricing)),
-    hasTokenCap: maxTokens !== null,
+    prices: priceBook(pricing),
+    /** Null unless it refuses requests. */
+    hardCap: modeOf(cap) === "stop" ? cap : null,
+    /** The database failed, so all this is as it was last known. */
+    isFromMemory,
     /** The first of these APIs that the provider serves, and a way to send the request there. */
     sender(dialects: Dialect[], path: string, request: Request) {
       const query = new URL(request.url).searchParams;
@@ -63,4 +108,5 @@ export async function openExperiment(context: Context, id: string) {
   };
 }
 
+export type Opened = Awaited<ReturnType<typeof openExperiment>>;
 export type Send = (body: string | undefined, signal: AbortSignal) => Promise<Response>;

@@ -15,6 +15,7 @@ import { own } from "../own";
 import { ownStore, textsOf } from "../written/store";
 import type { Call } from "./call";
 import { type Claim, isCall } from "./claim";
+import { promptly } from "./patience";
 import { quietly } from "./record";
 
 /** The start of the key of a reply's rounds. */
@@ -69,7 +70,11 @@ async function keep({ context, claim, history, flags }: Call, api: RecallApi, re
 }
 
 /** Sends a call, and one more for as long as the model only recalls. Each is held under the cap and recorded. */
-export async function answeringRecalls(first: Call, send: (call: Call) => Promise<Response>): Promise<Response> {
+export async function answeringRecalls(
+  first: Call,
+  send: (call: Call) => Promise<Response>,
+  sendOriginal: (fault: unknown) => Promise<Response>,
+): Promise<Response> {
   const response = await send(first);
   const { dialect } = first.history;
   const api = first.recalled && response.ok && recallApiOf(dialect);
@@ -80,7 +85,11 @@ export async function answeringRecalls(first: Call, send: (call: Call) => Promis
     dialect,
     async again(recalled) {
       if (call.signal.aborted) throw new ServiceError("invalid", "The agent hung up.");
-      call = { ...call, claim: await claimNext(call), flags: [], recalled };
+      try {
+        call = { ...call, claim: await promptly(claimNext(call)), flags: [], recalled };
+      } catch (fault) {
+        return sendOriginal(fault);
+      }
       return send(call);
     },
     keep: (replies) => quietly(keep(call, api, replies)),

@@ -13,11 +13,21 @@ import { log } from "@/lib/server/log";
 import { masked } from "./blocks";
 import type { Attempt, Call } from "./call";
 import { isCall } from "./claim";
+import { briefly } from "./patience";
 import { scheduleBuild } from "./schedule";
+import { noteUnrecorded } from "./unrecorded";
 
-/** The agent gets its reply whatever becomes of the books. */
-export function quietly(work: Promise<unknown>): Promise<unknown> {
-  return work.catch((err) => log.error({ err }, "The gateway could not record a call"));
+/** The agent gets its reply whatever becomes of the books. If this fails, the call `lost` counts as unrecorded. */
+export function quietly(
+  work: Promise<unknown>,
+  lost?: Pick<Call, "context" | "experiment" | "claim">,
+): Promise<unknown> {
+  return briefly(
+    work.catch((err) => {
+      log.error({ err }, "The gateway could not record a call");
+      if (lost) noteUnrecorded(lost, { claim: lost.claim });
+    }),
+  );
 }
 
 /** Stores the prompt while the provider works on it, and makes sure that a trace follows even if this process dies. */
@@ -33,9 +43,13 @@ export function recordLeaving({ context, claim }: Call): Promise<unknown> {
 }
 
 /** The trace is built again, since this may be how its conversation ends. */
-export function recordFailure({ context, claim, flags }: Pick<Call, "context" | "claim" | "flags">): Promise<unknown> {
+export function recordFailure(call: Call): Promise<unknown> {
+  const { context, claim, flags } = call;
   const failing = context.db.update(calls).set({ status: "failed", flags }).where(isCall(claim));
-  return quietly(failing.then(() => scheduleBuild(context, claim.conversationId)));
+  return quietly(
+    failing.then(() => scheduleBuild(context, claim.conversationId)),
+    call,
+  );
 }
 
 const storeReply = prepared((db) =>

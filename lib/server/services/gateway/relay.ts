@@ -4,19 +4,17 @@ import { ModelError } from "@/lib/engine/models/types";
 import { readAddress } from "@/lib/gateway/address";
 import type { Dialect } from "@/lib/gateway/dialects/dialect";
 import { DIALECTS } from "@/lib/gateway/dialects/registry";
-import { agentHeaders } from "@/lib/gateway/headers";
 import { type Keyed, readHistory } from "@/lib/gateway/history";
 import { withFields } from "@/lib/gateway/stream";
 import { ADDED_LIMIT_TOKENS, outputLimit } from "@/lib/gateway/worst";
 import { ServiceError } from "../error";
 import { defineService, parseInput } from "../service";
-import { type Blocks, openBlocks } from "./blocks";
+import { admit } from "./admit";
 import type { Attempt, Call } from "./call";
-import { claimCall } from "./claim";
+import { hasEnded } from "./claim";
 import { editRequest, toDetail } from "./edit";
-import { forward, type Refusal, readRefusal, unreachable } from "./forward";
+import { forward, passOn, toResponse } from "./forward";
 import { openExperiment, type Send } from "./open";
-import { answeringRecalls } from "./recall";
 import { recordFailure } from "./record";
 
 const ABOUT_LIMIT = /max(imum)?[ _]?(completion|new|output)?[ _]?tokens|context length/i;
@@ -36,14 +34,13 @@ function parseBody(dialect: Dialect, endpoint: string, json: string): { body: Fi
   throw new ServiceError("invalid", `The body needs \`model\` and \`${dialect.list}\`.`);
 }
 
-const toResponse = ({ text, ...init }: Refusal) => new Response(text, init);
-
 /** Sends the edited request, and takes back each of the gateway's changes that the provider refuses. */
 async function sendCall(call: Call, json: string, send: Send, apiKey: string): Promise<Response> {
   const { body, pieces, dialect } = call.history;
   let asksUsage = true;
   // A provider that refuses the limit under every name has a model that cannot write so much.
-  const limitFields = outputLimit(call.history) === null ? dialect.limiting(body, ADDED_LIMIT_TOKENS) : [];
+  const limitFields =
+    call.hasHardCap && outputLimit(call.history) === null ? dialect.limiting(body, ADDED_LIMIT_TOKENS) : [];
   function attemptAt(body: Fields, json: string, sent: Keyed[], isEdited: boolean): Attempt {
     const asking = asksUsage && dialect.askingForUsage?.(body);
     const added = [...limitFields.slice(0, 1), ...(asking ? [asking] : [])];
@@ -83,19 +80,15 @@ export const relayRequest = defineService({
     json: z.string().optional(),
   }),
   async run(context, { id, path, request, json }): Promise<Response> {
-    const { experiment, apiKey, prices, hasTokenCap, sender } = await openExperiment(context, id).catch((error) => {
+    const opened = await openExperiment(context, id).catch((error) => {
       throw error instanceof ModelError ? new ServiceError("forbidden", error.message) : error;
     });
+    const { experiment, apiKey, prices, hardCap, sender } = opened;
     const { endpoint, ...given } = readAddress(path, request.headers);
     const aside = DIALECTS.filter(({ sideRoutes }) => sideRoutes.test(`${request.method} ${endpoint}`));
     if (aside.length > 0) {
-      const response = await sender(aside, endpoint, request)
-        .send(json, request.signal)
-        .catch((error) => {
-          throw unreachable(error, apiKey);
-        });
-      if (!response.ok) return toResponse(await readRefusal(response, apiKey));
-      return new Response(response.body, { headers: agentHeaders(response.headers) });
+      if (experiment.status === "ended") throw hasEnded();
+      return passOn(sender(aside, endpoint, request).send, json, request.signal, apiKey);
     }
     const called = DIALECTS.filter(({ calls }) => calls.test(endpoint));
     if (called.length === 0 || json === undefined)
@@ -105,25 +98,14 @@ export const relayRequest = defineService({
     const { body, model } = parseBody(dialect, endpoint, json);
     const refusal = dialect.refusal?.(body);
     if (refusal) return Response.json(refusal, { status: 400 });
-    if (!hasTokenCap && !prices.ratesAt(model, Date.now())) {
-      const remedy = "Enter its price in the settings, or give the experiment a cap in tokens.";
+    if (hardCap?.maxTokens === null && !prices.ratesAt(model, Date.now())) {
+      const remedy = "Enter its price in the settings, add a cap in tokens, or let the cap only warn.";
       throw new ServiceError(
         "invalid",
         `No price is known for ${model}, so a cap in dollars cannot hold it. ${remedy}`,
       );
     }
-    const history = readHistory(dialect, body, model);
-    const claim = await claimCall(context.db, experiment, routing, history);
-    let opened: Promise<Blocks> | undefined;
-    const blocks = () => (opened ??= openBlocks(context, claim));
-    const call: Call = { context, experiment, prices, history, claim, blocks, flags: [], signal: request.signal };
-    const response = await answeringRecalls(call, (call) =>
-      sendCall(call, json, send, apiKey).catch(async (error) => {
-        await recordFailure(call);
-        throw request.signal.aborted ? new ServiceError("invalid", "The agent hung up.") : error;
-      }),
-    );
-    response.headers.set("x-turnweigh-arm", experiment.arms[claim.arm]?.name ?? "");
-    return response;
+    const arrival = { routing, json, send, signal: request.signal, read: () => readHistory(dialect, body, model) };
+    return admit(context, opened, arrival, (call) => sendCall(call, json, send, apiKey));
   },
 });

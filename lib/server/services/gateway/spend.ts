@@ -5,6 +5,7 @@ import { worstCost } from "@/lib/gateway/worst";
 import { ServiceError } from "../error";
 import { storedCap } from "../written/allowance";
 import type { Attempt, Call } from "./call";
+import { promptly } from "./patience";
 
 /** Sets the attempt's worst cost aside, after waiting for calls under way if they leave it no room. */
 export async function holdFor(call: Call, { json, sent }: Attempt): Promise<Settle> {
@@ -13,7 +14,10 @@ export async function holdFor(call: Call, { json, sent }: Attempt): Promise<Sett
   const worst = worstCost(history, json, sent, prices);
   for (;;) {
     signal.throwIfAborted();
-    const settle = await hold(randomUUID(), worst).catch((error) => {
+    const holding = hold(randomUUID(), worst);
+    const settle = await promptly(holding).catch((error) => {
+      // A hold that comes too late would be renewed for ever.
+      holding.then((late) => late?.("nothing")).catch(() => {});
       if (!(error instanceof ModelError)) throw error;
       flags.push(error.scope === "cap" ? { kind: "over-cap" } : { kind: "provider-failed", detail: error.message });
       throw new ServiceError(error.scope === "cap" ? "over-cap" : "forbidden", error.message);

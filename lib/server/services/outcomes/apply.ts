@@ -1,10 +1,12 @@
 import { and, ne, sql } from "drizzle-orm";
 import { storableJson } from "@/db/columns";
+import { experiments } from "@/db/schema/experiments";
 import { traces } from "@/db/schema/traces";
 import { formatCount } from "@/lib/engine/format";
 import { type Candidate, needsOpenings } from "@/lib/engine/importers/outcomes/match";
 import type { OutcomeRow } from "@/lib/engine/importers/outcomes/rows";
 import { EPISODE_FORMAT } from "@/lib/engine/trace/episode";
+import { EXPERIMENT_ID } from "@/lib/gateway/marks";
 import { ServiceError } from "../error";
 import { own } from "../own";
 import type { Context } from "../service";
@@ -25,6 +27,20 @@ interface Scope {
 
 /** A run grades its own episodes. */
 const isInScope = (tags: string[]) => and(ne(traces.format, EPISODE_FORMAT.id), hasTags(tags));
+
+/** A gateway test's name means the test that has it now, and not a deleted one whose traces remain. */
+async function meantTests(context: Context, rows: OutcomeRow[], tags: string[]) {
+  const tests = await own(context, experiments).select({ id: experiments.id, name: experiments.name });
+  if (tags.some((tag) => tag.startsWith(`${EXPERIMENT_ID}=`))) return { rows, tags };
+  const meant = tests.filter(({ name }) => tags.includes(`experiment=${name}`));
+  return {
+    tags: [...tags, ...meant.map(({ id }) => `${EXPERIMENT_ID}=${id}`)],
+    rows: rows.map((row) => {
+      const test = tests.find(({ name }) => name === row.tags?.experiment);
+      return test ? { ...row, tags: { ...row.tags, [EXPERIMENT_ID]: test.id } } : row;
+    }),
+  };
+}
 
 async function candidatesFor(context: Context, rows: OutcomeRow[], scope: Scope): Promise<Candidate[]> {
   const { id, versionId, sessionId, taskId, tags } = traces;
@@ -55,9 +71,10 @@ export async function applyRows(context: Context, rows: OutcomeRow[], scope: Sco
   const tooLong = rows.find(({ taskId }) => taskId && taskId.length > MAX_TASK_ID_CHARS);
   if (tooLong)
     throw new ServiceError("invalid", `The task id at ${tooLong.where} is over ${MAX_TASK_ID_CHARS} characters.`);
-  const candidates = await candidatesFor(context, rows, scope);
+  const meant = await meantTests(context, rows, scope.tags);
+  const candidates = await candidatesFor(context, rows, { ...scope, tags: meant.tags });
   const { attachments, arms, unmatched, ...counts } = await threads.run("matchOutcomes", {
-    rows,
+    rows: meant.rows,
     candidates,
     latest: scope.latest,
   });
@@ -80,7 +97,7 @@ export async function applyRows(context: Context, rows: OutcomeRow[], scope: Sco
       outcomes: attachments.filter(({ outcome }) => outcome != null).length,
       solved: attachments.filter(({ outcome }) => outcome === 1).length,
     },
-    coverage: await coverageOf(context, isInScope(scope.tags)),
+    coverage: await coverageOf(context, isInScope(meant.tags)),
     unmatched: unmatched.slice(0, MAX_LISTED),
   };
 }
