@@ -29,8 +29,11 @@ export interface Recording {
   writer: { model: string; exchanges: WriterExchange[] };
 }
 
+/** A conversation under a name and tags of the caller's. */
+type Named = Omit<Recording, "experiment" | "experimentId" | "arm"> & Pick<Trace, "name" | "tags">;
+
 /** A thread for each context, with the prompts that were really sent. The one with the most calls is the main one. */
-function agentThreads({ calls, blocks }: Recording): Thread[] {
+function agentThreads({ calls, blocks }: Named): Thread[] {
   const contexts = new Map<number, { chat: Chat; excerpt: string | null }>();
   for (const { thread, answer, excerpt } of calls) {
     if (!answer) continue;
@@ -75,19 +78,24 @@ function warningsOf(flags: Flag[]): string[] {
 }
 
 /** Null until the provider has answered a call, since a refused one is not billed. */
-export function toTrace(recording: Recording, prices: PriceBook): Trace | null {
-  const { id, experiment, experimentId, arm, taskId, calls, writer } = recording;
+export function namedTrace(recording: Named, prices: PriceBook): Trace | null {
+  const { id, name, tags, taskId, calls, writer } = recording;
   const threads = agentThreads(recording);
   if (threads.length === 0) return null;
   const opening = threads[0]?.blocks.find(isRequest)?.text.trim().replace(/\s+/g, " ").slice(0, TITLE_CHARS);
   return {
-    ...blankTrace(`gateway/${experiment}/${id}`, requestLog.id),
+    ...blankTrace(name, requestLog.id),
     title: taskId ?? (opening || null),
     sessionId: id,
     taskId,
-    tags: { experiment, arm, [EXPERIMENT_ID]: experimentId, ...marksOf(calls) },
+    tags: { ...tags, ...marksOf(calls) },
     threads: [...threads, ...writerThreads(writer, prices)],
 
     warnings: warningsOf(calls.flatMap((call) => call.flags)),
   };
+}
+
+export function toTrace({ experiment, experimentId, arm, ...recording }: Recording, prices: PriceBook): Trace | null {
+  const tags = { experiment, arm, [EXPERIMENT_ID]: experimentId };
+  return namedTrace({ ...recording, name: `gateway/${experiment}/${recording.id}`, tags }, prices);
 }
