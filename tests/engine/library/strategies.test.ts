@@ -15,7 +15,7 @@ const CASES: Record<string, [spec: string, results: number, thoughts: number, wr
   window: ["window:steps=2", 2, 2],
   mask: ["mask:keep=1,every=1", 1, 4],
   truncate: ["truncate:tokens=100", 0, 4],
-  summary: ["summary:steps=3,keep=1", 1, 1, "A digest."],
+  summary: ["summary:steps=4,keep=1", 1, 1, "A digest."],
   memory: ["memory:keep=3", 3, 3, "A digest."],
   state: ["state", 1, 0, '{"plan":["A digest."]}'],
   stateful: ["stateful", 4, 4, '{"plan":["A digest."]}'],
@@ -70,7 +70,7 @@ test.each([
 });
 
 test("with a store, a process that takes over a conversation pays for no summary again", async () => {
-  const options = { strategy: "summary:steps=3,keep=1", writer: mockModel(() => "A digest."), store: new Map() };
+  const options = { strategy: "summary:steps=4,keep=1", writer: mockModel(() => "A digest."), store: new Map() };
   await generateText({ model: mocked(options).model, tools, messages: history(4) });
   const { model, lastSent } = mocked(options);
   await generateText({ model, tools, messages: history(5) });
