@@ -2,7 +2,7 @@ import { catalogueWindowTokens } from "@/lib/engine/billing/catalogue";
 import { submit } from "@/lib/engine/replay/acceptance";
 import { compact, freshMemory, receive } from "@/lib/engine/strategies/compact";
 import type { Strategy } from "@/lib/engine/strategies/spec";
-import type { Rejection, WriteRequest, Written } from "@/lib/engine/strategies/types";
+import type { Rejection, Traits, WriteRequest, Written } from "@/lib/engine/strategies/types";
 import { modelRules } from "@/lib/engine/trace/model-rules";
 import { Prompt } from "@/lib/engine/trace/prompt";
 import type { PromptBlock } from "@/lib/engine/trace/prompt-block";
@@ -13,8 +13,15 @@ export interface Host {
   tokensOf(piece: Piece): number;
   /** The pause before the call whose history ended with this piece. */
   idleSecondsAt(piece: Piece): number | null;
-  /** `isPast`: the text is for the prompt of an earlier step. */
-  write(request: WriteRequest, place: { prompt: Prompt; isPast: boolean }): Promise<Written | Rejection>;
+  write(request: WriteRequest, place: Place): Promise<Written | Rejection>;
+}
+
+/** Where a request for text arises. */
+export interface Place extends Pick<Applied, "origins"> {
+  prompt: Prompt;
+  traits: Traits;
+  /** The text is for the prompt of an earlier step. */
+  isPast: boolean;
 }
 
 export interface Applied {
@@ -55,7 +62,12 @@ export async function applyStrategy(
     let next = compacting.next();
     while (!next.done) {
       const request = next.value;
-      const written = await host.write(request, { prompt, isPast: id < pieces.length - 1 });
+      const written = await host.write(request, {
+        prompt,
+        origins,
+        traits: strategy.traits,
+        isPast: id < pieces.length - 1,
+      });
       const source = request.sources[0]?.id ?? -1;
       if (request.task === "reasoning" && !("rejected" in written))
         origins.set(memory.lastWrittenId - 1, origins.get(source) ?? source);

@@ -15,19 +15,23 @@ export function markersOf({ tools, system, messages, cache_control }: Fields): F
   return markersIn([tools, system, messages, { cache_control }]);
 }
 
-function relived(value: unknown, ttl: CacheLifetime): unknown {
-  if (Array.isArray(value)) return value.map((item) => relived(item, ttl));
+/** A tool, a message or a part, with each marker in it changed or taken off. */
+function remarked(value: unknown, change: (marker: Fields) => Fields | undefined): unknown {
+  if (Array.isArray(value)) return value.map((item) => remarked(item, change));
   if (!isFields(value)) return value;
   const { content, cache_control } = value;
   return {
     ...value,
-    ...(Array.isArray(content) && { content: relived(content, ttl) }),
-    ...(isFields(cache_control) && { cache_control: { ...cache_control, ttl } }),
+    ...(Array.isArray(content) && { content: remarked(content, change) }),
+    ...(isFields(cache_control) && { cache_control: change(cache_control) }),
   };
 }
 
+export const unmarked = (message: Fields) => fields(remarked(message, () => undefined));
+
 /** The request with every marker at one lifetime. */
 export function withLifetime(body: Fields, ttl: CacheLifetime): Fields {
-  const lists = ["tools", "system", "messages"].map((name) => [name, relived(body[name], ttl)]);
-  return { ...fields(relived(body, ttl)), ...Object.fromEntries(lists) };
+  const relived = (value: unknown) => remarked(value, (marker) => ({ ...marker, ttl }));
+  const lists = ["tools", "system", "messages"].map((name) => [name, relived(body[name])]);
+  return { ...fields(relived(body)), ...Object.fromEntries(lists) };
 }

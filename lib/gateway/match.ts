@@ -72,14 +72,17 @@ export function bestMatch<Call extends Candidate>({ head, heads, replies }: Sign
   return best ?? null;
 }
 
+/** From late in a text that may be a summary, since agents keep a summary and drop the thinking before it. */
+export function lateExcerpt(last: Draft | undefined): string | null {
+  if (last?.kind !== "text" || last.text.length < SUMMARY_CHARS) return null;
+  const masked = maskSecrets(last.text).text;
+  return masked.slice(Math.floor(masked.length * 0.75) - EXCERPT_CHARS).slice(0, EXCERPT_CHARS);
+}
+
 /** Part of a reply that may be a summary, by which to know the request that opens with it. */
 export function excerptOf({ pieces }: History, reply: readonly Draft[]): string | null {
-  const last = reply.findLast(isAction);
-  if (last?.kind !== "text" || last.text.length < SUMMARY_CHARS || !pieces.at(-1)?.step) return null;
-  // From late in the text, since agents keep a summary and drop the thinking before it.
-  const masked = maskSecrets(last.text).text;
-  const excerpt = masked.slice(Math.floor(masked.length * 0.75) - EXCERPT_CHARS).slice(0, EXCERPT_CHARS);
-  return pieces.some(({ draft }) => draft.text.includes(excerpt)) ? null : excerpt;
+  const excerpt = pieces.at(-1)?.step ? lateExcerpt(reply.findLast(isAction)) : null;
+  return excerpt === null || pieces.some(({ draft }) => draft.text.includes(excerpt)) ? null : excerpt;
 }
 
 export function opensWith({ pieces }: History, excerpt: string): boolean {

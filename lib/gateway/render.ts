@@ -7,7 +7,7 @@ import type { PromptBlock } from "@/lib/engine/trace/prompt-block";
 import type { Applied } from "./apply";
 import type { Kept } from "./dialects/dialect";
 import { type History, type Keyed, keyed, type Piece } from "./history";
-import { MAX_MARKERS, markersIn, markersOf, withLifetime } from "./markers";
+import { MAX_MARKERS, markersIn, markersOf, unmarked, withLifetime } from "./markers";
 import { withPinned } from "./pinned";
 
 export interface Rendered {
@@ -83,6 +83,12 @@ function isWhole({ slots, kept }: Outgoing): boolean {
   return kept.size === slots && [...kept.values()].every(({ text, marker }) => text === undefined && !marker);
 }
 
+/** The messages whose markers can make way for a strategy's: the provider looks back from the last one anyway. */
+function spare(messages: readonly Fields[], wanted: readonly (number | undefined)[]): number[] {
+  const marked = messages.flatMap((message, at) => (markersIn(message).length > 0 ? at : []));
+  return marked.slice(0, -1).filter((at) => !wanted.includes(at));
+}
+
 /** The request that holds a strategy's prompt. Whatever the strategy left alone goes out as the agent sent it. */
 export function render(history: History, applied: Applied, traits: Traits): Rendered {
   const { dialect, body } = history;
@@ -90,17 +96,23 @@ export function render(history: History, applied: Applied, traits: Traits): Rend
   const write = (one: Outgoing) => (isWhole(one) ? one.source : dialect.write(one.source, one.kept));
   const messages = outgoing.map(write);
 
+  const end = history.messages.findLast((message) => markersIn(message).length > 0);
+  const isAtEnd = ({ id }: PromptBlock) => history.messages[history.pieces[id]?.message ?? -1] === end;
+  const lostEnd = end && !traits.restates && !applied.blocks.some(isAtEnd);
+  const asked = [...new Set(applied.breakpoints)].slice(-FREE_BREAKPOINTS);
+  // The agent's last marker passes to whatever took the place of its message.
+  if (lostEnd) asked.push(...[...places.keys()].slice(-1));
   // An agent that does not cache gets no breakpoint, or one arm alone would have a cache.
-  const agents = applied.breakpoints.length > 0 ? markersOf(body) : [];
-  const ids = agents.length > 0 ? [...new Set(applied.breakpoints)].slice(-FREE_BREAKPOINTS) : [];
+  const agents = asked.length > 0 ? markersOf(body) : [];
+  const ids = agents.length > 0 ? asked : [];
+  const wanted = ids.map((id) => places.get(id)?.at);
   let lacksBreakpoint = false;
   for (const id of ids.reverse()) {
     const place = places.get(id);
     const one = place && outgoing[place.at];
     // Reasoning takes no marker.
     if (!one || history.pieces[applied.origins.get(id) ?? id]?.draft.kind === "reasoning") continue;
-    const held = markersOf({ ...body, messages });
-    if (held.length >= MAX_MARKERS) {
+    if (markersOf({ ...body, messages }).length - spare(messages, wanted).length >= MAX_MARKERS) {
       lacksBreakpoint ||= id === ids[0];
       continue;
     }
@@ -109,6 +121,8 @@ export function render(history: History, applied: Applied, traits: Traits): Rend
     place.kept.marker = after ?? agents.at(-1);
     messages[place.at] = write(one);
   }
+  for (const at of ids.length > 0 ? spare(messages, wanted) : [])
+    if (markersOf({ ...body, messages }).length > MAX_MARKERS) messages[at] = unmarked(messages[at] ?? {});
 
   const marked = applied.breakpoints.slice(-FREE_BREAKPOINTS).map((id) => places.get(id)?.at);
   const laid = outgoing.map(({ source }, at) => ({

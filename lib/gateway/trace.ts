@@ -1,16 +1,14 @@
 import type { PriceBook } from "@/lib/engine/billing/price-book";
 import { formatCountOf } from "@/lib/engine/format";
-import { uniqueId } from "@/lib/engine/importers/dialects/shared";
 import { requestLog } from "@/lib/engine/importers/formats/request-log";
-import { Chat } from "@/lib/engine/importers/rebuild/chat";
-import { toEntries } from "@/lib/engine/importers/rebuild/entries";
 import { billedName } from "@/lib/engine/models/billed";
 import { textOf } from "@/lib/engine/models/text";
 import type { WrittenByModel } from "@/lib/engine/strategies/writing/write";
-import { blankTrace, type Draft, isSetup, ThreadBuilder } from "@/lib/engine/trace/builder";
+import { blankTrace, type Draft, ThreadBuilder } from "@/lib/engine/trace/builder";
 import { isRequest } from "@/lib/engine/trace/prompt-block";
 import type { Thread, Trace } from "@/lib/engine/trace/types";
 import { EXPERIMENT_ID, marksOf } from "./marks";
+import { type Answered, agentThreads } from "./threads";
 import { type Answer, type CallStatus, FLAGS, type Flag } from "./types";
 
 const TITLE_CHARS = 120;
@@ -24,7 +22,7 @@ export interface Recording {
   experimentId: string;
   arm: string;
   taskId: string | null;
-  calls: { thread: number; status: CallStatus; answer: Answer | null; flags: Flag[]; excerpt: string | null }[];
+  calls: { thread: number; status: CallStatus; answer: Answer | null; flags: Flag[] }[];
   blocks: Map<string, Draft>;
   writer: { model: string; exchanges: WriterExchange[] };
 }
@@ -32,24 +30,10 @@ export interface Recording {
 /** A conversation under a name and tags of the caller's. */
 type Named = Omit<Recording, "experiment" | "experimentId" | "arm"> & Pick<Trace, "name" | "tags">;
 
-/** A thread for each context, with the prompts that were really sent. The one with the most calls is the main one. */
-function agentThreads({ calls, blocks }: Named): Thread[] {
-  const contexts = new Map<number, { chat: Chat; excerpt: string | null }>();
-  for (const { thread, answer, excerpt } of calls) {
-    if (!answer) continue;
-    const { chat, excerpt: quoted } = contexts.get(thread) ?? { chat: new Chat(), excerpt: null };
-    contexts.set(thread, { chat, excerpt });
-    const entries = toEntries(answer.prompt.flatMap((key) => blocks.get(key) ?? []));
-    const history = entries.filter((entry) => !isSetup(entry));
-    const summary = history.findLast(
-      ({ block }) => block.kind === "summary" || (quoted && block.kind === "user" && block.text.includes(quoted)),
-    );
-    const facts = { ...answer.facts, id: uniqueId(answer.facts.id) };
-    chat.read({ setup: entries.filter(isSetup), history, summary }, facts, answer.reply);
-  }
-  return Array.from(contexts.values(), ({ chat }) => chat.thread)
-    .sort((a, b) => b.calls.length - a.calls.length)
-    .map((thread, index) => (index === 0 ? thread : { ...thread, role: "subagent", name: `thread ${index + 1}` }));
+function answeredIn({ calls, blocks }: Named): Answered[] {
+  return calls.flatMap(({ thread, answer }) =>
+    answer ? { ...answer, thread, prompt: answer.prompt.flatMap((key) => blocks.get(key) ?? []) } : [],
+  );
 }
 
 function writerThreads({ model, exchanges }: Recording["writer"], prices: PriceBook): Thread[] {
@@ -77,11 +61,12 @@ function warningsOf(flags: Flag[]): string[] {
   });
 }
 
-/** Null until the provider has answered a call, since a refused one is not billed. */
+/** Null until the provider has answered a call that is no side call. A refused one is not billed. */
 export function namedTrace(recording: Named, prices: PriceBook): Trace | null {
   const { id, name, tags, taskId, calls, writer } = recording;
-  const threads = agentThreads(recording);
-  if (threads.length === 0) return null;
+  const answered = answeredIn(recording);
+  if (answered.every(({ side }) => side)) return null;
+  const threads = agentThreads(answered);
   const opening = threads[0]?.blocks.find(isRequest)?.text.trim().replace(/\s+/g, " ").slice(0, TITLE_CHARS);
   return {
     ...blankTrace(name, requestLog.id),

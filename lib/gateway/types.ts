@@ -92,4 +92,6 @@ export interface Answer {
   facts: CallFacts;
   /** The provider's tokens to each o200k token. */
   scale: number;
+  /** The agent made it for itself, as for a title. */
+  side?: true;
 }

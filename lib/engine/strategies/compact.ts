@@ -73,6 +73,7 @@ export function* applyEdits(
   changes: Changes,
 ): Compacting<void> {
   const splices: PromptSplice[] = [];
+  const vacated: number[] = [];
   for (const edit of edits) {
     let splice: PromptSplice;
     if (edit.op === "cut") splice = { remove: edit.ids, insert: [] };
@@ -83,10 +84,14 @@ export function* applyEdits(
       const block = prompt.get(id);
       if (block?.kind !== "reasoning")
         changes.contentFrom = Math.min(changes.contentFrom, prompt.positionOf(id) ?? Infinity);
-      else if (edit.op === "cut") changes.cutReasoning.push(block);
+      else if (edit.op !== "replace") vacated.push(prompt.positionOf(id) ?? Infinity);
+      if (edit.op === "cut" && block?.kind === "reasoning") changes.cutReasoning.push(block);
       if (edit.op === "cut" && block && isRequest(block)) changes.cutRequests.push(block);
     }
   }
+  // What follows moves up by the reasoning that leaves from before it.
+  const { contentFrom } = changes;
+  for (const position of vacated) if (position < contentFrom) changes.contentFrom--;
   if (splices.length > 0) changes.from = Math.min(changes.from, prompt.splice(splices));
 }
 

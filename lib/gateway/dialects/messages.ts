@@ -13,6 +13,7 @@ import {
   resultContent,
   userMessage,
 } from "./dialect";
+import { isDirective, withSystemInPlace } from "./system-messages";
 
 function withText(part: Fields, slot: string, kept: ReadonlyMap<string, Kept>): Fields {
   if (part.type === "tool_result") return { ...part, content: resultContent(part.content, slot, kept) };
@@ -44,8 +45,11 @@ export const messages: Dialect = {
   list: "messages",
   isReply: isAssistant,
   note: userMessage,
-  read({ role, content }) {
+  read(message) {
+    const { role, content } = message;
     const all = parts(content);
+    const pinned = isDirective(message) || undefined;
+    if (pinned && all.length === 0) return [{ draft: { kind: "user", text: "", injected: true }, slot: "", pinned }];
     const isReply = role === "assistant";
     // Text beside tool results is the harness's: no person typed it while the tools ran.
     const isHarness = role !== "user" || all.some(({ type }) => type === "tool_result");
@@ -55,11 +59,12 @@ export const messages: Dialect = {
       const found = foundIn(part, drafts[0], `${index}`, isReply ? "text" : "user");
       const [draft = found.draft] = markInjected([found.draft], () => isHarness);
       // The provider's own tools give results that it has encrypted.
-      return [{ ...found, draft, ...(draft.kind === "tool-result" && { frozen: true }) }];
+      return [{ ...found, draft, pinned, ...(draft.kind === "tool-result" && { frozen: true }) }];
     });
   },
   write: (message, kept) => ({
     ...message,
     content: keptContent(message.content, kept, (part, slot) => withText(part, slot, kept)),
   }),
+  finish: (laid) => withSystemInPlace(laid.map(({ message }) => message)),
 };

@@ -22,7 +22,7 @@ export const miniSweAgent: Driver = {
       "mini.yaml",
       "-c",
       join(home, "settings.yaml"),
-      ...(pasted?.length ? ["-c", "limit.yaml"] : []),
+      ...(pasted?.some(({ file }) => file.includes("limit.yaml")) ? ["-c", "limit.yaml"] : []),
     ],
     env: {
       MSWEA_CONFIGURED: "true",

@@ -20,15 +20,15 @@ export interface GatewayCase {
 const SONNET = { provider: "anthropic", model: "claude-sonnet-4-6" };
 
 export const GATEWAY_CASES: GatewayCase[] = [
-  { agent: "claude-code", upstream: { provider: "anthropic", model: "claude-opus-5-6" } },
+  { agent: "claude-code", upstream: { provider: "anthropic", model: "claude-opus-5-6", linesOf: "Claude Code" } },
   { agent: "codex", upstream: { provider: "openai", model: "gpt-6.3-astra" } },
   { agent: "gemini-cli", upstream: { provider: "google", model: "gemini-3.8-flash", path: "/v1beta" } },
-  { agent: "opencode", upstream: SONNET },
-  { agent: "mini-swe-agent", upstream: SONNET },
+  { agent: "opencode", upstream: { ...SONNET, linesOf: "opencode" } },
+  { agent: "mini-swe-agent", upstream: { ...SONNET, linesOf: "mini-swe-agent" } },
   {
     agent: "mini-swe-agent",
     note: "Chat Completions",
-    upstream: { provider: "openai", model: "gpt-5.4" },
+    upstream: { provider: "openai", model: "gpt-5.4", linesOf: "mini-swe-agent" },
     task: (long) => ({ ...long, model: "openai/gpt-5.4" }),
   },
 ];

@@ -75,3 +75,15 @@ export function compaction(hunk: Hunk): Change {
   if (summary) summary.drafts = [{ kind: "summary", text: summary.block.text }];
   return { ...hunk, kind: "compaction", automatic: true };
 }
+
+/** A known compaction, which takes in all that the agent put back with its summary. New results and requests follow it. */
+export function compacted(hunks: Hunk[], end: Hunk, summary: Entry): Change[] {
+  const summaryAt = end.insert.indexOf(summary);
+  const restored = end.insert.filter((entry, at) => at <= summaryAt || entry.block.injected);
+  const changed = end.remove.length > 0 ? [...hunks, { ...end, insert: [] }] : hunks;
+  summary.drafts = [{ kind: "summary", text: summary.block.text }];
+  return changed.map(({ remove, insert }, at) => ({
+    ...{ kind: "compaction", automatic: true, remove },
+    insert: at === changed.length - 1 ? [...insert, ...restored] : insert,
+  }));
+}

@@ -1,6 +1,6 @@
 import { type CallFacts, type Draft, isSetup, ThreadBuilder } from "@/lib/engine/trace/builder";
 import type { Thread } from "@/lib/engine/trace/types";
-import { align, type Change, compaction, type Hunk, nameChange } from "./changes";
+import { align, type Change, compacted, compaction, type Hunk, nameChange } from "./changes";
 import { charsOf, type Entry, isFromModel, sharedStart, toEntries } from "./entries";
 
 export interface Prompt {
@@ -8,6 +8,8 @@ export interface Prompt {
   history: Entry[];
   /** The entry of `history` that is known to sum up what went before. */
   summary?: Entry;
+  /** The agent has just compacted, so all that it changed is one event. */
+  isCompacted?: boolean;
 }
 
 const REWORDING_CHARS = 200;
@@ -24,14 +26,24 @@ export class Chat {
   read(prompt: Prompt, facts: CallFacts, reply: Draft[]): void {
     const leading = this.changeSetup(prompt.setup);
     const { next, hunks, end } = align(this.held, [...leading, ...prompt.history]);
-    const changes = hunks.map((hunk) => this.name(hunk, facts));
-    if (end.remove.length > 0) changes.push(this.nameEnding(end, prompt.summary));
-    this.apply(changes);
+    if (prompt.isCompacted && prompt.summary) this.apply(compacted(hunks, end, prompt.summary));
+    else {
+      const changes = hunks.map((hunk) => this.name(hunk, facts));
+      if (end.remove.length > 0) changes.push(this.nameEnding(end, prompt.summary));
+      this.apply(changes);
+    }
     this.builder.add(this.place(end.insert.filter(({ ids }) => ids.length === 0)));
 
     this.reply = toEntries(reply);
     this.builder.call(facts, this.reply.length > 0 ? this.place(this.reply) : reply);
     this.held = [...next.filter((entry) => !isSetup(entry)), ...this.reply];
+  }
+
+  /** Takes the results that only a call beside the conversation was sent, as one for a summary is. */
+  receive(history: Entry[]): void {
+    const results = align(this.held, history).end.insert.filter(({ call }) => call && call.ids.length > 0);
+    this.builder.add(this.place(results));
+    this.held = [...this.held, ...results];
   }
 
   /** Returns the new setup if there is no old one whose place it can take. */

@@ -99,6 +99,7 @@ export async function admit(given: Context, opened: Opened, arrival: Arrival, ha
     history,
     claim,
     blocks,
+    upstream: { send, apiKey },
     flags: [],
     signal,
   };

@@ -34,14 +34,14 @@ async function progressOf(db: Db, id: string) {
 async function build(context: Context, { id, experimentId, arm, taskId, stage }: typeof conversations.$inferSelect) {
   const experiment = await own(context, experiments).find(experimentId);
   if (!experiment) return null;
-  const { thread, status, answer, flags, excerpt } = calls;
+  const { thread, status, answer, flags } = calls;
   const { key, json, secrets } = blocks;
   const isControl = stage !== "off" && arm === unchangedArm(experiment.arms);
   const exchanges = await textsOf(context, id, like(writtenTexts.key, `${EXCHANGE}%`));
   return context.threads.run("buildConversation", {
     ...{ id, taskId, experimentId, experiment: experiment.name, arm: experiment.arms[arm]?.name ?? "" },
     calls: await own(context, calls)
-      .select({ thread, status, answer, flags, excerpt }, eq(calls.conversationId, id))
+      .select({ thread, status, answer, flags }, eq(calls.conversationId, id))
       .orderBy(calls.position),
     blocks: await own(context, blocks).select({ key, json, secrets }, eq(blocks.conversationId, id)),
     writer: { model: experiment.writer?.model ?? "", exchanges: exchanges.map(({ json }) => JSON.parse(json)) },
@@ -94,5 +94,8 @@ export const buildTrace = defineService({
 export const failBuild = defineService({
   role: "member",
   input: byId,
-  run: (context, { id }) => own(context, conversations).update(id, { building: false }),
+  async run(context, { id }): Promise<void> {
+    await own(context, conversations).update(id, { building: false });
+    await keepFinalTotals(context);
+  },
 });

@@ -7,6 +7,7 @@ import type { Experiment } from "../experiments/rows";
 import type { Context } from "../service";
 import type { Blocks } from "./blocks";
 import type { Claim } from "./claim";
+import type { Send } from "./open";
 
 /** One request of an agent, on its way through the gateway. */
 export interface Call {
@@ -19,6 +20,8 @@ export interface Call {
   claim: Claim;
   /** Opened when first needed, which under an unchanged arm is once the request has gone. */
   blocks(): Promise<Blocks>;
+  /** The way to the provider, and the key that its answers must not show. */
+  upstream: { send: Send; apiKey: string };
   flags: Flag[];
   /** Set once the recall tool is offered: the earlier replies to this request, which only recalled. */
   recalled?: Part[][];

@@ -5,6 +5,7 @@ import { applyStrategy } from "@/lib/gateway/apply";
 import { isUnchanged } from "@/lib/gateway/arms";
 import { askingForPatch } from "@/lib/gateway/patch";
 import { type Rendered, render } from "@/lib/gateway/render";
+import { isSideCall } from "@/lib/gateway/side";
 import { isInUse } from "@/lib/gateway/stages";
 import { describeError, log } from "@/lib/server/log";
 import type { Call } from "./call";
@@ -46,7 +47,7 @@ export async function editRequest(call: Call): Promise<Rendered | null> {
   const own = { ...call, flags: [], signal: AbortSignal.any([call.signal, deadline.signal, ...rest]) };
   try {
     const spec = experiment.arms[claim.arm]?.spec ?? "";
-    if (isUnchanged(parseSpec(spec))) return null;
+    if (isUnchanged(parseSpec(spec)) || isSideCall(call.history)) return null;
     if (isInUse(experiment, claim)) return await whileAnswering(context.db, edit(own, spec), deadline.signal);
     flags.push({ kind: "variant-changed" });
     return null;

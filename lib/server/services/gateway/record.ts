@@ -8,6 +8,7 @@ import { promptTokens } from "@/lib/engine/trace/usage";
 import { isAction, replyKeyOf } from "@/lib/gateway/history";
 import { excerptOf } from "@/lib/gateway/match";
 import type { Reply } from "@/lib/gateway/reply";
+import { isSideCall } from "@/lib/gateway/side";
 import type { Answer } from "@/lib/gateway/types";
 import { log } from "@/lib/server/log";
 import { masked } from "./blocks";
@@ -84,6 +85,7 @@ export async function recordReply(
       reply: (await masked(context, reply.blocks)).map(({ draft }) => draft),
       facts,
       scale: (await call.blocks()).scaleOf(sent, usage && promptTokens(usage)),
+      ...(isSideCall(history) && { side: true }),
     };
     const last = reply.blocks.findLast(isAction);
     const excerpt = excerptOf(history, reply.blocks);

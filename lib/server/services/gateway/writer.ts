@@ -3,6 +3,7 @@ import { writtenTexts } from "@/db/schema/written";
 import { contentKey, type TextStore } from "@/lib/engine/models/store";
 import { type Prune, pruning } from "@/lib/engine/strategies/pruning/prune";
 import type { Rejection, Written } from "@/lib/engine/strategies/types";
+import { judgeReply } from "@/lib/engine/strategies/writing/judge";
 import { isAskedToPatch } from "@/lib/engine/strategies/writing/own-patch";
 import { taskIn } from "@/lib/engine/strategies/writing/transcript";
 import { type Ask, type ModelWriteRequest, replyKey, writeText } from "@/lib/engine/strategies/writing/write";
@@ -15,6 +16,7 @@ import type { Context } from "../service";
 import { payingAsk } from "../written/ask";
 import { ownStore, textsOf } from "../written/store";
 import type { Call } from "./call";
+import { summariseInPlace, writesInPlace } from "./in-place";
 
 /** The start of the key of a writer's call, which the trace shows. */
 export const EXCHANGE = "exchange ";
@@ -43,7 +45,8 @@ export function writerFor(call: Call): Host["write"] {
   let opened: ReturnType<typeof openStore> | undefined;
   let prune: Prune | undefined;
 
-  return async (request, { prompt, isPast }) => {
+  return async (request, place) => {
+    const { prompt, isPast } = place;
     opened ??= openStore(context, claim.conversationId);
     const { store, known } = await opened;
     if (request.task === "prune") {
@@ -58,6 +61,13 @@ export function writerFor(call: Call): Host["write"] {
 
     const model = experiment.writer;
     if (!model) throw new Error("This experiment has no writer.");
+    if (request.task === "summary" && request.reads === "prompt" && writesInPlace(call, model)) {
+      const budgetTokens = Math.ceil(request.budgetTokens / claim.scale);
+      const exchange = await summariseInPlace(call, place, { budgetTokens, key: `reply ${key}`, store });
+      if (exchange) await store.keep(EXCHANGE + key, JSON.stringify(exchange));
+      const written = exchange && judgeReply(request, exchange.reply, claim.scale);
+      if (written && !("rejected" in written)) return JSON.parse(await store.keep(key, JSON.stringify(written)));
+    }
     const pay = payingAsk(context, { model, allowanceId: experiment.id, prices, store, stop: signal });
     const ask: Ask = async (request, draw) => {
       const exchange: WriterExchange = { request, reply: await pay(request, draw) };

@@ -1,0 +1,100 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { STRATEGIES } from "@/lib/engine/strategies/registry";
+import { parseSpec } from "@/lib/engine/strategies/spec";
+import { applyStrategy } from "@/lib/gateway/apply";
+import { objectionTo } from "@/lib/gateway/arms";
+import { messages as anthropic } from "@/lib/gateway/dialects/messages";
+import { readHistory } from "@/lib/gateway/history";
+import { render } from "@/lib/gateway/render";
+import { readPrompt, signatureOf } from "../rig/provider/anthropic-prompt";
+
+/** It binds each thought to all that came before it. */
+const MODEL = "claude-opus-5-5";
+const MARKER = { type: "ephemeral" };
+const SMALL = {
+  window: ["steps=2,every=2", "tokens=100,keepUser=50"],
+  mask: ["keep=1,every=2,breakpoint=true"],
+  truncate: ["tokens=20"],
+  summary: ["trigger=150,cap=10,keep=1", "trigger=150,cap=10,keep=0"],
+  memory: ["keep=1"],
+  state: ["keep=0", "keep=1"],
+  stateful: ["position=before", "position=after"],
+  "drop-reasoning": ["from=earlier-turns"],
+};
+const all = STRATEGIES.flatMap(({ name }) => SMALL[name]?.map((options) => `${name}:${options}`) ?? name);
+const objections = await Promise.all(all.map((spec) => objectionTo(parseSpec(spec), MODEL)));
+const SPECS = [...all.filter((_, at) => !objections[at]), "mask:keep=1+summary:trigger=150,cap=10,keep=1"];
+
+const text = (text: string) => ({ type: "text", text });
+const SYSTEM_MESSAGES = {
+  none: null,
+  note: { role: "system", content: [text("The date has changed.")] },
+  effort: { role: "system", content: [], output_config: { effort: "low" } },
+  tool: { role: "system", content: [{ type: "tool_addition", tool: { type: "tool_reference", name: "read" } }] },
+};
+const systemMessage = fc.constantFrom(...Object.values(SYSTEM_MESSAGES));
+const conversations = fc.record({
+  opening: systemMessage,
+  // Claude Code marks its last message, and opencode its last two.
+  markers: fc.constantFrom(1, 2),
+  steps: fc.array(fc.record({ calls: fc.nat(2), after: systemMessage }), { minLength: 3, maxLength: 7 }),
+});
+
+function requestOf(messages, markers: number) {
+  const markable = messages.filter(({ content }) => content.length > 0).slice(-markers);
+  const mark = (part) => ({ ...part, cache_control: MARKER });
+  return {
+    ...{ model: MODEL, max_tokens: 100, tools: [{ name: "read", input_schema: {} }] },
+    system: ["Be brief.", "Be kind."].map(text).map(mark),
+    messages: messages.map((one) =>
+      markable.includes(one) ? { ...one, content: one.content.with(-1, mark(one.content.at(-1))) } : one,
+    ),
+  };
+}
+
+async function edited(spec: string, body) {
+  const [strategy, history] = [parseSpec(spec), readHistory(anthropic, body, MODEL)];
+  const applied = await applyStrategy(strategy, history, {
+    tokensOf: ({ draft }) => Math.ceil(draft.text.length / 4),
+    idleSecondsAt: () => null,
+    write: async ({ task, sources }) => ({ text: `A ${task} up to ${sources.at(-1)?.id}`, tokens: 3 }),
+  });
+  const rendered = render(history, applied, strategy.traits);
+  return { ...rendered, body: rendered.body ?? body };
+}
+
+const directivesIn = ({ messages }) => JSON.stringify(messages).match(/output_config|tool_addition/g);
+
+test.each(SPECS)(
+  "under %s the provider takes every request, and the agent's cache markers and directives hold",
+  (spec) =>
+    fc.assert(
+      fc.asyncProperty(conversations, async ({ opening, markers, steps }) => {
+        const messages = [{ role: "user", content: [text("Task")] }, opening].filter(Boolean);
+        for (const [step, { calls, after }] of steps.entries()) {
+          const request = requestOf(messages, markers);
+          const { body, lacksBreakpoint } = await edited(spec, request);
+          const { blocks } = readPrompt(body, false);
+          expect(lacksBreakpoint).toBe(false);
+          expect(directivesIn(body)).toEqual(directivesIn(request));
+          expect(body.system).toMatchObject(request.system);
+          // A prompt that is restated at every step has no end worth caching.
+          const { restates } = parseSpec(spec).traits;
+          const end = blocks.findLast(({ text }) => !/A state up to|^Understood/.test(text));
+          if (!restates) expect(end.ttlSeconds).toBeDefined();
+
+          const ids = Array.from({ length: calls }, (_, call) => `${step}-${call}`);
+          const thinking = { type: "thinking", thinking: "Hm.", signature: signatureOf(5, "Hm.", blocks) };
+          const uses = ids.map((id) => ({ type: "tool_use", id, name: "read", input: { id } }));
+          const results = ids.map((id) => ({ type: "tool_result", tool_use_id: id, content: id + " word".repeat(60) }));
+          messages.push(
+            { role: "assistant", content: [thinking, text(`Step ${step}`), ...uses] },
+            { role: "user", content: calls > 0 ? results : [text(`Now do ${step}.`)] },
+            ...(after ? [structuredClone(after)] : []),
+          );
+        }
+      }),
+      { seed: 1, numRuns: 25 },
+    ),
+);
