@@ -65,7 +65,7 @@ export class Conversations {
     const call: Call = {
       ...{ thread: goesOn?.thread ?? calls.length, isFirst: !goesOn || (goesOn.isFirst && goesOn.head === signs.head) },
       ...{ head: signs.head, replyKey: null, status: "pending", isLatest: true, at },
-      ...{ answer: null, flags: [], excerpt: null },
+      ...{ answer: null, flags: [] },
     };
     calls.push(call);
     if (!pauses.has(call.head)) pauses.set(call.head, before && (at - before.at) / 1000);

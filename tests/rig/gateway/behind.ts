@@ -43,7 +43,7 @@ export async function runBehindGateway(context: Context, { agent, scenario, upst
     const connection = { provider, name: "Provider", baseUrl: providerUrl + path, apiKey: DUMMY_KEY };
     const { id: connectionId } = await saveConnection(context, connection);
     ({ id } = await createExperiment(context, { name: "Trial", connectionId, model, arms, maxUsd: 1000 }));
-    const gateway = `${await listen()}/${id}/arms/tried`;
+    const gateway = `${await listen(context)}/${id}/arms/tried`;
     if (!linesOf) return gateway;
     // Its own setup points at the provider, so a wrong line shows as calls that the gateway never saw.
     pasted.push(connectionOf(linesOf, { baseUrl: gateway, key, model, provider }));
