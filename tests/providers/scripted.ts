@@ -131,8 +131,31 @@ function responses({ model, tools }, { thinks, says, calls = [], billed: [fresh,
   return { whole, events: [created, ...items, { type: "response.completed", response: whole }] };
 }
 
+function gemini(_body, { thinks, says, calls = [], billed: [fresh, cached] }: Said) {
+  const usageMetadata = { promptTokenCount: fresh + cached, cachedContentTokenCount: cached, candidatesTokenCount: 20 };
+  const head = { responseId: newId("r"), modelVersion: "small" };
+  const chunk = (parts, finishReason?) => ({
+    ...head,
+    candidates: [{ content: { role: "model", parts }, finishReason }],
+    ...(finishReason && { usageMetadata }),
+  });
+  const made = calls.map(([name, args], index) => ({
+    functionCall: { name, args },
+    ...(index === 0 && { thoughtSignature: `signed ${thinks}` }),
+  }));
+  const texts = says ? halves(says).map((text) => chunk([{ text }])) : [];
+  const whole = chunk([...(says ? [{ text: says }] : []), ...made], "STOP");
+  return { whole, events: [...texts, PAUSE, chunk(made.length > 0 ? made : [{ text: "" }], "STOP")] };
+}
+
 export function saying({ path, body }: Received, said: Said): Answer {
-  const api = path.includes("/messages") ? messages : path.includes("/responses") ? responses : chat;
+  const api = body.contents
+    ? gemini
+    : path.includes("/messages")
+      ? messages
+      : path.includes("/responses")
+        ? responses
+        : chat;
   const { whole, events } = api(body, { billed: [700, 300], ...said });
   async function* stream() {
     for (const event of events) {
@@ -141,5 +164,7 @@ export function saying({ path, body }: Received, said: Said): Answer {
         yield `${event.type ? `event: ${event.type}\n` : ""}data: ${event === "[DONE]" ? event : JSON.stringify(event)}\n\n`;
     }
   }
-  return body.stream ? { headers: { "content-type": "text/event-stream" }, body: stream() } : { body: whole };
+  return body.stream || path.includes("alt=sse")
+    ? { headers: { "content-type": "text/event-stream" }, body: stream() }
+    : { body: whole };
 }

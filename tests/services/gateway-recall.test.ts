@@ -14,7 +14,7 @@ const SECRET = "ghp_u7Yt3Qw9Zx1Lk5Jh8Gf2Ds6Ap0Mn4Bv7Cx9Ze";
 const FIRST = `${fileText(1)} The token is ${SECRET}`;
 
 const recallIn = ({ raw }) => [RECALL, { id: /Recall id: (\w+)/.exec(raw)?.[1] }];
-const listOf = ({ body }) => body.messages ?? body.input;
+const listOf = ({ body }) => body.messages ?? body.input ?? body.contents;
 const offers = ({ body }) => JSON.stringify(body.tools).includes(RECALL);
 
 /** An agent that has read two files, and a model that goes on by the script. */
@@ -29,13 +29,13 @@ async function afterTwoReads(
     return said.status ? said : saying(request, said);
   };
   const context = await newWorkspace();
-  const gateway = await openGateway(context, { spec, respond });
+  const gateway = await openGateway(context, { spec, respond, ...(api === "Gemini" && { provider: "google" }) });
   const agent = SDK_AGENTS[api](`${gateway.url}/arms/edited/v1`, gateway.key, streams);
   for (const text of [FIRST, fileText(2)]) agent.answer((await agent.ask()).calls, text);
   return { ...gateway, context, agent };
 }
 
-const WAYS = ["Messages", "Chat"].flatMap((api) => [true, false].map((streams) => [api, streams]));
+const WAYS = Object.keys(SDK_AGENTS).flatMap((api) => [true, false].map((streams) => [api, streams]));
 
 describe.each(WAYS)("through the client for %s, streaming: %s", (api, streams) => {
   test("a recall is answered unseen, stays in its place in later requests, and is billed", async () => {
@@ -48,7 +48,7 @@ describe.each(WAYS)("through the client for %s, streaming: %s", (api, streams) =
         () => ({ thinks: "There.", says: "Found it.", calls: [READ], billed: [0, 7000] }),
         () => ({ says: "Done." }),
       ],
-      "mask:keep=1,every=2",
+      "truncate:tokens=60",
     );
     // The provider goes on only once the agent has had some text.
     const { reply, calls, texts, prompt, acts } = await agent.ask(release);
@@ -65,15 +65,11 @@ describe.each(WAYS)("through the client for %s, streaming: %s", (api, streams) =
 
     agent.answer(calls, "Short.");
     await agent.ask();
-    // Step 4 masks the second file, and the recalled text is then the second newest result.
-    const shape = (request) =>
-      JSON.stringify(listOf(request), (key, value) =>
-        /^(output|reasoning_content)$/.test(key) || /File \d|Recall id/.test(typeof value === "string" ? value : "")
-          ? undefined
-          : value,
-      );
-    expect(JSON.parse(shape(sent[4])).slice(0, listOf(sent[3]).length)).toEqual(JSON.parse(shape(sent[3])));
-    expect(sent[4].raw).not.toContain(FIRST);
+    // This client keeps no reasoning in Chat Completions.
+    const [asked, later] = [sent[3], sent[4]].map((request) =>
+      listOf(request).map(({ reasoning_content: _, ...kept }) => kept),
+    );
+    expect(later.slice(0, asked.length)).toEqual(asked);
 
     const { traces } = await settled();
     expect(traces).toHaveLength(1);
@@ -104,7 +100,7 @@ function gate() {
   return { promise, resolve };
 }
 
-describe.each(["Messages", "Chat"])("a stream of %s", (api) => {
+describe.each(["Messages", "Chat", "Responses"])("a stream of %s", (api) => {
   test("ends though the model never stops recalling, and the last call lacks the tool", async () => {
     const { agent, sent } = await afterTwoReads(api, true, [
       (request) => ({ says: "Again.", calls: [recallIn(request)] }),
@@ -122,6 +118,15 @@ describe.each(["Messages", "Chat"])("a stream of %s", (api) => {
     expect((await agent.ask()).texts).toEqual(["Done."]);
     expect((await settled()).traces).toMatchObject([{ calls: 4 }]);
   });
+});
+
+test("a recalled result is masked once it is old, and can be recalled again", async () => {
+  const [recalls, reads] = [(request) => ({ calls: [recallIn(request)] }), () => ({ calls: [READ] })];
+  const { agent, sent } = await afterTwoReads("Messages", false, [recalls, reads, recalls, reads], "mask:keep=1");
+  agent.answer((await agent.ask()).calls, fileText(3));
+  await agent.ask();
+  expect(sent.slice(2).map(({ raw }) => raw.split(FIRST).length - 1)).toEqual([0, 1, 0, 1]);
+  expect(sent[4].raw.split(recallIn(sent[2])[1].id)).toHaveLength(4);
 });
 
 test("the tool is not offered without tools, with one forced, or where the variant turns it off", async () => {

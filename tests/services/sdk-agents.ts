@@ -1,3 +1,4 @@
+import { createGoogleGenerativeAI } from "@ai-sdk/google";
 import Anthropic from "@anthropic-ai/sdk";
 import OpenAI from "openai";
 
@@ -96,4 +97,50 @@ function onResponses(baseURL: string, apiKey: string, streams: boolean) {
   };
 }
 
-export const SDK_AGENTS = { Messages: onMessages, Chat: onChat, Responses: onResponses };
+function onGemini(baseURL: string, apiKey: string, streams: boolean) {
+  const model = createGoogleGenerativeAI({ baseURL: `${baseURL}beta`, apiKey })("small");
+  const history = [{ role: "user", content: [{ type: "text", text: TASK.content }] }];
+  async function streamed(options, onText) {
+    const reply = { content: [] };
+    for await (const part of (await model.doStream(options)).stream) {
+      if (part.type === "text-start") reply.content.push({ type: "text", text: "" });
+      if (part.type === "text-delta") reply.content.findLast(({ type }) => type === "text").text += part.delta;
+      if (part.type === "text-delta") onText();
+      if (part.type === "tool-call") reply.content.push(part);
+      if (part.type === "finish") Object.assign(reply, part);
+    }
+    return reply;
+  }
+  return {
+    history,
+    async ask(onText = () => {}) {
+      const options = {
+        prompt: history,
+        maxOutputTokens: 100,
+        tools: [{ type: "function", name: "read", inputSchema: parameters }],
+      };
+      const { content, usage } = await (streams ? streamed(options, onText) : model.doGenerate(options));
+      const sentBack = ({ providerMetadata, input, ...part }) => ({
+        ...part,
+        input: input && JSON.parse(input),
+        providerOptions: providerMetadata,
+      });
+      history.push({ role: "assistant", content: content.map(sentBack) });
+      const calls = content.filter(({ type }) => type === "tool-call");
+      const texts = content.flatMap(({ text }) => text?.split("\n\n").filter(Boolean) ?? []);
+      return { reply: content, calls, texts, prompt: usage.inputTokens.total, acts: calls.length > 0 };
+    },
+    answer: (calls, value: string) =>
+      history.push({
+        role: "tool",
+        content: calls.map(({ toolCallId, toolName }) => ({
+          type: "tool-result",
+          toolCallId,
+          toolName,
+          output: { type: "text", value },
+        })),
+      }),
+  };
+}
+
+export const SDK_AGENTS = { Gemini: onGemini, Messages: onMessages, Chat: onChat, Responses: onResponses };

@@ -4,7 +4,7 @@ import type { ModelClient } from "@/lib/engine/models/types";
 import type { Range } from "@/lib/engine/range";
 import { sumOf } from "@/lib/engine/stats/basics";
 import { sizeOnly } from "@/lib/engine/strategies/pruning/prune";
-import { parseSpec } from "@/lib/engine/strategies/spec";
+import { parseSpec, withRecall } from "@/lib/engine/strategies/spec";
 import { SYSTEM_PROMPTS } from "@/lib/engine/strategies/writing/prompts";
 import { textTokens } from "@/lib/engine/trace/tokens";
 import { sumKnown } from "@/lib/engine/trace/usage";
@@ -65,7 +65,7 @@ export async function estimateRun(plan: RunPlan, setup: Setup, prices: PriceBook
     };
     const { steps } = await runEpisode({
       world,
-      strategy: parseSpec(arm.effectiveSpec),
+      strategy: parseSpec(withRecall(arm.effectiveSpec, false)),
       agent: standIn(model, reply),
       writer: compressor((arm.rival === "own-compressor" ? null : plan.writer) ?? model),
       prune: sizeOnly,

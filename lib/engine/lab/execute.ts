@@ -2,7 +2,7 @@ import { memoryStore } from "@/lib/engine/models/store";
 import type { ModelClient } from "@/lib/engine/models/types";
 import { pruning } from "@/lib/engine/strategies/pruning/prune";
 import type { Scorer } from "@/lib/engine/strategies/pruning/types";
-import { parseSpec, prunesAny } from "@/lib/engine/strategies/spec";
+import { parseSpec, prunesAny, withRecall } from "@/lib/engine/strategies/spec";
 import { blankTrace } from "@/lib/engine/trace/builder";
 import { EPISODE_FORMAT } from "@/lib/engine/trace/episode";
 import type { Trace } from "@/lib/engine/trace/types";
@@ -65,7 +65,7 @@ export function executeRun(plan: RunPlan, host: RunHost): Promise<RunEnd> {
     const episode = await runEpisode({
       world,
       signal,
-      strategy: parseSpec(arm.effectiveSpec),
+      strategy: parseSpec(withRecall(arm.effectiveSpec, false)),
       nativeTools: plan.nativeTools,
       maxOutputTokens: plan.maxOutputTokens,
       agent: metered(agent),

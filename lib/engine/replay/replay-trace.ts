@@ -9,7 +9,7 @@ import { type LoggedCalls, loggedCalls, loggedWriters } from "./logged-writers";
 import { type ReplayedStep, type ReplayOptions, replayThread } from "./loop";
 import { type PreparedThread, prepareThread } from "./prepare";
 import { addStep, addUnreplayed, sumTallies, type Tally, tallyCostUsd, unpricedWeight } from "./tally";
-import { unlisting } from "./unlisted";
+import { withToolChanges } from "./tool-changes";
 import { billUnreplayed } from "./unreplayed";
 import { atOnce, type Waiting } from "./waiting";
 import { sumWriting, tallyOfText, type WritingTally } from "./writing-tally";
@@ -86,11 +86,11 @@ function* tallyTrace(
     const writers = loggedWriters(trace, index, (other) => trace.threads[other] as PreparedThread, options);
     const billedAsWriters = new Set(trace.links.flatMap(({ writer }) => (writer.thread === index ? writer.step : [])));
     const steps = replayThread(thread, strategyFor(thread, strategy), { ...options, loggedWriters: writers }, writer);
-    const unlisted = unlisting(thread, strategy);
+    const withTools = withToolChanges(thread, strategy);
     for (const step of steps) {
       if (step instanceof Promise) yield step;
       else if (!step.call.copied && !billedAsWriters.has(step.step)) {
-        const billed = unlisted(step);
+        const billed = withTools(step);
         addStep(tally, billed);
         onStep?.(index, billed);
       }

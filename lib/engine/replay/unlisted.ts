@@ -6,7 +6,7 @@ import type { Usage } from "@/lib/engine/trace/usage";
 import type { ReplayedStep } from "./loop";
 
 /** The order in which a prompt's tokens are billed. */
-const BUCKETS = ["cacheRead", "cacheWriteLong", "cacheWrite", "uncached"] as const;
+export const BUCKETS = ["cacheRead", "cacheWriteLong", "cacheWrite", "uncached"] as const;
 
 function isNamed({ kind, name, plugin }: Entry, names: Set<string>): boolean {
   if (names.has(name) || names.has(codeOf(kind, name))) return true;

@@ -20,14 +20,18 @@ export const BREAK = "\n\n";
 
 export const isRecallPart = ({ kind }: Part) => kind === RECALL;
 
+export const shownOf = (replies: Part[][]) => replies.flat().filter((part) => !isRecallPart(part));
+/** It calls a tool of the agent's. */
+export const acts = (parts: Part[]) => parts.some(({ kind }) => kind === CALL);
+
 /** Makes one stream of several replies' events, without the recalls. */
 export interface Splicer {
   /** What to send now. It keeps back what would end the reply. */
   pass(event: Fields): Fields[];
   /** Another reply follows. */
   next(): Fields[];
-  /** What ends the reply. `acts`: it calls a tool of the agent's. */
-  end(acts: boolean): Fields[];
+  /** What ends the reply. */
+  end(isActing: boolean): Fields[];
   fail(error: Fields): Fields;
 }
 
@@ -47,8 +51,8 @@ export interface RecallApi {
   replyIn(response: Fields): Fields[];
   /** A stream as a response, with all that `replyIn` needs. */
   join(events: Fields[]): Fields;
-  /** The last response, with this in place of its reply. */
-  respond(response: Fields, parts: Part[], acts: boolean): Fields;
+  /** The last response, with all the replies in place of its own, and no recall. */
+  respond(response: Fields, replies: Part[][]): Fields;
   splicer(): Splicer;
 }
 

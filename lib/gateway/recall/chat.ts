@@ -2,7 +2,18 @@ import { parts } from "@/lib/engine/importers/dialects/shared";
 import { joinChat } from "@/lib/engine/importers/dialects/streams";
 import { amount, type Fields, fields, fieldsIn, isFields, list, text } from "@/lib/engine/importers/fields";
 import { RECALL_TOOL } from "@/lib/engine/strategies/recall/tool";
-import { BREAK, CALL, type Part, parsed, RECALL, type RecallApi, Renumbering, type Splicer } from "./api";
+import {
+  acts,
+  BREAK,
+  CALL,
+  type Part,
+  parsed,
+  RECALL,
+  type RecallApi,
+  Renumbering,
+  type Splicer,
+  shownOf,
+} from "./api";
 
 const { name, description, schema } = RECALL_TOOL;
 const THOUGHTS = ["reasoning", "reasoning_content"];
@@ -11,7 +22,7 @@ const SIGNED = ["reasoning_details", "thinking_blocks"];
 
 const isRecallCall = (call: Fields) => fields(call.function).name === name;
 const choiceIn = (response: Fields) => fields(list(response.choices)[0]);
-const stopOf = (reason: unknown, acts: boolean) => (reason === "tool_calls" && !acts ? "stop" : reason);
+const stopOf = (reason: unknown, isActing: boolean) => (reason === "tool_calls" && !isActing ? "stop" : reason);
 
 function partsIn(message: Fields): Part[] {
   const thought = (kind: string): Part => ({ kind, value: { text: message[kind] }, isText: true });
@@ -118,10 +129,10 @@ function splicer(): Splicer {
       for (const numbers of [calls, details]) numbers.nextReply();
       return between;
     },
-    end: (acts) =>
+    end: (isActing) =>
       held.map((event) => ({
         ...event,
-        choices: fieldsIn(event.choices).map((one) => ({ ...one, finish_reason: stopOf(one.finish_reason, acts) })),
+        choices: fieldsIn(event.choices).map((one) => ({ ...one, finish_reason: stopOf(one.finish_reason, isActing) })),
       })),
     fail: (error) => ({ error }),
   };
@@ -142,10 +153,13 @@ export const chat: RecallApi = {
   },
   replyIn: (response) => [fields(choiceIn(response).message)],
   join,
-  respond(response, all, acts) {
+  respond(response, replies) {
     const choice = choiceIn(response);
-    const message = messageOf(all, fields(choice.message));
-    return { ...response, choices: [{ ...choice, message, finish_reason: stopOf(choice.finish_reason, acts) }] };
+    const message = messageOf(shownOf(replies), fields(choice.message));
+    return {
+      ...response,
+      choices: [{ ...choice, message, finish_reason: stopOf(choice.finish_reason, acts(replies.flat())) }],
+    };
   },
   splicer,
 };

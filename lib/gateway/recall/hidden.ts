@@ -6,6 +6,8 @@ import { BREAK, CALL, isRecallPart, type Part, RECALL } from "./api";
 
 // Shorter text can recur in a conversation by chance.
 const DISTINCT_CHARS = 60;
+/** Some servers name a call by its tool and a counter. */
+const RANDOM_ID = /^[\w-]{20,}$/;
 
 /**
  * One of the provider's replies that make up a reply of the gateway's. The agent keeps all of it but the recalls, so
@@ -82,7 +84,10 @@ export function anchorsOf({ dialect, pieces, messages }: History): Map<number, s
       const isDistinct = draft.kind === "text" && draft.text.length >= DISTINCT_CHARS;
       anchors.set(
         step,
-        shortHash(uniqueId(draft.ref ?? null) ?? `${isDistinct ? "" : before} ${replyKeyOf(draft, "")}`),
+        shortHash(
+          uniqueId(RANDOM_ID.exec(draft.ref ?? "")?.[0] ?? null) ??
+            `${isDistinct ? "" : before} ${replyKeyOf(draft, "")}`,
+        ),
       );
     }
   }

@@ -4,7 +4,7 @@ import { amount, type Fields, fields, fieldsIn, list } from "@/lib/engine/import
 import { RECALL_TOOL } from "@/lib/engine/strategies/recall/tool";
 import { marked } from "../dialects/dialect";
 import { markersIn } from "../markers";
-import { CALL, type Part, parsed, RECALL, type RecallApi, Renumbering, type Splicer } from "./api";
+import { acts, CALL, type Part, parsed, RECALL, type RecallApi, Renumbering, type Splicer, shownOf } from "./api";
 
 const { name, description, schema } = RECALL_TOOL;
 
@@ -13,7 +13,7 @@ function toPart(value: Fields): Part {
   return { kind: `${value.type}`, value, ...(value.type === "text" && { isText: true }) };
 }
 
-const stopOf = (reason: unknown, acts: boolean) => (reason === "tool_use" && !acts ? "end_turn" : reason);
+const stopOf = (reason: unknown, isActing: boolean) => (reason === "tool_use" && !isActing ? "end_turn" : reason);
 
 const PROMPT_COUNTS = ["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"];
 
@@ -52,11 +52,11 @@ function splicer(): Splicer {
       blocks.nextReply();
       return [];
     },
-    end(acts) {
+    end(isActing) {
       const usage = usageAfter(fields(fields(first?.message).usage), fields(joinAnthropic(held).usage));
       return held.slice(1).map((event) => {
         const delta = fields(event.delta);
-        const stop = { ...delta, stop_reason: stopOf(delta.stop_reason, acts) };
+        const stop = { ...delta, stop_reason: stopOf(delta.stop_reason, isActing) };
         return event.type === "message_delta" ? { ...event, delta: stop, usage } : event;
       });
     },
@@ -102,10 +102,10 @@ export const messages: RecallApi = {
       input ? { ...block, input: parsed(input) } : block;
     return { content: blocks.map(whole) };
   },
-  respond: (response, all, acts) => ({
+  respond: (response, replies) => ({
     ...response,
-    content: all.map(({ value }) => value),
-    stop_reason: stopOf(response.stop_reason, acts),
+    content: shownOf(replies).map(({ value }) => value),
+    stop_reason: stopOf(response.stop_reason, acts(replies.flat())),
   }),
   splicer,
 };

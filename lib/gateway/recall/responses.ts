@@ -1,7 +1,7 @@
 import { joinResponses } from "@/lib/engine/importers/dialects/streams";
 import { type Fields, fields, fieldsIn, isFields, list } from "@/lib/engine/importers/fields";
 import { RECALL_TOOL } from "@/lib/engine/strategies/recall/tool";
-import { CALL, type Part, parsed, RECALL, type RecallApi, Renumbering, type Splicer } from "./api";
+import { CALL, type Part, parsed, RECALL, type RecallApi, Renumbering, type Splicer, shownOf } from "./api";
 
 const { name, description, schema } = RECALL_TOOL;
 const TOOL = { type: "function", name, description, parameters: schema, strict: false };
@@ -94,6 +94,6 @@ export const responses: RecallApi = {
     const output = events.flatMap(({ type, item }) => (type === "response.output_item.done" ? [item] : []));
     return output.length > 0 ? { output } : joinResponses(events);
   },
-  respond: (response, all) => ({ ...withoutTool(response), output: all.map(({ value }) => value) }),
+  respond: (response, replies) => ({ ...withoutTool(response), output: shownOf(replies).map(({ value }) => value) }),
   splicer,
 };

@@ -4,7 +4,7 @@ import { answerFrom } from "@/lib/engine/strategies/recall/answer";
 import { isRecall, recallIdOf } from "@/lib/engine/strategies/recall/tool";
 import type { Dialect } from "../dialects/dialect";
 import { type History, readHistory } from "../history";
-import { isRecallPart, type Part, type RecallApi } from "./api";
+import { type Part, type RecallApi, shownOf } from "./api";
 import { anchorsOf, type Round, roundOf, unspliced } from "./hidden";
 
 interface Step {
@@ -79,14 +79,7 @@ export function restore(history: History<Dialect>, body: Fields, api: RecallApi,
   }
   for (const parts of now) {
     const round = roundOf(parts);
-    add(
-      unspliced(
-        parts.filter((part) => !isRecallPart(part)),
-        [round],
-      ).flat(),
-      round,
-      [],
-    );
+    add(unspliced(shownOf([parts]), [round]).flat(), round, []);
   }
 
   const mended = now.length > 0 ? (api.mend?.(messages, body) ?? messages) : messages;

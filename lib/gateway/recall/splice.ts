@@ -1,9 +1,9 @@
 import { streamEvents } from "@/lib/engine/importers/dialects/streams";
-import { type Fields, fields } from "@/lib/engine/importers/fields";
+import { type Fields, fields, fieldsIn } from "@/lib/engine/importers/fields";
 import { RECALL_ROUNDS } from "@/lib/engine/strategies/recall/answer";
 import { RECALL_TOOL } from "@/lib/engine/strategies/recall/tool";
 import type { Dialect } from "../dialects/dialect";
-import { CALL, isRecallPart, type Part, parsed, type RecallApi } from "./api";
+import { acts, isRecallPart, type Part, parsed, type RecallApi } from "./api";
 
 // Inside a string, these quotes would be escaped.
 const NAMED = new RegExp(`"name":\\s*"${RECALL_TOOL.name}"`);
@@ -21,8 +21,6 @@ export interface Asking {
   keep(replies: Part[][]): Promise<unknown>;
 }
 
-const acts = (parts: Part[]) => parts.some(({ kind }) => kind === CALL);
-
 function goesOn(replies: Part[][]): boolean {
   const parts = replies.at(-1) ?? [];
   return parts.some(isRecallPart) && !acts(parts) && replies.length <= RECALL_ROUNDS;
@@ -39,12 +37,14 @@ async function spliceWhole(first: Response, asking: Asking): Promise<Response> {
     if (!response.ok) return response;
     const json = await response.text();
     if (replies.length === 0 && !namesRecall(json)) return new Response(json, response);
-    const body = parsed(json);
+    // Gemini answers with a list where a stream is asked for without server-sent events.
+    const isList = json.trimStart().startsWith("[");
+    const body = isList ? api.join(fieldsIn(JSON.parse(json))) : parsed(json);
     replies.push(api.partsOf(api.replyIn(body)));
     if (goesOn(replies)) continue;
     await finish(asking, replies);
-    const shown = replies.flat().filter((part) => !isRecallPart(part));
-    return new Response(JSON.stringify(api.respond(body, shown, acts(shown))), response);
+    const spliced = api.respond(body, replies);
+    return new Response(JSON.stringify(isList ? [spliced] : spliced), response);
   }
 }
 
@@ -58,17 +58,28 @@ function eventsIn(raw: string): Fields[] {
   }
 }
 
-/** Each of a relayed stream's chunks is one event. Until one names the tool, they go on in the provider's bytes. */
+/** The text of each event, with the blank line that ends it. */
+async function* framed({ body }: Response): AsyncGenerator<string> {
+  const decoder = new TextDecoder();
+  let pending = "";
+  for await (const chunk of body ?? []) {
+    const events = `${pending}${decoder.decode(chunk, { stream: true })}`.split(/(?<=\n\r?\n)/);
+    pending = /\n\r?\n$/.test(events.at(-1) ?? "") ? "" : (events.pop() ?? "");
+    yield* events;
+  }
+  if (pending) yield pending;
+}
+
+/** Until an event names the tool, they go on in the provider's bytes. */
 async function* spliceEvents(first: Response, asking: Asking): AsyncGenerator<string> {
   const { api, dialect } = asking;
-  const [splicer, decoder] = [api.splicer(), new TextDecoder()];
+  const splicer = api.splicer();
   const replies: Part[][] = [];
   let isSpliced = false;
   for (let response = first; ; ) {
     const events: Fields[] = [];
     let done = "";
-    for await (const chunk of response.body ?? []) {
-      const raw = decoder.decode(chunk);
+    for await (const raw of framed(response)) {
       isSpliced ||= namesRecall(raw);
       const read = eventsIn(raw);
       events.push(...read);

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { listPricing, priceBook } from "@/lib/engine/billing/price-book";
+import { prepareTrace, replayTrace } from "@/lib/engine/replay/replay-trace";
 import { compact, freshMemory, receive, writeWith } from "@/lib/engine/strategies/compact";
 import { answerRecalls } from "@/lib/engine/strategies/recall/answer";
 import { recallsIn } from "@/lib/engine/strategies/recall/count";
@@ -9,6 +10,7 @@ import { blankTrace, ThreadBuilder } from "@/lib/engine/trace/builder";
 import { Prompt } from "@/lib/engine/trace/prompt";
 import { textTokens } from "@/lib/engine/trace/tokens";
 import { plainUsage } from "@/lib/engine/trace/usage";
+import { buildTrace, steps } from "../../traces";
 
 const output = (name) => Array.from({ length: 300 }, (_, line) => `${name} line ${line}`).join("\n");
 const idIn = (text) => /Recall id: (\w+)\]$/.exec(text)?.[1];
@@ -91,6 +93,13 @@ test.each([
   ["mask:recall=true,keep=2+truncate", false, "mask:recall=false,keep=2+truncate"],
 ])("%s, where the tool can be offered: %s", (spec, canOffer, expected) => {
   expect(withRecall(spec, canOffer)).toBe(expected);
+});
+
+test("a replay with recall bills the tool in each prompt, and the longer placeholders", () => {
+  const prepared = prepareTrace(buildTrace(steps(4), { model: "gpt-5.4" }), priceBook());
+  const inputOf = (spec) => replayTrace(prepared, parseSpec(spec), { scenario: {}, prices: priceBook() }).tally.input;
+  // Four prompts, which hold 0, 0, 1 and 2 placeholders of 15 tokens in place of 8.
+  expect(inputOf("mask:keep=1,recall=true") - inputOf("mask:keep=1")).toBe(4 * 105 + 3 * 7);
 });
 
 test("a trace's recalls cost the calls that did nothing else", () => {

@@ -16,7 +16,7 @@ import { strategyFor } from "../replay-trace";
 import type { ComparisonRequest } from "../request";
 import { isWhatIf } from "../scenario";
 import { writersOf } from "../tally";
-import { unlisting } from "../unlisted";
+import { withToolChanges } from "../tool-changes";
 import { atOnce, awaiting, type Waiting } from "../waiting";
 import { replayWriter, type WriterHost } from "../writer";
 import { align, type Fate } from "./align";
@@ -90,7 +90,7 @@ function* replayTo(thread: PreparedThread, spec: string, step: number, options: 
 
   const isRecord = spec === BASELINE_SPEC && !isWhatIf(options.scenario);
   const evidence: Side["evidence"] = isRecord ? (call.usage ? "recorded" : "estimated") : "simulated";
-  const usage = (isRecord && call.usage) || unlisting(thread, strategy)(replayed).usage;
+  const usage = (isRecord && call.usage) || withToolChanges(thread, strategy)(replayed).usage;
   const readTokens = Math.min(prompt.tokens, Math.floor((usage.cacheRead ?? 0) / terms.tokenFactor));
   const hitEnd = readTokens > 0 ? (prompt.blocks[prompt.positionAtToken(readTokens - 1)]?.id ?? null) : null;
   return { ...replayed, strategy, evidence, usage, hitEnd, lastWritten, blocks: [...prompt.blocks], later: steps };

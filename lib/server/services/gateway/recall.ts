@@ -5,7 +5,7 @@ import { RECALL_ROUNDS } from "@/lib/engine/strategies/recall/answer";
 import { parseSpec, withRecall } from "@/lib/engine/strategies/spec";
 import { readHistory } from "@/lib/gateway/history";
 import { signsOf } from "@/lib/gateway/match";
-import { isRecallPart, type Part, type RecallApi } from "@/lib/gateway/recall/api";
+import { type Part, type RecallApi, shownOf } from "@/lib/gateway/recall/api";
 import { anchorsOf, type Round, roundOf } from "@/lib/gateway/recall/hidden";
 import { recallApiOf } from "@/lib/gateway/recall/registry";
 import { restore } from "@/lib/gateway/recall/restore";
@@ -55,7 +55,7 @@ async function claimNext({ context, claim }: Call): Promise<Claim> {
 /** Stores where the recalls stood, and lets the agent's next request find the call by the reply that it was given. */
 async function keep({ context, claim, history, flags }: Call, api: RecallApi, replies: Part[][]): Promise<void> {
   const { dialect, body, model, messages, pieces } = history;
-  const reply = api.replyOf(replies.flat().filter((part) => !isRecallPart(part)));
+  const reply = api.replyOf(shownOf(replies));
   const next = readHistory(dialect, { ...body, [dialect.list]: [...messages, ...reply] }, model);
   const anchor = anchorsOf(next).get((pieces.at(-1)?.step ?? 0) + 1);
   if (!anchor) return;
