@@ -6,17 +6,22 @@ import type { Context } from "@/lib/server/services/service";
 import { contextOf, currentRuntime } from "./current-runtime";
 import { respond } from "./respond";
 
+/** Each provider's clients send it in their own way. Gemini's may put it in the address, which only the gateway allows. */
+function keyOf({ headers, url }: Request): string | null {
+  const bearer = headers.get("authorization")?.match(/^Bearer +(\S+)$/i)?.[1];
+  const sent = bearer ?? headers.get("x-api-key") ?? headers.get("x-goog-api-key");
+  if (sent) return sent;
+  const { pathname, searchParams } = new URL(url);
+  return pathname.startsWith("/api/v1/gateway/") ? searchParams.get("key") : null;
+}
+
 /** A route handler for a program, which acts as the member whose API key it sends. Cookies count for nothing. */
 export function apiRoute<Params = Record<string, string>>(
   handle: (context: Context, request: Request, params: Params) => Promise<Response | object>,
   authenticate: (db: Db, key: string) => Promise<Caller> = authenticateKey,
 ) {
   return async (request: Request, { params }: { params: Promise<Params> }): Promise<Response> => {
-    // Anthropic's SDKs send it as `x-api-key`, and Google's as `x-goog-api-key`.
-    const key =
-      request.headers.get("authorization")?.match(/^Bearer +(\S+)$/i)?.[1] ??
-      request.headers.get("x-api-key") ??
-      request.headers.get("x-goog-api-key");
+    const key = keyOf(request);
     const response = await respond(async () => {
       if (!key) throw new ServiceError("unauthorized", "Send an API key in the header `Authorization: Bearer <key>`.");
       return handle(contextOf(await authenticate(currentRuntime().db, key)), request, await params);
