@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Defer } from "@/db/connect";
-import { servesGateway } from "@/lib/server/api/gateway-path";
+import { refuseSocket, servesGateway } from "@/lib/server/api/gateway-path";
 import { logConsole } from "@/lib/server/log";
 import type { Runtime } from "@/lib/server/runtime";
 import { tendGateway } from "@/lib/server/services/gateway/tend";
@@ -38,6 +38,7 @@ export async function serveApp(runtime: Runtime, app: { dir: string; dev: boolea
     setSecurityHeaders(request, response, app.dev);
     if (!servesGateway(request, response)) void handle(request, response);
   });
+  server.on("upgrade", refuseSocket);
   await once(server.listen(port, host), "listening").catch((cause) => {
     const reason = cause.code === "EADDRINUSE" ? "the port is in use. Set PORT to another one." : cause.message;
     throw new Error(`Could not listen on ${host}:${port}: ${reason}`, { cause });

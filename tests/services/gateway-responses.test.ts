@@ -12,22 +12,22 @@ import { setUpWorkspaces } from "./harness";
 const newWorkspace = setUpWorkspaces();
 const MASKED = "[Old tool result removed]";
 const REQUEST = { model: "gpt-6.3-astra", store: false, tools: [{ type: "function", name: "read", parameters: {} }] };
-const ARMS = [
-  { name: "plain", spec: "as-recorded" },
-  { name: "edited", spec: "mask:keep=1,recall=false" },
-];
 
-async function open({ below = "/arms/edited", defaultHeaders = {} } = {}) {
+async function open({ spec = "mask:keep=1,recall=false", below = "/arms/edited", defaultHeaders = {} } = {}) {
   const context = await newWorkspace();
   shareRuntime(context);
   const provider = await startProvider({ reply: () => ({ purpose: "main", calls: [{ name: "read", input: {} }] }) });
   onTestFinished(provider.close);
   const connection = { provider: "openai", name: "Provider", baseUrl: `${provider.url}/v1`, apiKey: PROVIDER_KEY };
   const { id: connectionId } = await saveConnection(context, connection);
-  const trial = { name: "Trial", connectionId, model: REQUEST.model, arms: ARMS, maxUsd: 100 };
+  const arms = [
+    { name: "plain", spec: "as-recorded" },
+    { name: "edited", spec },
+  ];
+  const trial = { name: "Trial", connectionId, model: REQUEST.model, arms, maxUsd: 100 };
   const { id } = await createExperiment(context, trial);
   const { key } = await createApiKey(context, { name: "Agent" });
-  const client = new OpenAI({ baseURL: `${await listen()}/${id}${below}/v1`, apiKey: key, defaultHeaders });
+  const client = new OpenAI({ baseURL: `${await listen(context)}/${id}${below}/v1`, apiKey: key, defaultHeaders });
 
   /** Adds steps to a history, every other one streamed. */
   async function run(input: object[], steps: number, more = {}) {
@@ -47,7 +47,7 @@ const task = () => [{ role: "user", content: "Read the files." }];
 
 test("OpenAI's SDK runs a tool loop and compacts it, in one trace whose bill is the provider's", async () => {
   const { client, provider, run, settled } = await open();
-  const { output } = await client.responses.compact({ ...REQUEST, input: await run(task(), 3) });
+  const { output } = await client.responses.compact({ model: REQUEST.model, input: await run(task(), 3) });
   await run(output, 2);
 
   const compacting = provider.exchanges[3];
@@ -57,7 +57,9 @@ test("OpenAI's SDK runs a tool loop and compacts it, in one trace whose bill is 
   expect(provider.exchanges.map(({ status }) => status)).toEqual(Array(6).fill(200));
   const { traces, experiment } = await settled();
   expect(traces).toMatchObject([{ calls: 6, costUsd: expect.closeTo(billOf(provider), 9), trace: { warnings: [] } }]);
-  expect(traces[0].trace.threads[0].calls[4].events.map(({ kind }) => kind)).toContain("compaction");
+  const [main, compactor] = traces[0].trace.threads;
+  expect(main.calls[3].events.map(({ kind }) => kind)).toEqual(["compaction"]);
+  expect(compactor).toMatchObject({ role: "compactor", calls: { length: 1 } });
   expect(experiment.spending.spentUsd).toBeCloseTo(billOf(provider), 9);
 });
 
@@ -94,4 +96,21 @@ test("what would leave the history or the bill with the provider is refused by n
     { ...REQUEST, input: "Hello", previous_response_id: null },
   ]);
   expect((await settled()).traces).toMatchObject([{ title: "Hello" }]);
+});
+
+test("a token count is that of the request as it is then sent, and is no call of the conversation", async () => {
+  const { client, provider, run, settled } = await open();
+  const input = await run(task(), 3);
+  const { model, tools } = REQUEST;
+  const { input_tokens } = await client.responses.inputTokens.count({ model, tools, input });
+  expect(JSON.stringify(provider.exchanges[3].body)).not.toContain(fileText(2));
+  expect(input_tokens).toBe((await client.responses.create({ ...REQUEST, input })).usage.input_tokens);
+  expect((await settled()).traces).toMatchObject([{ calls: 4 }]);
+});
+
+test("no summary is paid for to answer a token count", async () => {
+  const { client, provider, run, settled } = await open({ spec: "summary:steps=3,keep=1,cap=20" });
+  await client.responses.inputTokens.count({ model: REQUEST.model, input: await run(task(), 3) });
+  expect(provider.exchanges.slice(3).map(({ url }) => url.pathname)).toEqual(["/v1/responses/input_tokens"]);
+  await settled();
 });

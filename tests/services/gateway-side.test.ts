@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { get } from "node:http";
 import { expect, test } from "vitest";
 import { openGateway, PROVIDER_KEY } from "./gateway";
 import { setUpWorkspaces } from "./harness";
@@ -25,6 +27,12 @@ test("a body may come as zstd, and one that is damaged, too large or packed othe
   expect(await statusOf(packed)).toBe(200);
   expect(sent.map(({ body }) => body)).toEqual([JSON.parse(HELLO)]);
   await settled();
+});
+
+test("a WebSocket gets the status at which Codex turns to HTTP", async () => {
+  const { url } = await openGateway(await newWorkspace());
+  const asking = get(`${url}/v1/responses`, { headers: { connection: "upgrade", upgrade: "websocket" } });
+  expect((await once(asking, "response"))[0].statusCode).toBe(426);
 });
 
 test("the list of models and one model are passed on, and no other route of the provider's", async () => {

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { onTestFinished, vi } from "vitest";
 import { unpackTrace } from "@/lib/engine/trace/pack";
-import { servesGateway } from "@/lib/server/api/gateway-path";
+import { refuseSocket, servesGateway } from "@/lib/server/api/gateway-path";
 import { createApiKey } from "@/lib/server/services/api-keys/create";
 import { saveConnection } from "@/lib/server/services/connections/save";
 import { createExperiment } from "@/lib/server/services/experiments/create";
@@ -28,7 +28,7 @@ export const fileText = (step: number) => `File ${step}. ${"Some words of it. ".
 /** The gateway on a loopback port, without the rest of the app. */
 export async function listen({ db }: Context) {
   onTestFinished(tendGateway(db));
-  const server = createServer({ keepAliveTimeout: 75_000 }, servesGateway);
+  const server = createServer({ keepAliveTimeout: 75_000 }, servesGateway).on("upgrade", refuseSocket);
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => {
     server.closeAllConnections();

@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
+import type { Duplex } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { log } from "@/lib/server/log";
 import { gatewayHandler } from "./operations/experiments";
@@ -39,4 +40,11 @@ export function servesGateway(incoming: IncomingMessage, outgoing: ServerRespons
     outgoing.destroy();
   });
   return true;
+}
+
+/** Codex tries a WebSocket first. At this status it turns to HTTP at once, and at any other only after its retries. */
+export function refuseSocket(incoming: IncomingMessage, socket: Duplex): void {
+  if (!incoming.url?.startsWith(BELOW)) return;
+  socket.on("error", () => socket.destroy());
+  socket.end("HTTP/1.1 426 Upgrade Required\r\nconnection: close\r\ncontent-length: 0\r\n\r\n");
 }

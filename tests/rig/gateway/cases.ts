@@ -21,7 +21,7 @@ const SONNET = { provider: "anthropic", model: "claude-sonnet-4-6" };
 
 export const GATEWAY_CASES: GatewayCase[] = [
   { agent: "claude-code", upstream: { provider: "anthropic", model: "claude-opus-5-6", linesOf: "Claude Code" } },
-  { agent: "codex", upstream: { provider: "openai", model: "gpt-6.3-astra" } },
+  { agent: "codex", upstream: { provider: "openai", model: "gpt-6.3-astra", linesOf: "Codex" } },
   { agent: "gemini-cli", upstream: { provider: "google", model: "gemini-3.8-flash", path: "/v1beta" } },
   { agent: "opencode", upstream: { ...SONNET, linesOf: "opencode" } },
   { agent: "mini-swe-agent", upstream: { ...SONNET, linesOf: "mini-swe-agent" } },

@@ -15,7 +15,7 @@ import { answeringRecalls } from "./recall";
 import { recordFailure } from "./record";
 import { type Note, noteUnrecorded, writeBacklog } from "./unrecorded";
 
-interface Arrival {
+export interface Arrival {
   routing: Routing;
   json: string;
   send: Send;
@@ -59,12 +59,25 @@ function refuseIfSpent({ hardCap, prices }: Opened, history: Call["history"], js
     throw new ServiceError("over-cap", capReached({ maxUsd: maxUsd ?? 0, maxTokens: maxTokens ?? 0 }).message);
 }
 
+export function callOf(
+  context: Context,
+  { experiment, prices, apiKey, hardCap }: Opened,
+  { send, signal }: Pick<Arrival, "send" | "signal">,
+  history: Call["history"],
+  claim: Claim,
+): Call {
+  let stored: Promise<Blocks> | undefined;
+  const blocks = () => (stored ??= openBlocks(context, claim));
+  const [hasHardCap, upstream] = [hardCap !== null, { send, apiKey }];
+  return { context, experiment, prices, hasHardCap, history, claim, blocks, upstream, flags: [], signal };
+}
+
 /**
  * Gives a request its place in a conversation, and has it handled. A refusal stands. After any fault or stall of our
  * own, the request goes to the provider as it came, and is counted as unrecorded.
  */
 export async function admit(given: Context, opened: Opened, arrival: Arrival, handle: Handle): Promise<Response> {
-  const { experiment, prices, apiKey, hardCap, isFromMemory } = opened;
+  const { experiment, apiKey, isFromMemory } = opened;
   const { routing, json, send, signal } = arrival;
   const context = { ...given, threads: impatient(given.threads) };
   let history: Call["history"] | undefined;
@@ -89,20 +102,7 @@ export async function admit(given: Context, opened: Opened, arrival: Arrival, ha
     return sendOriginal(error);
   }
 
-  let stored: Promise<Blocks> | undefined;
-  const blocks = () => (stored ??= openBlocks(context, claim));
-  const first = {
-    context,
-    experiment,
-    prices,
-    hasHardCap: hardCap !== null,
-    history,
-    claim,
-    blocks,
-    upstream: { send, apiKey },
-    flags: [],
-    signal,
-  };
+  const first = callOf(context, opened, arrival, history, claim);
   function sendOne(call: Call) {
     note = { claim: call.claim };
     return serve(call, handle, sendOriginal);

@@ -23,6 +23,8 @@ export interface Call {
   /** The way to the provider, and the key that its answers must not show. */
   upstream: { send: Send; apiKey: string };
   flags: Flag[];
+  /** It only asks for a count of its tokens, so no text is written for it. */
+  isFree?: true;
   /** Set once the recall tool is offered: the earlier replies to this request, which only recalled. */
   recalled?: Part[][];
   /** Fires when the agent hangs up. */

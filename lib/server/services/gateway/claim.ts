@@ -180,3 +180,10 @@ export async function claimCall(db: Db, experiment: Experiment, { routing, signs
     if (claim) return claim;
   }
 }
+
+/** The place that a request would take in a conversation that has begun. Nothing is written. */
+export async function findClaim(db: Db, experiment: Experiment, { routing, signs, history }: Claiming) {
+  const wanted = wantedBy(experiment, routing);
+  const previous = await findPrevious(db, experiment, wanted, signs, history);
+  return previous && { ...previous, isPinned: wanted.arm !== undefined, scale: previous.scale ?? 1 };
+}

@@ -12,6 +12,7 @@ import { defineService, parseInput } from "../service";
 import { admit } from "./admit";
 import type { Attempt, Call } from "./call";
 import { hasEnded } from "./claim";
+import { countTokens } from "./count";
 import { editRequest, toDetail } from "./edit";
 import { forward, passOn, toResponse } from "./forward";
 import { openExperiment, type Send } from "./open";
@@ -85,16 +86,19 @@ export const relayRequest = defineService({
     });
     const { experiment, apiKey, prices, hardCap, sender } = opened;
     const { endpoint, ...given } = readAddress(path, request.headers);
+    const [routing, { signal }] = [parseInput(routingSchema, given), request];
     const aside = DIALECTS.filter(({ sideRoutes }) => sideRoutes.test(`${request.method} ${endpoint}`));
     if (aside.length > 0) {
       if (experiment.status === "ended") throw hasEnded();
-      return passOn(sender(aside, endpoint, request).send, json, request.signal, apiKey);
+      const { dialect, send } = sender(aside, endpoint, request);
+      if (json === undefined) return passOn(send, json, signal, apiKey);
+      return countTokens(context, opened, { dialect, routing, json, send, signal });
     }
     const called = DIALECTS.filter(({ calls }) => calls.test(endpoint));
     if (called.length === 0 || json === undefined)
       throw new ServiceError("not-found", `The gateway takes POST at ${DIALECTS.map(({ path }) => path).join(", ")}.`);
 
-    const [{ dialect, send }, routing] = [sender(called, endpoint, request), parseInput(routingSchema, given)];
+    const { dialect, send } = sender(called, endpoint, request);
     const { body, model } = parseBody(dialect, endpoint, json);
     const refusal = dialect.refusal?.(body);
     if (refusal) return Response.json(refusal, { status: 400 });
@@ -105,7 +109,7 @@ export const relayRequest = defineService({
         `No price is known for ${model}, so a cap in dollars cannot hold it. ${remedy}`,
       );
     }
-    const arrival = { routing, json, send, signal: request.signal, read: () => readHistory(dialect, body, model) };
+    const arrival = { routing, json, send, signal, read: () => readHistory(dialect, body, model) };
     return admit(context, opened, arrival, (call) => sendCall(call, json, send, apiKey));
   },
 });

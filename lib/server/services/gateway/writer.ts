@@ -57,7 +57,7 @@ export function writerFor(call: Call): Host["write"] {
     const kept = known.get(key);
     if (kept) return JSON.parse(kept);
     // A summary that was never sent is not worth paying for: the one that is due now covers its steps too.
-    if (isPast && request.task === "summary") return NOT_WRITTEN;
+    if (call.isFree || (isPast && request.task === "summary")) return NOT_WRITTEN;
 
     const model = experiment.writer;
     if (!model) throw new Error("This experiment has no writer.");
