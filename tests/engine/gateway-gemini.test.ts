@@ -5,6 +5,7 @@ import { gemini } from "@/lib/gateway/dialects/gemini";
 import { readHistory } from "@/lib/gateway/history";
 import { render } from "@/lib/gateway/render";
 import { readReply } from "@/lib/gateway/reply";
+import { isSideCall } from "@/lib/gateway/side";
 import { gemini as provider } from "../rig/provider/gemini";
 
 const MODEL = "gemini-3.8-flash";
@@ -75,4 +76,27 @@ test("a streamed reply that ends in a bare signature is read as the client sends
   expect(blocks.map(({ kind, text }) => `${kind} ${text}`)).toEqual(["text Done.", "reasoning "]);
   // No chunk gave a reason for finishing.
   expect(isWhole).toBe(false);
+});
+
+test.each([
+  [
+    "its check for loops",
+    { generationConfig: { responseJsonSchema: { properties: { unproductive_state_analysis: {} } } } },
+    true,
+  ],
+  [
+    "its web search",
+    { systemInstruction: { parts: [{ text: "You are Gemini CLI." }] }, tools: [{ googleSearch: {} }] },
+    true,
+  ],
+  [
+    "its step",
+    { systemInstruction: { parts: [{ text: "You are Gemini CLI." }] }, tools: [{ functionDeclarations: [] }] },
+    false,
+  ],
+  ["another agent's JSON", { generationConfig: { responseJsonSchema: { properties: { action: {} } } } }, false],
+])("Gemini CLI's side calls are told from steps: %s", (_, setup, isSide) => {
+  const contents = [task, ...step(["a"])];
+  const [history, plain] = [{ ...setup, contents }, { contents }].map((body) => readHistory(gemini, body, MODEL));
+  expect([isSideCall(history), history.pieces.at(-1).head !== plain.pieces.at(-1).head]).toEqual([isSide, isSide]);
 });

@@ -2,6 +2,7 @@ import { camelCased } from "@/lib/engine/importers/dialects/shared";
 import { geminiParts, joinGemini } from "@/lib/engine/importers/dialects/streams";
 import { amount, type Fields, fields, list } from "@/lib/engine/importers/fields";
 import type { Dialect } from "./dialect";
+import { isGeminiCliAside } from "./gemini-cli";
 import { geminiContents, readReply } from "./gemini-contents";
 
 const VERSION = "(v1beta|v1alpha)/";
@@ -14,6 +15,8 @@ const configField = (body: Fields) => ("generation_config" in body ? "generation
 /** Google's Gemini API. The connection's base URL sets the version. */
 export const gemini: Dialect = {
   ...geminiContents,
+  // These quote the conversation, and must not be taken for its next step.
+  contextOf: (body) => (isGeminiCliAside(body) ? "aside" : null),
   name: "Gemini",
   path: "models/MODEL:generateContent",
   calls: new RegExp(`^(${VERSION})?${MODEL}:(generateContent|streamGenerateContent)$`),
