@@ -6,10 +6,13 @@ export const EXPERIMENT_ID = "experiment-id";
 /** The flags that end a conversation early. The tag `ended` has one of them, or `unanswered`. */
 const ENDINGS = ["provider-failed", "over-cap", "stopped"] as const;
 
-/** The tags that keep a conversation's cost out of a comparison. Each is there only if it applies. */
-export const NOT_WHOLE = ["ended", "variant", "calls"] as const;
+const CHANGED = { variant: "changed" };
+const UNRECORDED = { calls: "unrecorded" };
 
-export const MARKS = [...NOT_WHOLE, "flag", "writer"];
+/** The tags that keep a conversation's cost out of a comparison. People use their names too, with other values. */
+export const NOT_WHOLE = [...[...ENDINGS, "unanswered"].map((ended) => ({ ended })), CHANGED, UNRECORDED];
+
+export const MARKS = ["ended", "variant", "calls", "flag", "writer"];
 
 /** What a trace's tags say of how its conversation went. */
 export function marksOf(calls: { status: CallStatus; answer: Answer | null; flags: Flag[] }[]): Record<string, string> {
@@ -22,7 +25,7 @@ export function marksOf(calls: { status: CallStatus; answer: Answer | null; flag
     ...(has(calls, "strategy-failed", "writer-unavailable", "edit-refused") && { flag: "sent-original" }),
     ...(has(calls, "writer-unavailable") && WRITER_FAILED),
     ...(ended && { ended }),
-    ...(has(calls, "variant-changed") && { variant: "changed" }),
-    ...(has(calls, "unrecorded") && { calls: "unrecorded" }),
+    ...(has(calls, "variant-changed") && CHANGED),
+    ...(has(calls, "unrecorded") && UNRECORDED),
   };
 }

@@ -67,16 +67,14 @@ export const FLAGS = {
   "no-breakpoint": "The agent uses all four cache breakpoints, so the strategy's was left out.",
   "recall-limit": "The model kept asking for results back, so the recall tool was taken away for one call.",
   "over-cap": "The cap left no room for a request, so it was refused.",
-  stopped: "The experiment had ended, so a request was refused.",
+  stopped: "The test had ended, so a request was refused.",
   "variant-changed": "The variant was no longer in use, so the original request was sent.",
   unrecorded: "The database failed, so a request went through that was not recorded.",
   interrupted: "The reply did not arrive whole.",
   "no-usage": "The provider reported no usage, so the cap counts the call at its worst.",
 };
 
-/** The tag of a conversation whose last request the provider failed. */
-export const PROVIDER_FAILED = { ended: "provider-failed" };
-/** The tag of one that lacked its strategy for a while, because the writer's provider failed. */
+/** The tag of a conversation that lacked its strategy for a while, because the writer's provider failed. */
 export const WRITER_FAILED = { writer: "unavailable" };
 
 export interface Flag {

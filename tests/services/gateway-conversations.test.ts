@@ -107,5 +107,5 @@ test("a state arm sends the task, the writer's state and the newest observation 
     'user You called read:\n{"path": "a.txt"}',
     `user Result:\n${fileText(3)}`,
   ]);
-  expect((await settled()).traces).toMatchObject([{ calls: 7, warnings: [] }]);
+  expect((await settled()).traces).toMatchObject([{ calls: 7, warnings: [expect.stringContaining("no valid patch")] }]);
 });

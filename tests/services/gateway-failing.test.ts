@@ -81,6 +81,14 @@ test("while keys cannot be read, only one that was good passes", async () => {
   expect([await statusWith(key), await statusWith(revoked.key), await statusWith("tw_guess")]).toEqual([200, 502, 502]);
 });
 
+test("an unrecorded reply still streams", async () => {
+  const context = await newWorkspace();
+  const { post } = await openGateway(context, { respond: (request) => toolTurn(request, { pause: never() }) });
+  onTestFinished(await breakTable(context, "conversations"));
+  const { value } = await (await post({ ...HELLO, stream: true })).body.getReader().read();
+  expect(Buffer.from(value).toString()).toContain('"role":"assistant"');
+});
+
 test("a cap that had no room left still refuses while the database fails", async () => {
   const context = await newWorkspace();
   const { id, post, sent } = await openGateway(context);

@@ -3,7 +3,6 @@ import { expect, onTestFinished, test } from "vitest";
 import { createApiKey } from "@/lib/server/services/api-keys/create";
 import { saveConnection } from "@/lib/server/services/connections/save";
 import { createExperiment } from "@/lib/server/services/experiments/create";
-import { shareRuntime } from "@/lib/server/web/current-runtime";
 import { startProvider } from "../rig/provider/server";
 import { billOf } from "../rig/totals";
 import { fileText, listen, PROVIDER_KEY, settled } from "./gateway";
@@ -15,7 +14,6 @@ const REQUEST = { model: "gpt-6.3-astra", store: false, tools: [{ type: "functio
 
 async function open({ spec = "mask:keep=1,recall=false", below = "/arms/edited", defaultHeaders = {} } = {}) {
   const context = await newWorkspace();
-  shareRuntime(context);
   const provider = await startProvider({ reply: () => ({ purpose: "main", calls: [{ name: "read", input: {} }] }) });
   onTestFinished(provider.close);
   const connection = { provider: "openai", name: "Provider", baseUrl: `${provider.url}/v1`, apiKey: PROVIDER_KEY };

@@ -12,12 +12,11 @@ import { startReview } from "@/lib/server/services/reviews/start";
 import { chainedLog } from "../logs";
 import { toolTurn } from "../providers/tool-loop";
 import { uploadLogs } from "./comparing";
-import { CALL_USD, EDITED, openGateway } from "./gateway";
+import { CALL_USD, EDITED, openGateway, settled as settledIn } from "./gateway";
 import { setUpWorkspaces } from "./harness";
 
 const newWorkspace = setUpWorkspaces();
 const HELLO = { messages: [{ role: "user", content: "Hello" }] };
-const NO_CAP = { capMode: "none", maxUsd: undefined };
 
 const dealtIn = (context) => {
   const { arm, stage, phase, chance, createdAt } = conversations;
@@ -119,7 +118,7 @@ test("only a cap that stops refuses a request or a model without a price, or lim
   expect(await capAfter(5)).toMatchObject({ mode: "stop", level: "reached" });
   await updateExperiment(context, { id, maxUsd: 1 });
   expect(await capAfter(5)).toMatchObject({ mode: "stop", level: "fine" });
-  await expect(updateExperiment(context, { id, ...NO_CAP, maxUsd: 1 })).rejects.toThrow("no amount");
+  await expect(updateExperiment(context, { id, capMode: "none", maxUsd: 1 })).rejects.toThrow("no amount");
 });
 
 test("a conversation's trace says what cut it short", async () => {
@@ -150,15 +149,18 @@ test("a conversation's trace says what cut it short", async () => {
 
 test("an outcome for a test's name goes to the test that has the name now", async () => {
   const context = await newWorkspace();
-  const run = async () => {
-    const { id, agent, settled } = await openGateway(context);
-    await agent({ below: "/arms/plain/tasks/parser" }).step();
-    await settled();
-    return { id, settled };
+  const { id: old, key, url, request } = await openGateway(context);
+  const run = async (id) => {
+    const address = `${url.replace(old, id)}/arms/plain/tasks/parser/v1/chat/completions`;
+    const body = JSON.stringify({ model: "small", ...HELLO });
+    await fetch(address, { method: "POST", headers: { "x-api-key": key }, body });
+    return settledIn(context, id);
   };
-  await deleteReport(context, await run());
-  const { id, settled } = await run();
+  await run(old);
+  await deleteReport(context, { id: old });
+  const { id } = await createExperiment(context, request);
+  await run(id);
   await attachOutcomes(context, { tags: ["experiment=Trial"], outcomes: [{ taskId: "parser", outcome: 1 }] });
-  const { traces } = await settled();
+  const { traces } = await settledIn(context, id);
   expect(traces.filter(({ outcome }) => outcome === 1).map(({ tags }) => tags["experiment-id"])).toEqual([id]);
 });

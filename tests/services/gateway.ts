@@ -26,8 +26,10 @@ export const ENDLESS = Object.fromEntries(Object.keys(PATIENCE).map((name) => [n
 export const fileText = (step: number) => `File ${step}. ${"Some words of it. ".repeat(30)}`;
 
 /** The gateway on a loopback port, without the rest of the app. */
-export async function listen({ db }: Context) {
-  onTestFinished(tendGateway(db));
+export async function listen(context: Context) {
+  shareRuntime(context);
+  Object.assign(PATIENCE, ENDLESS);
+  onTestFinished(tendGateway(context.db));
   const server = createServer({ keepAliveTimeout: 75_000 }, servesGateway).on("upgrade", refuseSocket);
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => {
@@ -51,8 +53,6 @@ export async function openGateway(
   context: Context,
   { spec = "mask:keep=1", respond = ((request) => toolTurn(request)) as Responder, provider = "vllm", ...more } = {},
 ) {
-  shareRuntime(context);
-  Object.assign(PATIENCE, ENDLESS);
   const upstream = await serve(respond);
   const connection = { provider, name: "Provider", baseUrl: upstream.baseUrl, apiKey: PROVIDER_KEY };
   const { id: connectionId } = await saveConnection(context, connection);

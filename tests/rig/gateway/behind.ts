@@ -5,7 +5,6 @@ import { createApiKey } from "@/lib/server/services/api-keys/create";
 import { saveConnection } from "@/lib/server/services/connections/save";
 import { createExperiment } from "@/lib/server/services/experiments/create";
 import type { Context } from "@/lib/server/services/service";
-import { shareRuntime } from "@/lib/server/web/current-runtime";
 import { listen, settled } from "@/tests/services/gateway";
 import { DUMMY_KEY } from "../agents/driver";
 import { type Installed, runScenario, type Scenario } from "../run-scenario";
@@ -30,7 +29,6 @@ export interface Trial {
 
 /** Runs a real agent through the gateway, on one arm, in a workspace of its own. It must be called within a test. */
 export async function runBehindGateway(context: Context, { agent, scenario, upstream, spec }: Trial, folder: string) {
-  shareRuntime(context);
   const { provider, model, path = "/v1", linesOf } = upstream;
   const { key } = await createApiKey(context, { name: "Agent" });
   const arms = [

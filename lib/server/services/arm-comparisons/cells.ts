@@ -10,7 +10,7 @@ import type { Scope } from "../service";
 export const hasTag = (tag: object) => sql<boolean>`${traces.tags} @> ${JSON.stringify(tag)}::text::jsonb`;
 
 /** Its cost is not that of a whole conversation under its variant. */
-export const isNotWhole = sql<boolean>`jsonb_exists_any(${traces.tags}, string_to_array(${NOT_WHOLE.join()}, ','))`;
+export const isNotWhole = sql<boolean>`(${sql.join(NOT_WHOLE.map(hasTag), sql` or `)})`;
 
 const { signs } = conversations;
 

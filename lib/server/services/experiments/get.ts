@@ -16,6 +16,7 @@ import { loadExperiment } from "./rows";
 import { totalsOf } from "./totals";
 
 const NEWEST_FLAGS = 20;
+const CAP_NOTES = { fine: null, near: "Near its cap", reached: "Cap reached" };
 const STAGE_NOTES = { testing: null, everyone: "In use for everyone", off: "Switched off" };
 
 export const getExperiment = defineService({
@@ -87,8 +88,12 @@ export type ExperimentDetail = Awaited<ReturnType<typeof getExperiment>>;
 export async function describeExperiment(context: Context, id: string) {
   const { status, stage, agent, arms } = await loadExperiment(context, id);
   const totals = await totalsOf(context, id);
+  const notes =
+    status === "ended"
+      ? []
+      : [status === "paused" ? "Paused" : STAGE_NOTES[stage], CAP_NOTES[(await capOutlook(context, id)).level]];
   return {
-    reason: status === "paused" ? "Paused" : status === "running" ? STAGE_NOTES[stage] : null,
+    reason: notes.filter(Boolean).join(" · ") || null,
     scope: formatCountOf(sum(totals.map(({ traces }) => traces)), "conversation"),
     answer: `${agent.model} · ${arms.map(({ name }) => name).join(", ")}`,
   };
