@@ -28,6 +28,6 @@ test.skipIf(!agent || !process.env.RIG_ALL)(
       calls: ledger.length,
       costUsd: expect.closeTo(billOf({ ledger }), 6),
     });
-    expect(run.experiment.spentUsd).toBeCloseTo(billOf(run), 6);
+    expect(run.experiment.spending.spentUsd).toBeCloseTo(billOf(run), 6);
   },
 );

@@ -1,5 +1,6 @@
 import type { Scenario } from "../run-scenario";
 import type { GatewayRun, Upstream } from "./behind";
+import { GEMINI, named } from "./gemini-cli";
 
 /** An agent on one API. It does the long task unchanged, then under each strategy. */
 export interface GatewayCase {
@@ -22,7 +23,7 @@ const SONNET = { provider: "anthropic", model: "claude-sonnet-4-6" };
 export const GATEWAY_CASES: GatewayCase[] = [
   { agent: "claude-code", upstream: { provider: "anthropic", model: "claude-opus-5-6", linesOf: "Claude Code" } },
   { agent: "codex", upstream: { provider: "openai", model: "gpt-6.3-astra", linesOf: "Codex" } },
-  { agent: "gemini-cli", upstream: { provider: "google", model: "gemini-3.8-flash", path: "/v1beta" } },
+  { agent: "gemini-cli", upstream: GEMINI, task: named },
   { agent: "opencode", upstream: { ...SONNET, linesOf: "opencode" } },
   { agent: "mini-swe-agent", upstream: { ...SONNET, linesOf: "mini-swe-agent" } },
   {
