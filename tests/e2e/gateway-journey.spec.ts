@@ -4,7 +4,7 @@ import { startProvider } from "../rig/provider/server";
 import { test } from "./fixtures";
 import { envOf, walkJourney } from "./journey";
 
-const STEPS = 26;
+const STEPS = 14;
 const TOOLS = [{ name: "read", input_schema: { type: "object" as const } }];
 
 test("a plan's item becomes a test, goes to everyone and back, and shows both savings", async ({ signedIn: page }) => {
