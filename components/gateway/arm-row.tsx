@@ -5,7 +5,7 @@ import { toSetting, toSpec } from "@/components/forms/setting";
 import { StrategyChoices } from "@/components/forms/strategy-choices";
 import { IconButton } from "@/components/ui/button";
 import { Field, InputField, SelectField } from "@/components/ui/field";
-import { Input } from "@/components/ui/input";
+import { Checkbox, Input } from "@/components/ui/input";
 import type { FamilyForm } from "@/lib/engine/strategies/fields";
 import type { Arm } from "@/lib/gateway/types";
 
@@ -26,6 +26,7 @@ export function ArmRow({
   const setOptions = (change: Record<string, string>) =>
     setSpec(toSpec({ ...setting, stages: [{ name: stage?.name ?? "", options: { ...options, ...change } }] }));
   const setSpec = (spec: string) => onChange({ ...arm, spec });
+  const fields = family?.fields.filter(({ name }) => name !== "recall") ?? [];
   const choices = families.filter(({ name }) => name !== UNCHANGED && name !== "full-history");
   return (
     <fieldset aria-label={`Variant ${number}`} className="relative grid min-w-0 gap-3 p-4 sm:grid-cols-3">
@@ -48,7 +49,16 @@ export function ArmRow({
       <Field label="Spec">
         <Input required spellCheck={false} className="font-mono" value={arm.spec} onValue={setSpec} />
       </Field>
-      <OptionInputs fields={mainFields(family?.fields ?? [], options)} values={options} onChange={setOptions} />
+      <OptionInputs fields={mainFields(fields, options)} values={options} onChange={setOptions} />
+      {family?.fields.some(({ name }) => name === "recall") && (
+        <Checkbox
+          className="col-span-full text-[13px]"
+          checked={options.recall !== "false"}
+          onChange={({ target }) => setOptions({ recall: target.checked ? "" : "false" })}
+        >
+          The agent can ask for a result back
+        </Checkbox>
+      )}
       {family && (
         <p className="col-span-full text-[13px] text-muted">
           {family.name === UNCHANGED ? "Requests go through as your agent sent them." : family.explanation}

@@ -1,4 +1,4 @@
-import { formatDate, formatPercent, formatTokens, formatUsd } from "@/lib/engine/format";
+import { formatDate, formatDateTime, formatPercent, formatTokens, formatUsd } from "@/lib/engine/format";
 import type { ExperimentDetail } from "@/lib/server/services/experiments/get";
 import type { Allowance } from "@/lib/server/services/written/allowance";
 
@@ -17,8 +17,8 @@ export function capsOf({ maxUsd, maxTokens, spentUsd, spentTokens }: Allowance) 
 
 type Outlook = ExperimentDetail["cap"];
 
-export const describeForecast = ({ reachedAt }: Outlook) =>
-  reachedAt ? `At this pace it is reached on ${formatDate(reachedAt)}.` : "";
+export const describeForecast = ({ reachedAt, level }: Outlook) =>
+  reachedAt ? `At this pace it is reached on ${(level === "near" ? formatDateTime : formatDate)(reachedAt)}.` : "";
 
 /** Null while the cap is far off. */
 export function capWarning(cap: Outlook) {

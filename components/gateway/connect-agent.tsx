@@ -49,6 +49,7 @@ export async function ConnectAgent({ experiment, query }: { experiment: Experime
         <ConnectLines
           {...(connectionOf(chosen, route) ?? forAnyAgent(route))}
           placeholder={KEY}
+          primary={!firstCallAt}
           keyName={`Gateway: ${name}`.slice(0, 100)}
         />
         <Fold

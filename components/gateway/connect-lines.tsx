@@ -15,10 +15,12 @@ interface ConnectLinesProps extends Lines {
   /** Stands for the key in the text. */
   placeholder: string;
   keyName: string;
+  /** Connecting is the page's next step. */
+  primary: boolean;
 }
 
 /** The key is shown once, so it is kept here and nowhere else. */
-export function ConnectLines({ file, text, undo, notes, placeholder, keyName }: ConnectLinesProps) {
+export function ConnectLines({ file, text, undo, notes, placeholder, keyName, primary }: ConnectLinesProps) {
   const [key, setKey] = useState<string | null>(null);
   const { run, pending, error } = useAction();
   const canSend = useCan("member");
@@ -28,7 +30,7 @@ export function ConnectLines({ file, text, undo, notes, placeholder, keyName }: 
       <div className="flex flex-wrap items-center gap-x-3 gap-y-2 text-[13px] text-muted">
         {canSend && !key && (
           <Button
-            variant="primary"
+            variant={primary ? "primary" : undefined}
             size="sm"
             pending={pending}
             onClick={() => run(() => addApiKey({ name: keyName }), setKey)}

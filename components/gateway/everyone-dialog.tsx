@@ -9,6 +9,7 @@ import { Notice } from "@/components/ui/notice";
 import { formatPercent } from "@/lib/engine/format";
 import type { ExperimentDetail } from "@/lib/server/services/experiments/get";
 import { CapFields, readCapChoice, type TypedCapChoice } from "./cap-fields";
+import { describeSpent } from "./caps";
 
 const CONTROL_SHARES = [0.05, 0.1, 0.2];
 const USUAL_CONTROL = 0.1;
@@ -56,13 +57,15 @@ export function EveryoneDialog({ id, cap, spending, rollout, variants, primary }
     <FormDialog
       trigger={<Button variant={primary ? "primary" : undefined}>{rollout ? "Adjust" : "Use for everyone"}</Button>}
       title="Use for everyone"
-      description="Agents that are connected need no change, and one click switches it back."
+      description="It holds for every agent that is connected, with nothing new to paste. One click switches it back."
       label="Use for everyone"
       send={send}
     >
       <Choices {...{ variants, rollout }} />
       <div className="grid gap-1.5">
-        <p className="font-medium text-[13px]">Cap</p>
+        <p className="font-medium text-[13px]">
+          Cap <span className="font-normal text-muted">on all spend, with the {describeSpent(spending)} so far</span>
+        </p>
         {/* A test's cap would stop a whole team, so it is never carried over unasked. */}
         <CapFields {...spending} mode={rollout ? cap.mode : "none"} />
       </div>

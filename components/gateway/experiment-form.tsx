@@ -45,6 +45,9 @@ export function ExperimentForm({ connections, families, written, draft, spread }
   const writes = stages.some((name) => written.includes(name));
   const keepsState = stages.some((name) => name.startsWith("state"));
   const predicted = arms.some(({ spec }) => spec === origin?.spec) ? origin?.saving.share.mid : undefined;
+  const suggested = draft.cap.maxUsd
+    ? `This is about what the plan’s traces cost${origin?.saving.monthlyUsd ? " in a month" : ""}. `
+    : "";
 
   async function send(typed: Typed) {
     const connected = await connection.ensure(typed);
@@ -94,7 +97,11 @@ export function ExperimentForm({ connections, families, written, draft, spread }
         </WriterFields>
       )}
       <TestSize saving={predicted} variants={arms.length} spread={spread} />
-      <Section title="Cap" description="On what all variants spend together. You can change it later." card="p-4">
+      <Section
+        title="Cap"
+        description={`On what all variants spend together. ${suggested}You can change it later.`}
+        card="p-4"
+      >
         <CapFields {...draft.cap} />
       </Section>
       <FormError />

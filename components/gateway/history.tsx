@@ -9,7 +9,8 @@ import type { ExperimentDetail } from "@/lib/server/services/experiments/get";
 const STATUSES = { running: "Resumed.", paused: "Paused.", ended: "Ended." };
 
 function describeStage({ stage, arm, controlShare }: Change) {
-  if (stage !== "everyone") return stage && { testing: "Testing began.", off: "Switched back to unchanged." }[stage];
+  if (stage !== "everyone")
+    return stage && { testing: "Testing began.", off: "Switched off, so requests went unchanged." }[stage];
   return `Everyone got ${arm}${controlShare ? `, with ${formatPercent(controlShare)} kept as a control` : ""}.`;
 }
 

@@ -16,7 +16,7 @@ export function NewConnection({ provider }: { provider: ProviderId }) {
       }
     >
       <InputField
-        label={`${label} API key`}
+        label={keyVariable ? `${label} API key` : "API key, if the server needs one"}
         hint="Kept encrypted as a connection, which every member can use at its account’s expense."
         className="sm:col-span-2"
         name="apiKey"

@@ -3,6 +3,7 @@ import { moveToStage } from "@/app/(app)/gateway/actions";
 import { Can } from "@/components/shell/can";
 import { ActionButton } from "@/components/ui/action-button";
 import { formatPercent } from "@/lib/engine/format";
+import { joinGiven } from "@/lib/engine/lists";
 import { parseSpec } from "@/lib/engine/strategies/spec";
 import { isUnchanged } from "@/lib/gateway/arms";
 import type { TestResult, VariantResult } from "@/lib/reports/schemas/test-result";
@@ -13,8 +14,9 @@ import { EveryoneDialog } from "./everyone-dialog";
 function describeStage({ stage, arms, rollout }: ExperimentDetail): string {
   if (stage === "testing") return `New conversations are dealt evenly to ${arms.length} variants.`;
   if (stage === "off" || !rollout) return "Switched off: every request goes through unchanged.";
-  const control = rollout.controlShare ? `, but for a control of ${formatPercent(rollout.controlShare)}` : "";
-  return `Everyone gets ${arms[rollout.arm]?.name}${control}.`;
+  const { arm, controlShare } = rollout;
+  const control = controlShare > 0 && `${formatPercent(controlShare)} of conversations stay unchanged, as a control.`;
+  return joinGiven([`Everyone gets ${arms[arm]?.name}.`, control]);
 }
 
 function doubtOf({ change }: VariantResult): string | null {
@@ -46,9 +48,9 @@ export function StageControls({ experiment, result }: { experiment: ExperimentDe
           {stage !== "off" && variants.length > 0 && (
             <EveryoneDialog {...{ id, cap, spending, rollout, variants, primary }} />
           )}
-          {stage === "everyone" && (
+          {stage !== "off" && (
             <ActionButton action={moveToStage.bind(null, { id, stage: "off" })}>
-              <Undo2 /> Switch back
+              <Undo2 /> {stage === "everyone" ? "Switch back" : "Switch off"}
             </ActionButton>
           )}
           {stage === "off" && (

@@ -10,8 +10,11 @@ import { StageBadge } from "./stage-badge";
 function Title(test: TestSummary) {
   const warning = test.status !== "ended" && capWarning(test.cap);
   return (
-    <div className="flex flex-wrap items-center gap-x-2">
-      <MaybeLink href={`/gateway/${test.id}`} className="max-w-full truncate font-medium text-sm hover:underline">
+    <div className="mb-0.5 flex flex-wrap items-center gap-x-2 gap-y-0.5">
+      <MaybeLink
+        href={`/gateway/${test.id}`}
+        className="max-w-full truncate font-medium text-sm leading-6 hover:underline"
+      >
         {test.name}
       </MaybeLink>
       <StageBadge {...test} />

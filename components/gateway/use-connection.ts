@@ -14,10 +14,11 @@ export interface TypedConnection {
 export function useConnection(connections: ConnectionSummary[], model: string) {
   const [chosenId, choose] = useState<string>();
   const saved = useRef<{ id: string; name: string }>(undefined);
-  const provider = providerForModel(model) ?? "openai-compatible";
+  const hosted = providerForModel(model);
+  const provider = hosted ?? "openai-compatible";
   const usable = connections.filter(({ key }) => key !== "unreadable");
   const fitting =
-    usable.find(({ models }) => models.includes(model)) ?? usable.find((own) => own.provider === provider);
+    usable.find(({ models }) => models.includes(model)) ?? usable.find((own) => !hosted || own.provider === hosted);
   const id = chosenId ?? fitting?.id ?? "";
 
   /** A new one is saved and tried first, so that a wrong key shows here and not in the agent. */

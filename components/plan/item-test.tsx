@@ -25,7 +25,7 @@ export function SetUpTest(key: ItemKey) {
 export async function ItemTests({ spec, ...item }: Pick<ItemKey, "agent" | "itemId"> & { spec: string }) {
   const { rows } = await load(listTests, { item });
   return rows.map((test) => (
-    <div key={test.id} className="mt-1 grid gap-0.5 rounded-md border bg-surface px-3 py-2 text-[13px]">
+    <div key={test.id} className="mt-1 grid w-fit gap-0.5 rounded-md border bg-surface px-3 py-2 text-[13px]">
       <p className="flex flex-wrap items-center gap-x-2">
         <TextLink href={`/gateway/${test.id}`}>{test.name}</TextLink> <StageBadge {...test} />
       </p>

@@ -59,10 +59,10 @@ export type CallStatus = "pending" | "answered" | "interrupted" | "failed";
 /** What can go wrong with a call, and what it means for the measurement. */
 export const FLAGS = {
   "strategy-failed": "The strategy failed, so the original request was sent.",
-  "writer-unavailable": "The writer could not be called, so the original request was sent.",
+  "writer-unavailable": "The summarising model could not be called, so the original request was sent.",
   "provider-failed": "The provider failed. If the conversation ended there, its outcome is left out of accuracy.",
   "edit-refused": "The provider refused the edited request, so the original was sent.",
-  "text-rejected": "The writer's text failed its check, and was not used.",
+  "text-rejected": "The summarising model's text failed its check, and was not used.",
   "no-patch": "The reply before this one held no valid patch of the state, so the writer was called for one.",
   "no-breakpoint": "The agent uses all four cache breakpoints, so the strategy's was left out.",
   "recall-limit": "The model kept asking for results back, so the recall tool was taken away for one call.",

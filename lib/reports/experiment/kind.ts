@@ -70,12 +70,12 @@ export interface ArmTotals extends Record<"arm" | "traces" | "calls" | "sentOrig
 
 /** It has no sections. Its figures are a report of their own: the comparison of its arms. */
 export const experimentKind = defineReport({
-  label: "Gateway experiment",
-  noun: "experiment",
+  label: "Gateway test",
+  noun: "test",
   path: "/gateway",
   evidence: "measured",
   lifecycle: "live",
   deletes: "Its traces and its report stay.",
   request: experimentRequest,
-  gist: ({ size }: { size: number }) => ({ scope: formatCountOf(size, "arm"), answer: null, change: null }),
+  gist: ({ size }: { size: number }) => ({ scope: formatCountOf(size, "variant"), answer: null, change: null }),
 });

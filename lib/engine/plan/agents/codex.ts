@@ -53,7 +53,7 @@ const connect: Connect = ({ baseUrl, key, provider }) => {
     file: CONFIG,
     text: `model_provider = "turnweigh"\nmodel_providers.turnweigh = ${toToml(gateway)}`,
     undo: 'model_provider = "openai"',
-    notes: ["Each line takes the place of one that starts the same, and so does the line that undoes them."],
+    notes: ["Replace any model_provider line that is there, and do the same to undo it."],
   };
 };
 

@@ -45,7 +45,7 @@ export const draftTest = defineService({
     const origin = from && (await getPlanItem(context, from));
     const given = origin?.spec ?? asked.spec;
     const spec = given ?? USUAL_SPEC;
-    const { label, stages } = parseSpec(spec);
+    const { label } = parseSpec(spec);
     const taken = (await own(context, experiments).select({ name: experiments.name })).map(({ name }) => name);
     return {
       ...{ from, origin, cap: capFor(origin) },
@@ -53,7 +53,7 @@ export const draftTest = defineService({
       model: origin && (await usualModel(context, origin.agent)),
       arms: [
         { name: "unchanged", spec: "as-recorded" },
-        { name: (origin && stages[0]?.name) ?? "changed", spec },
+        { name: origin ? label.replace(/\W+/g, "-").slice(0, 40) : "changed", spec },
       ],
     };
   },
