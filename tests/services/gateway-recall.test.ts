@@ -129,6 +129,13 @@ test("a recalled result is masked once it is old, and can be recalled again", as
   expect(sent[4].raw.split(recallIn(sent[2])[1].id)).toHaveLength(4);
 });
 
+test("the call that answers a recall is held under the cap", async () => {
+  const asking = (request) => ({ calls: [recallIn(request)], billed: [9_999_000, 0] });
+  const { agent, sent } = await afterTwoReads("Chat", false, [asking]);
+  await expect(agent.ask()).rejects.toMatchObject({ status: 402 });
+  expect(sent).toHaveLength(3);
+});
+
 test("the tool is not offered without tools, with one forced, or where the variant turns it off", async () => {
   const tools = [{ type: "function", function: { name: "read" } }];
   const loop = [1, 2].flatMap((step) => [
@@ -147,4 +154,5 @@ test("the tool is not offered without tools, with one forced, or where the varia
   const sent = [...on.sent, ...off.sent];
   expect(sent.map(({ body }) => body.messages[2].content)).toEqual(Array(4).fill("[Old tool result removed]"));
   expect(JSON.stringify(sent)).not.toContain(RECALL);
+  await Promise.all([on.settled(), off.settled()]);
 });

@@ -23,6 +23,8 @@ interface Family {
 }
 
 const EDGE = [true];
+/** As the gateway and the library apply them, so that the tool and the longer placeholders are paid for. */
+const RECALL = [true];
 /** As a number of steps. */
 const NEVER = 1000;
 /** More than anyone types in one conversation. */
@@ -38,13 +40,13 @@ function whenMasked({ idle, min, every }: Options): string {
 const FAMILIES: Record<string, Family> = {
   mask: {
     specs: [
-      ...grid("mask", { keep: [30, 10, 3], every: [NEVER, 60], idle: [300], breakpoint: EDGE }),
-      ...grid("mask", { keep: [40, 20, 10, 3], every: [100, 50, 25], breakpoint: EDGE }),
-      ...grid("mask", { keep: [10, 3], min: [60_000, 20_000], breakpoint: EDGE }),
-      ...grid("mask", { keep: [10, 3], every: [10, 1], breakpoint: EDGE }),
+      ...grid("mask", { keep: [30, 10, 3], every: [NEVER, 60], idle: [300], breakpoint: EDGE, recall: RECALL }),
+      ...grid("mask", { keep: [40, 20, 10, 3], every: [100, 50, 25], breakpoint: EDGE, recall: RECALL }),
+      ...grid("mask", { keep: [10, 3], min: [60_000, 20_000], breakpoint: EDGE, recall: RECALL }),
+      ...grid("mask", { keep: [10, 3], every: [10, 1], breakpoint: EDGE, recall: RECALL }),
     ],
     title: (options) => `${whenMasked(options)}, mask all but the last ${options.keep} tool results.`,
-    risk: "The agent must run a tool again to see an old result.",
+    risk: "The agent must ask for an old result back to see it.",
   },
   summary: {
     specs: grid("summary", {
@@ -65,9 +67,9 @@ const FAMILIES: Record<string, Family> = {
     risk: "The agent forgets its own older steps, and nothing tells it so.",
   },
   truncate: {
-    specs: grid("truncate", { tokens: [16_000, 8000, 4000, 2000, 1000] }),
+    specs: grid("truncate", { tokens: [16_000, 8000, 4000, 2000, 1000], recall: RECALL }),
     title: ({ tokens }) => `Cut every tool’s results to ${formatTokens(Number(tokens))} tokens.`,
-    risk: "The agent does not see the middle of a long result.",
+    risk: "The agent sees the middle of a long result only if it asks for it back.",
   },
   state: {
     specs: grid("state", { keep: [10, 0], keepUser: ALL_REQUESTS }),

@@ -3,7 +3,7 @@ import { parseSpec } from "@/lib/engine/strategies/spec";
 
 /** What to build into an agent's loop for it to do what a spec says. */
 export function stepsToImplement(spec: string): string[] {
-  const { stages } = parseSpec(spec);
+  const { stages, traits } = parseSpec(spec);
   const rules = stages.map(
     ({ name, detail }) => `${STRATEGIES.find((family) => family.name === name)?.explanation} ${detail}.`,
   );
@@ -15,6 +15,9 @@ export function stepsToImplement(spec: string): string[] {
   return [
     ...rules,
     ...breakpoints,
+    ...(traits.recalls
+      ? ["Give each masked or cut result an id, and the model a tool that returns its text by that id."]
+      : []),
     ...(stages.some(({ traits, options }) => traits.prunes && options.keep !== 0)
       ? ["Where the provider takes cache breakpoints, set one after each of the last two steps that were pruned."]
       : []),

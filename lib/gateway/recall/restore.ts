@@ -38,6 +38,14 @@ function keepHeads(restored: History, { pieces }: History): void {
   }
 }
 
+/** Where only the tools differ, the messages are not hashed a second time. */
+function withSetup(history: History<Dialect>, body: Fields): History<Dialect> {
+  const { dialect, model, pieces } = history;
+  if (body[dialect.list] !== history.body[dialect.list]) return readHistory(dialect, body, model);
+  const setup = readHistory(dialect, { ...body, [dialect.list]: [] }, model).pieces;
+  return { ...history, body, pieces: [...setup, ...pieces.slice(setup.length)] };
+}
+
 export interface Hidden {
   /** By the anchor of an earlier reply. */
   earlier: ReadonlyMap<string, Round[]>;
@@ -48,7 +56,7 @@ export interface Hidden {
 /** The history as the provider knows it, with each recall and its answer in place. `body` is the request to fill. */
 export function restore(history: History<Dialect>, body: Fields, api: RecallApi, { earlier, now }: Hidden) {
   const { dialect, model } = history;
-  const offered = readHistory(dialect, body, model);
+  const offered = withSetup(history, body);
   if (earlier.size + now.length === 0) return offered;
 
   const messages: Fields[] = [];

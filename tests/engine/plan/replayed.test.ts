@@ -5,7 +5,7 @@ import { toPlan } from "@/lib/engine/plan/plan";
 import { adviceFrom } from "@/lib/engine/plan/verdict";
 import { headlineItems } from "@/lib/engine/plan/words";
 import { tallyCostUsd } from "@/lib/engine/replay/tally";
-import { parseSpec } from "@/lib/engine/strategies/spec";
+import { parseSpec, withRecall } from "@/lib/engine/strategies/spec";
 import { planOf, surveyed } from "../../planning";
 import { buildTrace, replayResult, replaySteps, steps } from "../../traces";
 
@@ -40,9 +40,9 @@ test("traces of no known agent get the strategies that need a test, with a plant
   // The key stands 400 tokens into each result. Cutting to 1,000 keeps 500 from the start.
   const { plan, entries } = planOf([lookingBack((key) => `${" ".repeat(400)}${key}${" ".repeat(3600)}`)]);
   const { items, whyNone, saving } = plan.agents[0].choices.balanced;
-  expect(items[0]).toMatchObject({ tier: 3, spec: "truncate:tokens=1000", retention: 1, settings: null });
+  expect(items[0]).toMatchObject({ tier: 3, spec: "truncate:tokens=1000,recall=true", retention: 1, settings: null });
   expect([whyNone, saving.share.mid]).toEqual(["no-settings", 0]);
-  expect(adviceFrom(plan, entries, "balanced").winner.spec).toBe("truncate:tokens=1000");
+  expect(adviceFrom(plan, entries, "balanced").winner.spec).toBe("truncate:tokens=1000,recall=true");
 });
 
 test("a setting that holds for one model is pasted for each model that it saves on", () => {
@@ -117,7 +117,7 @@ test("no choice drops what the user said, though a window that does would save m
     ).toMatch(/Now do part 14/);
 });
 
-test("a setting that is skipped as unable to act would have cost just what was recorded", () => {
+test("a setting that is skipped as unable to act would have cost just what was recorded, but for the recall tool", () => {
   for (const trace of [session(30), { ...session(30, () => 1, UNKNOWN), format: "test" }]) {
     const [{ survey }] = surveyed([trace]);
     const skipped = leversOf(agentFor(survey.agent)).flatMap(({ specs }) =>
@@ -125,7 +125,7 @@ test("a setting that is skipped as unable to act would have cost just what was r
     );
     expect(skipped.length).toBeGreaterThan(15);
     for (const spec of skipped.filter((spec) => !spec.startsWith("cache")))
-      expect([spec, replayResult(trace, spec).costUsd]).toEqual([
+      expect([spec, replayResult(trace, withRecall(spec, false)).costUsd]).toEqual([
         spec,
         expect.closeTo(tallyCostUsd(survey.outcomes[0].tally), 9),
       ]);

@@ -177,7 +177,7 @@ describe("settings together", () => {
   });
 
   test("never have a strategy that needs a test in their total", () => {
-    const mask = "mask:keep=10,every=25,breakpoint=true";
+    const mask = "mask:keep=10,every=25,breakpoint=true,recall=true";
     const { saving, items } = balanced(team(10, () => ({ [MIDDLE]: costing(80), [mask]: costing(50) })));
     expect(saving.share.mid).toBeCloseTo(0.2);
     expect(items[1]).toMatchObject({ tier: 3, spec: mask, settings: null, saving: { share: { mid: 0.5 } } });
