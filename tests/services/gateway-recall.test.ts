@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { writtenTexts } from "@/db/schema/written";
 import { priceBook } from "@/lib/engine/billing/price-book";
 import { recallsIn } from "@/lib/engine/strategies/recall/count";
+import { updateExperiment } from "@/lib/server/services/experiments/update";
 import { type Said, saying } from "../providers/scripted";
 import { CALL_USD, EDITED, fileText, openGateway } from "./gateway";
 import { setUpWorkspaces } from "./harness";
@@ -21,11 +22,11 @@ const offers = ({ body }) => JSON.stringify(body.tools).includes(RECALL);
 async function afterTwoReads(
   api: string,
   streams: boolean,
-  script: ((request) => Said)[],
+  script: ((request) => Said | Promise<Said>)[],
   spec = "mask:keep=1,every=2",
 ) {
-  const respond = (request, index) => {
-    const said = index < 2 ? { calls: [READ] } : (script[index - 2] ?? script.at(-1))(request);
+  const respond = async (request, index) => {
+    const said = index < 2 ? { calls: [READ] } : await (script[index - 2] ?? script.at(-1))(request);
     return said.status ? said : saying(request, said);
   };
   const context = await newWorkspace();
@@ -130,8 +131,11 @@ test("a recalled result is masked once it is old, and can be recalled again", as
 });
 
 test("the call that answers a recall is held under the cap", async () => {
-  const asking = (request) => ({ calls: [recallIn(request)], billed: [9_999_000, 0] });
-  const { agent, sent } = await afterTwoReads("Chat", false, [asking]);
+  async function asking(request) {
+    await updateExperiment(context, { id, maxUsd: 3 * CALL_USD });
+    return { calls: [recallIn(request)] };
+  }
+  const { agent, sent, context, id } = await afterTwoReads("Chat", false, [asking]);
   await expect(agent.ask()).rejects.toMatchObject({ status: 402 });
   expect(sent).toHaveLength(3);
 });
