@@ -25,6 +25,7 @@ export async function tryExperimentRoutes(api, connectionId: string) {
   for (const endpoint of ["chat/completions", "messages"])
     expect((await api("POST", `/gateway/${id}/v1/${endpoint}`, request)).status).toBe(200);
   await expect.poll(async () => (await json("GET", path)).arms).toMatchObject([{ traces: 1 }, { traces: 1 }]);
+  expect((await json("GET", `${path}/result`)).variants).toHaveLength(2);
   expect((await api("POST", `${path}/report`)).ok).toBe(true);
   expect(await json("PATCH", path, { status: "ended" })).toMatchObject({ status: "ended", spending: { calls: 2 } });
   expect((await json("GET", "/experiments")).data).toMatchObject([{ id, traces: 2 }]);

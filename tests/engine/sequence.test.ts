@@ -3,7 +3,7 @@ import { addMoments, boundary, changeSequence, differenceSequence, momentsOf } f
 import { conversationsNeeded } from "@/lib/reports/experiment/needed";
 import { bootstrapFindsChange, sequenceExcludes, shareOfVerdicts } from "../looks";
 
-/** A heavy tail: the most expensive costs 100 times the cheapest, and the standard deviation is 2.2 times the mean. */
+/** A heavy tail: the most expensive costs 100 times the cheapest, and the standard deviation is 2.25 times the mean. */
 const COSTS = Array.from({ length: 100 }, (_, rank) => 100 / (rank + 1));
 const SPREAD = 2.253;
 const of = (values: number[]) => addMoments(values.map(momentsOf));
@@ -39,7 +39,7 @@ test("the conversations that a test is said to need find its saving four times i
   const looks = { before: COSTS, after: COSTS.map((usd) => usd / 2), runs: 60, judge: sequenceExcludes(0) };
   expect(shareOfVerdicts({ ...looks, conversations: cost })).toBeGreaterThanOrEqual(0.8);
   expect(shareOfVerdicts({ ...looks, conversations: cost / 3 })).toBeLessThan(0.6);
-  expect(advice).toMatch(/^That is thousands/);
+  expect(advice).toMatch(/^Thousands are needed/);
 });
 
 test("a stage in which all work cost more, and most of it had the variant, shows no rise", () => {

@@ -17,7 +17,7 @@ function cell(arm: number, costs: number[], { outcomes = [], ...more } = {}) {
     ...{ arm, period: "test", phase: 0, drawn: true, taskId: null, state: "finished" },
     ...{ cost: of(costs), tokens: of(costs.map((usd) => usd * 1e6)), outcome: of(outcomes), signed: costs.length },
     ...{ doubtful: 0, unpriced: 0, fellBack: 0, steps: 0, repeatedCalls: 0, toolErrors: 0, providerErrors: 0 },
-    ...{ recalls: 0, recallSteps: 0, recallUsd: 0, ...more },
+    ...{ recalls: 0, recallSteps: 0, recallUsd: 0, unpricedRecalls: 0, ...more },
   };
 }
 
@@ -26,7 +26,7 @@ function resultOf(cells, { control = 0.5, ...more } = {}) {
     { name: "plain", spec: "as-recorded", chance: control },
     { name: "masked", spec: SPEC, chance: 1 - control },
   ];
-  const plan = { spec: SPEC, change: { low: -0.5, high: -0.2 }, factsKept: 0.98 };
+  const plan = { spec: SPEC, change: { low: -0.5, high: -0.2 }, saving: 0.3, factsKept: 0.98 };
   const prior = { spread: 2, from: "typical" };
   const test = { arms, baseline: 0, rollout: null, acceptedLoss: 0.05, plan, replays: [], perDay: 10, prior };
   const result = testInWords(testFigures({ ...test, cells, ...more }));
@@ -114,7 +114,7 @@ test("the days left follow the pace, and a control of a tenth takes 25/9 as many
   expect(even.progress.cost.daysLeft).toBe(even.progress.cost.conversations / 10);
   expect(small.progress.cost.conversations / even.progress.cost.conversations).toBeCloseTo(25 / 9, 0);
   expect(goalsOf(even, even.progress).map(({ title }) => title)).toEqual([
-    "To see a saving of 35%",
+    "To see a saving of 30%",
     "To rule out a loss of 5 points",
   ]);
 });
@@ -128,6 +128,7 @@ test("recalls stand beside the replay's re-reads, and signs are given for a conv
     cell(0, times(10, 1), { steps: 160, toolErrors: 5 }),
     cell(1, times(10, 1), { steps: 200, toolErrors: 10, recalls: 7, recallSteps: 5, recallUsd: 0.3 }),
   ];
+  expect(resultOf([cell(1, [1], { recalls: 1, unpricedRecalls: 1 })]).recalls.costUsd).toBeNull();
   expect(resultOf(cells, { replays, plan: null })).toMatchObject({
     recalls: { count: 7, costUsd: 0.3, shareOfSteps: 0.025 },
     predicted: { from: "replay", change: { low: -0.25, high: -0.25 }, factsKept: 0.95, rereadShare: 0.08 },
@@ -143,7 +144,7 @@ test("a trace's signs count repeats and the failures that agents word, and not a
     ["read", "a.ts", 'throw new Error("Exit code 2");\nerror: unused'],
     ["edit", "a.ts", "<tool_use_error>String to replace not found.</tool_use_error>"],
     ["shell", "ls", "Wall time: 0.1 seconds\nProcess exited with code 2\nOutput:"],
-    ["bash", "ls", "<returncode>0</returncode>"],
+    ["bash", "ls", "EXISTS: a.ts\n<returncode>0</returncode>"],
     ["turnweigh_recall", "x", "Text."],
     ["turnweigh_recall", "x", "Text."],
     ["bash", "test", "Wall time: 0.1 seconds\nProcess exited with code 0\nOutput:"],

@@ -70,6 +70,7 @@ const SIGN_COLUMNS = SIGNS.map(
 
 export function Variants(result: TestResult) {
   const rows = toRows(result);
+  if (rows.every(({ conversations }) => conversations === 0)) return null;
   const isScored = rows.some(({ scored }) => scored > 0);
   return (
     <ArmTable

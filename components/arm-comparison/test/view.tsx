@@ -3,7 +3,7 @@ import { Assumptions } from "@/components/report/body";
 import { VerdictCard } from "@/components/report/verdict-card";
 import { Section } from "@/components/ui/card";
 import { Progress } from "@/components/ui/progress";
-import { aboutNeeds, goalsOf } from "@/lib/reports/arms/test-phrases";
+import { aboutNeeds, adviceOn, goalsOf } from "@/lib/reports/arms/test-phrases";
 import type { TestResult } from "@/lib/reports/schemas/test-result";
 import { measuredVerdict } from "@/lib/reports/verdicts";
 import { Warnings } from "../warnings";
@@ -15,7 +15,11 @@ function Needs(result: TestResult) {
   const goals = change ? goalsOf(result, change.progress) : [];
   if (!change || goals.length === 0) return null;
   return (
-    <Section title="How far along it is" description={aboutNeeds(change)} card="grid gap-6 p-4 sm:grid-cols-2">
+    <Section
+      title="How far along it is"
+      description={aboutNeeds(change)}
+      card="grid gap-x-6 gap-y-4 p-4 sm:grid-cols-2"
+    >
       {goals.map(({ title, text, share }) => (
         <div key={title} className="grid content-start gap-2">
           <h3 className="font-medium text-sm">{title}</h3>
@@ -23,6 +27,7 @@ function Needs(result: TestResult) {
           <p className="text-[13px] text-muted">{text}</p>
         </div>
       ))}
+      <p className="col-span-full border-t pt-3 text-[13px] text-muted empty:hidden">{adviceOn(change)}</p>
     </Section>
   );
 }

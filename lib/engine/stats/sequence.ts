@@ -40,7 +40,7 @@ const weightOf = ({ before, after }: Stratum) => (before.count * after.count) / 
 /** How many values a side an even split would need to say as much. */
 export const pairsIn = (strata: readonly Stratum[]) => 2 * sumOf(strata.filter(hasBothSides), weightOf);
 
-export function varianceOf({ count, sum, squares }: Moments): number {
+function varianceOf({ count, sum, squares }: Moments): number {
   return count < 2 ? 0 : Math.max(0, squares - sum ** 2 / count) / (count - 1);
 }
 

@@ -10,7 +10,7 @@ type Progress = VariantChange["progress"];
 export const pointsOf = (loss: number) => `${Number((loss * 100).toFixed(1))} ${loss === 0.01 ? "point" : "points"}`;
 
 export const THOUSANDS =
-  "That is thousands, because conversations differ so much from one another. Running the same tasks under each variant, with task ids, takes fewer.";
+  "Thousands are needed because conversations differ so much. Running the same tasks under each variant, with task ids, takes fewer.";
 
 export const PERIODS = { test: "In the test", everyone: "In use for everyone" };
 
@@ -50,9 +50,7 @@ export function basisOf({ period, realised }: Saving, baseline: string): string 
   if (!realised) return `It needs enough finished conversations beside those of ${baseline}.`;
   if (realised.basis === "earlier")
     return "Too few control conversations measure this stage, or none. The figure applies the change measured so far to its recorded spend.";
-  return period === "test"
-    ? `Against ${baseline}, dealt at the same time.`
-    : "Against the control share of this stage.";
+  return period === "test" ? `Against ${baseline} over the same period.` : "Against the control share of this stage.";
 }
 
 function timeLeft(days: number | null, perDay: number | null): string {
@@ -91,8 +89,12 @@ const SPREADS = {
   typical: "a typical coding agent's conversations",
 };
 
-export function aboutNeeds({ paired, progress: { spreadFrom, cost, quality } }: VariantChange): string {
-  if (!cost) return "No conversation is being dealt to both sides, so no more evidence arrives.";
-  const isLong = [cost, quality].some((need) => need && !need.settled && need.conversations >= 1000);
-  return `For an 80% chance of a finding, if costs vary as in ${SPREADS[spreadFrom]}.${isLong && !paired ? ` ${THOUSANDS}` : ""}`;
+export function aboutNeeds({ progress }: VariantChange): string {
+  return `For an 80% chance of a finding, if costs vary as in ${SPREADS[progress.spreadFrom]}.`;
+}
+
+export function adviceOn({ paired, progress: { cost, quality } }: VariantChange): string | null {
+  return !paired && [cost, quality].some((need) => need && !need.settled && need.conversations >= 1000)
+    ? THOUSANDS
+    : null;
 }

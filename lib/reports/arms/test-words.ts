@@ -63,7 +63,7 @@ function warningsOf({ variants, priced }: TestFigures): string[] {
   const [cutShort, fellBack] = [among("cutShort"), among("fellBack")];
   return [
     cutShort &&
-      `Some conversations were cut short by the cap, a provider's error or a change to the test: ${cutShort}. They do not count as cheap, and they widen the intervals.`,
+      `Some conversations were cut short by the cap, a provider's error or a change to the test: ${cutShort}. They are left out of the means, and they widen the intervals.`,
     fellBack &&
       `In some conversations a request was sent without the strategy, which makes its effect look smaller: ${fellBack}.`,
     !priced && "Some conversations are unpriced, so tokens stand for cost. Set the model's price under Settings.",
@@ -81,7 +81,7 @@ const ASSUMPTIONS = [
   },
   {
     topic: "Unfinished",
-    text: `A conversation is running until its turn ends, it has an outcome, or it is silent for 15 minutes. Those running or cut short are left out of the means, and the interval covers each going on to spend as much again as an expensive one. No change is given if they could account for most of it, or are over ${formatPercent(MOST_UNFINISHED)} of a side.`,
+    text: `A conversation is running until its turn ends, it has an outcome, or it is silent for 15 minutes. Those running or cut short are left out of the means, and the interval covers each going on to spend as much again as an expensive one. No change is given if they could account for most of a finding, or are over ${formatPercent(MOST_UNFINISHED)} of a side.`,
   },
   {
     topic: "Saving",

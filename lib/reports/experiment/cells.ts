@@ -22,6 +22,8 @@ export interface Cell extends Record<(typeof SIGNS)[number] | "recalls" | "recal
   /** Those whose signs were counted. */
   signed: number;
   recallUsd: number;
+  /** Those whose recalls had no price when they were recorded. */
+  unpricedRecalls: number;
 }
 
 /** The baseline's cells and a variant's. */

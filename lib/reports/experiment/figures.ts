@@ -18,8 +18,8 @@ export interface Test extends Pick<Standing, "perDay" | "prior"> {
   /** The arm that everyone was last given, and whether they have it now. */
   rollout: { arm: number; isOn: boolean } | null;
   acceptedLoss: number;
-  /** What the plan predicted of one strategy. */
-  plan: { spec: string; change: Range; factsKept: number | null } | null;
+  /** What the plan predicted of one strategy. `saving` is its best estimate. */
+  plan: { spec: string; change: Range; saving: number; factsKept: number | null } | null;
   cells: Cell[];
   /** Of some of the baseline's conversations. */
   replays: Replays[];
@@ -57,17 +57,16 @@ function totalsOf(cells: Cell[], spec: string, groups: Sides[]) {
     const mean = meanOf(cells.flatMap((cell) => signIn(sign)(cell) ?? []));
     return [sign, { mean, change: signChange(groups, sign) }];
   });
-  const priced = <Value>(value: Value) => (all.unpriced > 0 ? null : value);
   const recalls = {
     count: all.recalls,
-    costUsd: priced(all.recallUsd),
+    costUsd: cells.some(({ unpricedRecalls }) => unpricedRecalls > 0) ? null : all.recallUsd,
     shareOfSteps: ratio(all.recallSteps, all.steps),
   };
   return {
     ...{ conversations: countOf(cells), running: inState("running"), cutShort: inState("cutShort") },
     fellBack: all.fellBack,
     scored: sumOf(cells, ({ outcome }) => outcome.count),
-    costUsd: priced(meanOf(finished.map(({ cost }) => cost))),
+    costUsd: all.unpriced > 0 ? null : meanOf(finished.map(({ cost }) => cost)),
     tokens: meanOf(finished.map(({ tokens }) => tokens)),
     accuracy: meanOf(cells.map(({ outcome }) => outcome)),
     signs: Object.fromEntries(signs) as VariantResult["signs"],
@@ -110,7 +109,12 @@ export function testFigures(test: Test): TestFigures {
         {
           ...standing,
           chances: [arms[baseline]?.chance ?? 0, chance],
-          predictedSaving: predicted ? -(predicted.change.low + predicted.change.high) / 2 : 0,
+          predictedSaving:
+            test.plan?.spec === spec
+              ? test.plan.saving
+              : predicted
+                ? -(predicted.change.low + predicted.change.high) / 2
+                : 0,
         },
       ),
     };

@@ -11,7 +11,7 @@ export type Replays = Record<string, Replayed>;
 
 /** Most APIs have no field for a tool's failure, so it is told from how the agents word one. */
 const FAILURES = [
-  /^\s*(?:<tool_use_error>|\{\s*"error"\s*:\s*["{]|(?:error|fatal|E[A-Z]{4,}):|Traceback \(most recent call last\))/i,
+  /^\s*(?:<tool_use_error>|\{\s*"error"\s*:\s*["{]|(?:error|fatal|ENOENT|EISDIR|EACCES):|Traceback \(most recent call last\))/i,
   /^(?:Exit code:?|Process exited with code|<returncode>) ?-?[1-9]/im,
   /"(?:exit_code|returncode)":\s*-?[1-9]/,
 ];

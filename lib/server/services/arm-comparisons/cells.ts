@@ -65,6 +65,7 @@ export function cellsOf(scope: Scope, experiment: Experiment): Promise<Cell[]> {
       doubtful: howMany(sql`${isDoubtful} and ${one.outcome} is not null`),
       unpriced: howMany(sql`${one.unpriced}`),
       fellBack: howMany(sql`${one.fellBack}`),
+      unpricedRecalls: howMany(sql`${one.signs} -> 'recallUsd' = 'null'`),
       signed: howMany(sql`${one.signs} is not null`),
       ...{ steps: sign("steps"), repeatedCalls: sign("repeatedCalls"), toolErrors: sign("toolErrors") },
       ...{ providerErrors: sign("providerErrors"), recalls: sign("recalls") },

@@ -54,6 +54,7 @@ async function figuresOfTest(context: Context, experiment: Experiment, baseline 
     plan: origin && {
       spec: origin.spec,
       change: { low: -origin.saving.share.high, high: -origin.saving.share.low },
+      saving: origin.saving.share.mid,
       factsKept: origin.retention,
     },
     cells: await cellsOf(context, experiment),
