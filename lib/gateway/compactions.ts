@@ -14,7 +14,8 @@ export interface Exchange {
 export interface Compaction {
   /** The last call before it in the context that was compacted. */
   before: number;
-  writer: number;
+  /** Gemini CLI has a second call check the first one's summary. */
+  writers: number[];
   /** The first call that was sent the summary, and the block that holds it. */
   after: number;
   summary: Draft;
@@ -43,6 +44,11 @@ function goesOn(earlier: Exchange, later: Exchange): boolean {
   return historyOf(earlier).every(({ text }, at) => history[at]?.text === text);
 }
 
+const hasTools = ({ prompt }: Exchange) => prompt.some(({ kind }) => kind === "tools");
+
+const isNextPass = (first?: Exchange, second?: Exchange) =>
+  first && second && !hasTools(first) && !hasTools(second) && goesOn(first, second);
+
 function compactionBy(calls: readonly Exchange[], writer: number): Compaction | null {
   const call = calls[writer];
   const quotes = call && quoting(call);
@@ -51,15 +57,18 @@ function compactionBy(calls: readonly Exchange[], writer: number): Compaction | 
   const next = calls[after];
   const summary = next && openingOf(next).findLast(quotes);
   if (!summary || goesOn(call, next)) return null;
-  const lastIn = (thread: number) => calls.findLastIndex((other, at) => at < writer && other.thread === thread);
+  // Without tools, an agent's own steps would look like passes.
+  const first = hasTools(next) && isNextPass(calls[writer - 1], call) ? writer - 1 : writer;
+  const last = hasTools(next) && isNextPass(call, calls[writer + 1]) ? writer + 1 : writer;
+  const lastIn = (thread: number) => calls.findLastIndex((other, at) => at < first && other.thread === thread);
   // An agent that sends a transcript starts a new context for it, and leaves the old one for good.
   const isLeft = (other: Exchange, at: number) =>
-    at < writer &&
+    at < first &&
     other.reply.some(isAction) &&
     other.prompt.some(isAction) &&
     calls.findLastIndex(({ thread }) => thread === other.thread) === at;
   const before = [lastIn(call.thread), lastIn(next.thread), calls.findLastIndex(isLeft)].find((at) => at >= 0);
-  return before === undefined ? null : { before, writer, after, summary };
+  return before === undefined ? null : { before, writers: [...new Set([first, writer, last])], after, summary };
 }
 
 /** No request says that it is for a summary. It shows later, when a history starts again from its reply. */

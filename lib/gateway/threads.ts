@@ -29,12 +29,12 @@ export function agentThreads(calls: readonly Answered[]): Thread[] {
   for (const [at, call] of calls.entries()) {
     const { setup, history } = promptOf(call);
     const facts = { ...call.facts, id: uniqueId(call.facts.id) };
-    const written = compactions.find(({ writer }) => writer === at);
+    const written = compactions.find(({ writers }) => writers.includes(at));
     if (written) {
       const chat = new Chat();
       chat.read({ setup, history }, facts, call.reply);
       compactors.push({ ...chat.thread, role: "compactor", name: "compaction" });
-      chatOf[written.before]?.receive(promptOf(call).history);
+      if (at === written.writers[0]) chatOf[written.before]?.receive(promptOf(call).history);
       continue;
     }
     const own = compactions.findLast(({ after }) => after === at);

@@ -23,6 +23,8 @@ test.skipIf(!agent || !process.env.RIG_ALL)(
       "Count the second shelf.",
       "Read every file in data.",
     ]);
+    const compactors = run.traces.flatMap(({ threads }) => threads.filter(({ role }) => role === "compactor"));
+    expect(compactors).toHaveLength(run.ledger.filter(({ purpose }) => purpose === "compaction").length);
     const ledger = run.ledger.filter(({ purpose }) => purpose !== "side");
     expect(run.experiment.arms[1]).toMatchObject({
       calls: ledger.length,

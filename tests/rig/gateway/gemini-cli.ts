@@ -20,11 +20,12 @@ export function inTwoTurns({ turns: [{ prompt, steps }], ...long }: Scenario): S
   return { ...long, turns, settings: { model: { compressionThreshold: 0.07 } } };
 }
 
-/** As one named conversation, and without the check for loops, whose request Google may refuse with or without us. */
+/** As one named conversation, and without the router and the check for loops, whose own requests can be invalid. */
 export function named(long: Scenario): Scenario {
   const { settings, ...task } = inTwoTurns(long);
   return {
     ...task,
+    model: GEMINI.model,
     env: { GEMINI_CLI_CUSTOM_HEADERS: "x-turnweigh-conversation:reading" },
     settings: { model: { ...(settings.model as object), disableLoopDetection: true } },
   };
