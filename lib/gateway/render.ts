@@ -101,7 +101,7 @@ export function render(history: History, applied: Applied, traits: Traits): Rend
   const lostEnd = end && !traits.restates && !applied.blocks.some(isAtEnd);
   const asked = [...new Set(applied.breakpoints)].slice(-FREE_BREAKPOINTS);
   // The agent's last marker passes to whatever took the place of its message.
-  if (lostEnd) asked.push(...[...places.keys()].slice(-1));
+  if (lostEnd) asked.push(...[...places.keys()].filter((id) => history.pieces[id]?.slot !== "").slice(-1));
   // An agent that does not cache gets no breakpoint, or one arm alone would have a cache.
   const agents = asked.length > 0 ? markersOf(body) : [];
   const ids = agents.length > 0 ? asked : [];

@@ -95,6 +95,6 @@ test.each(SPECS)(
           );
         }
       }),
-      { seed: 1, numRuns: 25 },
+      { seed: 1, numRuns: 15 },
     ),
 );

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { BASELINE_SPEC } from "@/lib/engine/strategies/spec";
 import { readSessions } from "@/tests/read-sessions";
 import { setUpWorkspaces } from "@/tests/services/harness";
+import type { Driver } from "./agents/driver";
 import { driverOf } from "./agents/registry";
 import { type GatewayRun, runBehindGateway } from "./gateway/behind";
 import { GATEWAY_CASES } from "./gateway/cases";
@@ -16,6 +17,15 @@ import { billOf, LEAST_CHANGE, percent, TOLERANCE } from "./totals";
 const root = runsFolder();
 const newWorkspace = setUpWorkspaces();
 
+/** All but those that an agent earns by itself with its first request after its own compaction, gateway or not. */
+function rejectionsIn({ exchanges, ledger }: GatewayRun, { recoversFrom }: Driver): string[] {
+  let purpose: string | undefined;
+  return exchanges.flatMap(({ rejection, billedAs }) => {
+    purpose = ledger.find(({ id }) => id === billedAs)?.purpose ?? purpose;
+    return rejection && !(purpose === "compaction" && recoversFrom?.test(rejection)) ? rejection : [];
+  });
+}
+
 for (const { upstream, note, task, specs, sample, check, ...each } of GATEWAY_CASES) {
   const agent = installedAgents().find(({ name }) => name === each.agent);
   if (!agent) continue;
@@ -27,8 +37,7 @@ for (const { upstream, note, task, specs, sample, check, ...each } of GATEWAY_CA
   async function play(spec: string): Promise<GatewayRun> {
     const folder = join(root, "gateway", `${name} ${spec}`.replace(/\W+/g, "-"));
     const run = await runBehindGateway(await newWorkspace(), { agent, scenario, upstream, spec }, folder);
-    const rejections = run.exchanges.flatMap((exchange) => exchange.rejection ?? []);
-    expect(rejections.filter((message) => spec !== BASELINE_SPEC || !driver.recoversFrom?.test(message))).toEqual([]);
+    expect(rejectionsIn(run, driver)).toEqual([]);
     expect(run.experiment.flagged.flatMap(({ flags }) => flags)).toEqual([]);
     expect(run.stepsLeft).toBe(0);
     expect(run.experiment.arms[1]).toMatchObject({

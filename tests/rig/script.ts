@@ -37,7 +37,9 @@ export function scriptedModel(driver: Driver, turns: Turn[], summaries: string[]
   const withPatch = patching();
   const reply: ProviderOptions["reply"] = (prompt, request) => {
     const aside = driver.aside(prompt, request);
-    const isAsked = (task: string) => prompt.blocks.some((block) => block.role === "user" && block.text.includes(task));
+    // Where a strategy restates the history as plain text, the call that handed a task over is in a user's message.
+    const said = prompt.blocks.filter(({ role, text }) => role === "user" && !text.startsWith("You called"));
+    const isAsked = (task: string) => said.some(({ text }) => text.includes(task));
     const [task = "", delegated] = [...subagents].find(([task]) => isAsked(task)) ?? [];
     if (aside?.purpose === "compaction") {
       // A sub-agent is known by its task, so its summary repeats that, as a real one does.

@@ -101,7 +101,7 @@ function whatIfText({ model, cache }: ComparisonRequest["scenario"]): string | f
 /** It goes into shared links as it is, so it names neither the model nor the schema's fields. */
 function writerText({ writer, pricing }: ComparisonRequest): string {
   if (!writer)
-    return `No model was called. Excerpts of the past stand in for written text, billed at the stated budget on the agent's own model, with ${WRITER_INSTRUCTION_TOKENS} tokens of instructions a call. A state's patches are billed as the agent's output. Facts that only an estimated summary holds are "assumed", and count as lost.`;
+    return `No model was called. Excerpts of the past stand in for written text, billed at the stated budget on the agent's own model, with up to ${WRITER_INSTRUCTION_TOKENS} tokens of instructions a call. A state's patches are billed as the agent's output. Facts that only an estimated summary holds are "assumed", and count as lost.`;
   const rates = priceBook(pricing).ratesAt(writer.model, Date.now())
     ? "at its own prices"
     : "at the agent's prices, since it has none";

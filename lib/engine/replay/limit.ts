@@ -1,9 +1,9 @@
-import { historyBefore } from "@/lib/engine/strategies/history";
+import { historyBefore, idsOf } from "@/lib/engine/strategies/history";
 import { summarise } from "@/lib/engine/strategies/summary";
 import type { Edit, OwnCompaction, Traits } from "@/lib/engine/strategies/types";
 import type { Prompt } from "@/lib/engine/trace/prompt";
 import { totalTokens } from "@/lib/engine/trace/prompt-block";
-import type { SizedEvent } from "@/lib/engine/trace/sized";
+import type { SizedCall, SizedEvent } from "@/lib/engine/trace/sized";
 import type { PreparedThread } from "./prepare";
 
 /** The size of a forced summary, in a trace that recorded none. */
@@ -58,6 +58,12 @@ export function wouldCompact(events: readonly SizedEvent[], promptTokens: number
   const compaction = events.find(isAutoCompaction);
   if (!compaction) return false;
   return promptTokens > limit.tokens || (limit.source !== "setting" && promptTokens >= compaction.tokensBefore);
+}
+
+/** What the agent put back after an automatic compaction, such as files and listings. Without one it would not have. */
+export function restoredAt({ events, added }: SizedCall): number[] {
+  const survivors = events.find(isAutoCompaction)?.survivors;
+  return idsOf(added.filter(({ id, kind, injected }) => kind === "user" && injected && survivors?.has(id)));
 }
 
 export function forcedSummary(prompt: Prompt, step: number, limit: ContextLimit, own: OwnCompaction | null): Edit {

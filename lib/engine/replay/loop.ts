@@ -10,7 +10,7 @@ import { type Acceptance, submit } from "./acceptance";
 import type { Authored, ReplayWriter } from "./authored";
 import { resized, type WriterCall } from "./compactors";
 import { Holdings } from "./fact-index";
-import { forcedSummary, limitUnder, recordedSummaryTokens, wouldCompact } from "./limit";
+import { forcedSummary, limitUnder, recordedSummaryTokens, restoredAt, wouldCompact } from "./limit";
 import { Meter, type Terms } from "./meter";
 import { ownCompactionOf } from "./own-compaction";
 import { OwnPrunes } from "./own-prunes";
@@ -158,8 +158,11 @@ export function* replayThread(
     const prunedLate = prunes?.repeat(prompt, step, call.events);
 
     let atLimit: ReplayedStep["atLimit"] = null;
-    if (!traits.keepsRecorded && !traits.mayOverflow) {
-      const repeatsRecorded = wouldCompact(call.events, prompt.tokens, limit);
+    const mayCompact = !traits.keepsRecorded && !traits.mayOverflow;
+    const repeatsRecorded = mayCompact && wouldCompact(call.events, prompt.tokens, limit);
+    if (!traits.keepsRecorded && !repeatsRecorded && call.events.length > 0)
+      prompt.splice([{ remove: restoredAt(call), insert: [] }]);
+    if (mayCompact) {
       if (repeatsRecorded || prompt.tokens > limit.tokens) atLimit = "summarised";
       if (repeatsRecorded) repeat(call.events.filter((event) => event.automatic));
       else if (atLimit) {

@@ -54,6 +54,10 @@ export function termsUnder(terms: Terms, { model, cache }: Scenario, prices: Pri
 
 /** What a strategy changes in how a call is billed. */
 export function termsWith(terms: Terms, traits: Traits, role: Thread["role"]): Terms {
-  const cached = withCache(terms, role === "subagent" ? traits.subagentCacheLifetime : traits.cacheLifetime);
+  const habits = traits.keepsOpening && { ...terms.habits, restartsAtSummary: false, sealsSummary: false };
+  const cached = withCache(
+    habits ? { ...terms, habits } : terms,
+    role === "subagent" ? traits.subagentCacheLifetime : traits.cacheLifetime,
+  );
   return traits.service ? { ...cached, served: onTier(cached.served, traits.service, cached.card) } : cached;
 }

@@ -9,7 +9,7 @@ import type { PreparedThread } from "./prepare";
 /** The instructions that go with each request to a writer. */
 export const WRITER_INSTRUCTION_TOKENS = 300;
 
-const ONE_CALL = { reads: "sources", passes: 1, excerptChars: undefined };
+const ONE_CALL = { reads: "sources", passes: 1, excerptChars: undefined, instructionTokens: undefined };
 
 /** Excerpts go in a transcript, which holds nothing that is not text. */
 function sentTokens({ kind, text, tokens }: PromptBlock, excerptChars: number | undefined): number {
@@ -22,7 +22,7 @@ function sentTokens({ kind, text, tokens }: PromptBlock, excerptChars: number | 
 export function writerCalls(request: WriteRequest, outputTokens: number, terms: Terms, meter: Meter): Usage[] {
   if (request.task === "state" && (isAskedToPatch(request) || !request.sources.some(isReply))) return [];
   const output = request.task === "state" ? request.patchTokens : outputTokens;
-  const { reads, passes, excerptChars } = request.task === "summary" ? request : ONE_CALL;
+  const { reads, passes, excerptChars, instructionTokens } = request.task === "summary" ? request : ONE_CALL;
   if (reads === "prompt")
     return Array<Usage>(passes).fill(meter.sideRequest(terms, WRITER_INSTRUCTION_TOKENS, outputTokens));
   const sent = sumOf(request.sources, (block) => sentTokens(block, excerptChars));
@@ -30,7 +30,7 @@ export function writerCalls(request: WriteRequest, outputTokens: number, terms: 
   const cached = terms.cache && sent >= terms.cache.minTokens ? sent : 0;
   return Array.from({ length: passes }, (_, pass) =>
     toUsage(terms, {
-      input: sent + WRITER_INSTRUCTION_TOKENS + pass * outputTokens,
+      input: sent + (instructionTokens ?? WRITER_INSTRUCTION_TOKENS) + pass * outputTokens,
       read: pass && cached,
       written: 0,
       output,

@@ -4,6 +4,9 @@ import { count, plural, tokensText } from "./options";
 import { summarise } from "./summary";
 import { defineStrategy } from "./types";
 
+/** Only we write such a summary, so its instructions are those of `summaryPrompt`. */
+const WRITING = { reads: "sources", passes: 1, instructionTokens: 75 } as const;
+
 export const memory = defineStrategy({
   name: "memory",
   label: "Running summary",
@@ -13,11 +16,12 @@ export const memory = defineStrategy({
     cap: count("Summary size", "tokens", 1).default(1000),
   }),
   detail: ({ keep, cap }) => `A summary of ${tokensText(cap)} and the last ${plural(keep, "step")}`,
+  traits: () => ({ keepsOpening: true }),
   step(_, view, { keep, cap }) {
     const leaving = historyBefore(view.prompt, view.step - keep + 1);
     return {
       state: null,
-      edits: leaving.length > 0 ? [summarise(view, leaving, { budgetTokens: cap, reads: "sources", passes: 1 })] : [],
+      edits: leaving.length > 0 ? [summarise(view, leaving, { ...WRITING, budgetTokens: cap })] : [],
       breakpoints: openingBreakpoint(view.prompt),
     };
   },

@@ -119,7 +119,8 @@ export const summary = defineStrategy({
     const kept = keptText(options);
     return `At ${triggerText(options)}, into ${tokensText(cap)}${kept ? `, keeping ${kept}` : ""}`;
   },
-  traits: ({ keepPrunes, own, older }) => ({
+  traits: ({ keepPrunes, own, older, keep }) => ({
+    ...(keep > 1 && !own && { keepsOpening: true }),
     ...(older && { olderSummariser: true }),
     ...(keepPrunes && { keepsPrunes: true }),
     ...(own && { movesLimit: true }),

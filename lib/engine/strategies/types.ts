@@ -41,6 +41,8 @@ export type WriteRequest = { sources: readonly PromptBlock[]; budgetTokens: numb
       excerptChars?: number;
       /** What the agent puts back beside the summary. It takes room, and no model writes it. */
       attachedTokens?: number;
+      /** The size of the request's own words, where it is known. */
+      instructionTokens?: number;
     }
   | {
       task: "reasoning";
@@ -105,6 +107,8 @@ export interface Traits {
   movesLimit?: true;
   /** Its summaries are billed at the model that Gemini CLI has write them. */
   olderSummariser?: true;
+  /** Its summaries are none that an agent makes for itself, so the opening stays in the cache. */
+  keepsOpening?: true;
   /** No summary is forced when the prompt passes the limit. */
   mayOverflow?: true;
   /** It builds a new prompt of plain text at each step: no rule on returning reasoning applies, and no end is cached. */

@@ -35,6 +35,22 @@ describe("after a compaction", () => {
     expect(reads(plain, SUMMARY_AT_SIXTH_CALL)[5]).toBe(expected);
   });
 
+  test("a summary that Claude Code cannot make for itself leaves its first request in the cache", () => {
+    const plain = claudeCode(steps(7));
+    for (const spec of ["summary:steps=5,keep=2,cap=500", "memory:keep=4,cap=500"])
+      expect(reads(plain, spec)[5]).toBe(25_100);
+  });
+
+  test("what the agent put back after it is not there if a strategy spares the compaction", () => {
+    const restoring = (builder) => {
+      compact(builder);
+      builder.add([{ kind: "user", injected: true, text: "A file, again.", tokens: 3000 }]);
+    };
+    const lastPrompt = (before) =>
+      replaySteps(claudeCode(steps(7, (n) => (n === 5 ? { before } : {}))), "full-history").at(-1).prompt.tokens;
+    expect([lastPrompt(compact), lastPrompt(restoring)]).toEqual([31_100, 31_100]);
+  });
+
   test("an earlier miss shows where the breakpoint is, and a later one does not", () => {
     const missingAt = (step) => claudeCode(steps(8, (n) => (n === step ? { read: 11_000 } : {})));
     expect(reads(missingAt(2), SUMMARY_AT_SIXTH_CALL)[5]).toBe(11_000);

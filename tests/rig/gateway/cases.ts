@@ -21,7 +21,11 @@ export interface GatewayCase {
 const SONNET = { provider: "anthropic", model: "claude-sonnet-4-6" };
 
 export const GATEWAY_CASES: GatewayCase[] = [
-  { agent: "claude-code", upstream: { provider: "anthropic", model: "claude-opus-5-6", linesOf: "Claude Code" } },
+  {
+    agent: "claude-code",
+    upstream: { provider: "anthropic", model: "claude-opus-5-6", linesOf: "Claude Code" },
+    sample: ["summary"],
+  },
   { agent: "codex", upstream: { provider: "openai", model: "gpt-6.3-astra", linesOf: "Codex" } },
   { agent: "gemini-cli", upstream: GEMINI, task: named },
   { agent: "opencode", upstream: { ...SONNET, linesOf: "opencode" } },

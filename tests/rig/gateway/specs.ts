@@ -5,7 +5,7 @@ import { isUnchanged, objectionTo } from "@/lib/gateway/arms";
 /** Where a strategy's defaults would leave a task of this size nearly as it is. */
 const OPTIONS: Record<string, string> = {
   window: "steps=8,every=4",
-  mask: "keep=3,every=5",
+  mask: "keep=2,every=10",
   truncate: "tokens=500",
   summary: "trigger=40000",
 };

@@ -1,7 +1,9 @@
+import type { Fields } from "@/lib/engine/importers/fields";
 import { describeAnswer, describeFailure } from "@/lib/engine/models/failure";
 import { paying } from "@/lib/engine/models/paying";
 import type { TextStore } from "@/lib/engine/models/store";
 import { ModelError, type ModelReply } from "@/lib/engine/models/types";
+import { idsOf } from "@/lib/engine/strategies/history";
 import { KEEP_REQUESTS } from "@/lib/engine/strategies/writing/prompts";
 import type { ChosenModel } from "@/lib/engine/strategies/writing/write";
 import { modelRules } from "@/lib/engine/trace/model-rules";
@@ -9,6 +11,8 @@ import { promptBlock } from "@/lib/engine/trace/prompt-block";
 import { maskSecrets } from "@/lib/engine/trace/secrets";
 import { textTokens } from "@/lib/engine/trace/tokens";
 import type { Place } from "@/lib/gateway/apply";
+import type { History } from "@/lib/gateway/history";
+import { unmarked } from "@/lib/gateway/markers";
 import { render } from "@/lib/gateway/render";
 import { readReply } from "@/lib/gateway/reply";
 import type { WriterExchange } from "@/lib/gateway/trace";
@@ -54,21 +58,30 @@ async function sendOnce({ history, upstream }: Call, json: string, budgetTokens:
   }
 }
 
+/** The newest step is not written to the cache, since the summary is about to change all that is before it. */
+function withInstruction(history: History, { prompt, origins, traits }: Place, text: string): Fields {
+  const step = history.pieces.at(-1)?.step ?? 0;
+  const newest = history.pieces.find((piece) => piece.step === step)?.message ?? 0;
+  const messages = history.messages.map((message, at) => (at < newest ? message : unmarked(message)));
+  const blocks = [...prompt.blocks, promptBlock({ id: INSTRUCTION_ID, kind: "user", text, tokens: 0, step })];
+  const breakpoints = idsOf(prompt.blocks.slice(0, prompt.startOfStep(step)).slice(-1));
+  const { body } = render({ ...history, messages }, { blocks, origins, breakpoints }, traits);
+  return { ...body, cache_control: undefined };
+}
+
 /**
  * Asks for a summary at the end of the agent's own request, as the strategy has it so far, so that the history is read
  * from the agent's cache. Null if the provider refuses that request.
  */
 export async function summariseInPlace(
   call: Call,
-  { prompt, origins, traits }: Place,
+  place: Place,
   { budgetTokens, key, store }: { budgetTokens: number; key: string; store: TextStore },
 ): Promise<WriterExchange | null> {
   const { context, experiment, history, prices, signal } = call;
   const { dialect, model } = history;
   const content = instructionFor(budgetTokens);
-  const instruction = promptBlock({ id: INSTRUCTION_ID, kind: "user", text: content, tokens: 0, step: 0 });
-  const body =
-    render(history, { blocks: [...prompt.blocks, instruction], origins, breakpoints: [] }, traits).body ?? {};
+  const body = withInstruction(history, place, content);
   const limit = outputLimit(history);
   const added = [limit ? null : dialect.limiting(body, ADDED_LIMIT_TOKENS)[0], dialect.askingForUsage?.(body)];
   const json = JSON.stringify({ ...body, ...Object.fromEntries(added.filter((field) => !!field)) });
