@@ -59,7 +59,7 @@ test("the pause after a recall is still found by the hash of the agent's own his
   expect(pieces.at(-1).head).toBe(history.pieces.at(-1).head);
 });
 
-test("a short answer that recurs, or a call numbered by its server, gets no other reply's recall", () => {
+test("an answer that recurs, or a call numbered by its server, gets no other reply's recall", () => {
   const call = (id, name, input) => ({ id, type: "function", function: { name, arguments: JSON.stringify(input) } });
   const reading = { role: "assistant", tool_calls: [call("functions.read_file:0", "read", {})] };
   const answer = { role: "tool", tool_call_id: "functions.read_file:0", content: TEXT };
@@ -68,6 +68,7 @@ test("a short answer that recurs, or a call numbered by its server, gets no othe
   for (const again of [
     [reading, answer],
     [{ role: "assistant", content: "Done." }, request],
+    [{ role: "assistant", content: "Done. ".repeat(20) }, request],
   ]) {
     const given = [request, reading, answer, ...again];
     const sent = restored(chat, [asking, again[0]], given, [...given, ...again]).messages;

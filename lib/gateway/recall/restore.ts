@@ -77,9 +77,12 @@ export function restore(history: History<Dialect>, body: Fields, api: RecallApi,
     messages.push(...api.replyOf(parts, like), ...answered);
   }
 
-  const anchors = anchorsOf(history);
+  const [anchors, unplaced] = [anchorsOf(history), new Map(earlier)];
   for (const [step, { reply, following }] of stepsOf(offered).entries()) {
-    const rounds = earlier.get(anchors.get(step) ?? "") ?? [];
+    const anchor = anchors.get(step) ?? "";
+    const rounds = unplaced.get(anchor) ?? [];
+    // A reply that recurs word for word must not repeat a call's id.
+    unplaced.delete(anchor);
     if (rounds.length === 0) messages.push(...reply, ...following);
     const replies = rounds.length > 0 ? unspliced(api.partsOf(reply), rounds) : [];
     for (const [index, round] of rounds.entries())

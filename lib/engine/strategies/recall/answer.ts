@@ -2,8 +2,8 @@ import { z } from "zod";
 import { recallIdOf } from "./tool";
 
 /** About 10,000 tokens, so that a recall cannot fill the room that the strategy made. */
-export const PART_CHARS = 40_000;
-export const RECALLS_IN_A_REPLY = 8;
+const PART_CHARS = 40_000;
+const RECALLS_IN_A_REPLY = 8;
 /** After so many replies in a row that only recall, the tool is taken away for one call. */
 export const RECALL_ROUNDS = 6;
 
