@@ -8,14 +8,14 @@ export const fileText = (path: string) =>
 
 /**
  * Plays a model that is told "Read 8 files of NAME", for any number of names at once. Told to "recall", it then asks
- * for the first result that it lost. Any request without tools is for a summary.
+ * for the first result that it lost. It writes summaries too.
  */
 export function readingModel(): (prompt: Prompt) => Reply {
   const [made, patch] = [new Map<string, number>(), patching()];
   return (prompt) => {
     const text = prompt.blocks.map((block) => block.text).join("\n");
     const [, files = "0", name = ""] = TASK.exec(text) ?? [];
-    if (prompt.toolNames.length === 0)
+    if (prompt.toolNames.length === 0 || text.includes("Pause the work"))
       return { purpose: "writer", text: `So far the agent has read files of ${/(\w+)\/\d+ holds/.exec(text)?.[1]}.` };
     const step = (made.get(name) ?? 0) + 1;
     made.set(name, step);

@@ -4,6 +4,8 @@ import { modelRules } from "@/lib/engine/trace/model-rules";
 import { MAX_MARKERS } from "@/lib/gateway/markers";
 import type { Message, Params } from "./sdk";
 
+type Caching = Pick<Traits, "cacheLifetime"> & { cachesEnd: boolean };
+
 /** Under these, a message, a part or a result holds others that can have a marker. */
 const INNER = ["content", "output", "value"];
 
@@ -35,10 +37,10 @@ function relived<Value>(value: Value, ttl: string): Value {
 }
 
 /** The end, the strategy's own and the system prompt, in that order, for as long as the app's markers leave room. */
-function forAnthropic(params: Params, wanted: number[], { restates, cacheLifetime }: Traits): Params {
+function forAnthropic(params: Params, wanted: number[], { cachesEnd, cacheLifetime }: Caching): Params {
   const prompt = [...params.prompt];
   const automatic = markersIn({ providerOptions: params.providerOptions });
-  const end = restates || automatic.length > 0 ? [] : [prompt.length - 1];
+  const end = !cachesEnd || automatic.length > 0 ? [] : [prompt.length - 1];
   for (const at of [...end, ...wanted.toReversed(), prompt.findIndex(({ role }) => role !== "system") - 1]) {
     const message = prompt[at];
     const held = [...markersIn([params.tools, prompt]), ...automatic];
@@ -71,11 +73,11 @@ function forOpenAi(params: Params, wanted: number[]): Params {
 }
 
 /** The request with the cache breakpoints that a replay assumes. `wanted` are the strategy's, as positions of messages. */
-export function withBreakpoints(params: Params, model: string, wanted: number[], traits: Traits): Params {
+export function withBreakpoints(params: Params, model: string, wanted: number[], caching: Caching): Params {
   const { provider, cache } = modelRules(model);
   // Writing to the cache costs more than not using it, and nothing says that a lone question is followed by another.
   const goesOn = params.tools?.length || params.prompt.some(({ role }) => role === "assistant");
   if (!goesOn || cache?.regime !== "breakpoint") return params;
   if (provider === "OpenAI") return forOpenAi(params, wanted);
-  return provider === "Anthropic" ? forAnthropic(params, wanted, traits) : params;
+  return provider === "Anthropic" ? forAnthropic(params, wanted, caching) : params;
 }

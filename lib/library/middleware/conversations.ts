@@ -90,7 +90,7 @@ export class Conversations {
     let bytes = 0;
     for (const conversation of this.all.values()) bytes += conversation.bytes;
     for (const [key, conversation] of this.all) {
-      if (bytes <= this.maxBytes || conversation === used) return;
+      if (bytes <= this.maxBytes) return;
       bytes -= conversation.bytes;
       this.all.delete(key);
       this.onForget(conversation);

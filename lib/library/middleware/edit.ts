@@ -4,23 +4,16 @@ import { USUAL_SCALE } from "@/lib/engine/trace/scale";
 import { textTokens } from "@/lib/engine/trace/tokens";
 import { applyStrategy, type Host } from "@/lib/gateway/apply";
 import { isUnchanged, objectionTo } from "@/lib/gateway/arms";
-import type { Laid } from "@/lib/gateway/dialects/dialect";
-import { type Keyed, readHistory } from "@/lib/gateway/history";
+import { readHistory } from "@/lib/gateway/history";
 import { askingForPatch } from "@/lib/gateway/patch";
-import { render } from "@/lib/gateway/render";
-import { withBreakpoints } from "./breakpoints";
+import { type Attempt, attemptAt } from "./attempt";
 import { BYTES } from "./conversations";
 import { aiSdk } from "./layout";
 import { offeringRecall } from "./recall";
 import type { Params } from "./sdk";
 import { raise, type Step } from "./step";
-import { WriterError, writerFor } from "./writer";
-
-/** A request to send, and the blocks in it. */
-export interface Attempt {
-  params: Params;
-  sent: readonly Keyed[];
-}
+import { writerFor } from "./writer";
+import { WriterError } from "./writer-calls";
 
 export const historyOf = ({ prompt, tools }: Params, model: string) => readHistory(aiSdk, { prompt, tools }, model);
 
@@ -41,43 +34,27 @@ function hostFor(step: Step): Host {
   };
 }
 
-async function applied(step: Step, strategy: Strategy, offersRecall: boolean) {
-  const { model } = step.history;
-  const { previousResponseId, conversation } = step.params.providerOptions?.openai ?? {};
+async function underStrategy(given: Step, strategy: Strategy, offersRecall: boolean): Promise<Attempt> {
+  const { model } = given.history;
+  const { previousResponseId, conversation } = given.params.providerOptions?.openai ?? {};
   if (previousResponseId ?? conversation)
     throw new Error("With previousResponseId or conversation, OpenAI holds history that a strategy cannot reach.");
   const objection = await objectionTo(strategy, model);
   if (objection) throw new Error(objection);
 
-  const params = offersRecall ? offeringRecall(step.params) : step.params;
-  const history = offersRecall ? historyOf(params, model) : step.history;
-  const left = askingForPatch(
-    history,
-    await applyStrategy(strategy, history, hostFor(step)),
-    strategy,
-    step.settings.schema,
-  );
-  let wanted: number[] = [];
-  function finish(laid: Laid[]) {
-    wanted = laid.flatMap(({ isBreakpoint }, at) => (isBreakpoint ? at : []));
-    return laid.map(({ message }) => message);
-  }
-  const { body, sent } = render({ ...history, dialect: { ...aiSdk, finish } }, left, strategy.traits);
-  return { params: { ...params, prompt: (body?.prompt ?? params.prompt) as Params["prompt"] }, sent, wanted };
+  const params = offersRecall ? offeringRecall(given.params) : null;
+  const step = params ? { ...given, params, history: historyOf(params, model) } : given;
+  const applied = await applyStrategy(strategy, step.history, hostFor(step));
+  return attemptAt(step, askingForPatch(step.history, applied, strategy, step.settings.schema), strategy.traits);
 }
 
 /** The request as the strategy leaves it. If that fails, it has the app's own messages. */
 export async function editRequest(step: Step, strategy: Strategy, offersRecall: boolean): Promise<Attempt> {
-  const { settings, history } = step;
-  let edited = { params: step.params, sent: history.pieces as readonly Keyed[], wanted: [] as number[] };
-  let traits = {};
   try {
-    if (!isUnchanged(strategy)) edited = await applied(step, strategy, offersRecall);
-    traits = strategy.traits;
+    if (!isUnchanged(strategy)) return await underStrategy(step, strategy, offersRecall);
   } catch (error) {
     step.params.abortSignal?.throwIfAborted();
     raise(step, error instanceof WriterError ? "writer-unavailable" : "strategy-failed", error);
   }
-  const { params, sent, wanted } = edited;
-  return { params: settings.breakpoints ? withBreakpoints(params, history.model, wanted, traits) : params, sent };
+  return attemptAt(step, null);
 }

@@ -1,8 +1,8 @@
-import { fields } from "@/lib/engine/importers/fields";
 import { RECALL_ROUNDS } from "@/lib/engine/strategies/recall/answer";
 import { checkOptions } from "../options";
+import { type Attempt, isRefusal } from "./attempt";
 import type { Conversation } from "./conversations";
-import { type Attempt, editRequest, historyOf } from "./edit";
+import { editRequest, historyOf } from "./edit";
 import { type ConversationOptions, conversationOptions } from "./options";
 import { asAnswered, canOfferRecall, recallResults, unfolded } from "./recall";
 import { recordFailure, recordReply } from "./record";
@@ -23,8 +23,6 @@ export interface Round<Result> {
 }
 
 type Send<Result> = (params: Params) => PromiseLike<Result>;
-
-const isRefusal = (error: unknown) => [400, 422].includes(Number(fields(error).statusCode));
 
 /** Sends the edited request, and the app's own if the provider refuses that. */
 async function sendEdited<Result>(step: Step, attempt: Attempt, send: Send<Result>) {

@@ -66,6 +66,15 @@ test.each(["anthropic", "responses"] as const)("%s reads from its cache what an 
   expect(await lastRead(true)).toBeGreaterThan(Math.max(1800, (await lastRead(false)) ?? Number.NaN));
 });
 
+test("the wrapped model reads from its cache the history that it summarises", async () => {
+  const { run, ledger } = await wrapped("anthropic", { strategy: "summary:steps=4,keep=1" });
+  await run("Read 4 files of a.");
+  const at = ledger.findIndex(({ purpose }) => purpose === "writer");
+  const before = ledger[at - 1] as BilledCall;
+  expect([ledger[at]?.cacheRead, before.cacheRead > 0]).toEqual([before.cacheRead + before.cacheWrite, true]);
+  expect(ledger[at]?.cacheWrite).toBe(0);
+});
+
 test("an hour's cache is asked for, and billed as such", async () => {
   const { run, ledger, middleware, traces } = await wrapped("anthropic", { strategy: "cache:ttl=1h" });
   await run("Read 3 files of a.", { stream: true });
@@ -96,7 +105,7 @@ test("conversations that run at once get their own summaries, each paid for once
   expect(bodies.filter((body) => names.filter((name) => RegExp(`(of |")${name}[./]`).test(body)).length !== 1)).toEqual(
     [],
   );
-  const asked = bodies.filter((body) => !body.includes('"tools"'));
+  const asked = bodies.filter((body) => body.includes("Pause the work"));
   expect([asked.length >= names.length, new Set(asked).size]).toEqual([true, asked.length]);
   expect(traces.map(({ threads }) => threads.map(({ role, calls }) => [role, calls.length]))).toEqual(
     names.map(() => [

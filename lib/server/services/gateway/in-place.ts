@@ -3,15 +3,11 @@ import { describeAnswer, describeFailure } from "@/lib/engine/models/failure";
 import { paying } from "@/lib/engine/models/paying";
 import type { TextStore } from "@/lib/engine/models/store";
 import { ModelError, type ModelReply } from "@/lib/engine/models/types";
-import { idsOf } from "@/lib/engine/strategies/history";
-import { KEEP_REQUESTS } from "@/lib/engine/strategies/writing/prompts";
 import type { ChosenModel } from "@/lib/engine/strategies/writing/write";
 import { modelRules } from "@/lib/engine/trace/model-rules";
-import { promptBlock } from "@/lib/engine/trace/prompt-block";
-import { maskSecrets } from "@/lib/engine/trace/secrets";
-import { textTokens } from "@/lib/engine/trace/tokens";
 import type { Place } from "@/lib/gateway/apply";
 import type { History } from "@/lib/gateway/history";
+import { instructed, instructionFor, summaryIn } from "@/lib/gateway/in-place";
 import { unmarked } from "@/lib/gateway/markers";
 import { render } from "@/lib/gateway/render";
 import { readReply } from "@/lib/gateway/reply";
@@ -21,21 +17,10 @@ import { storedCap } from "../written/allowance";
 import type { Call } from "./call";
 import { readRefusal } from "./forward";
 
-/** Below the id of any written block. */
-const INSTRUCTION_ID = -(2 ** 30);
-
-const instructionFor = (budgetTokens: number) =>
-  `Pause the work, call no tool, and summarise this conversation. You will go on from your summary and the newest steps, and see nothing else of it. Keep ${KEEP_REQUESTS}every identifier, number and result that you may need, and leave out what has since been undone. Write at most ${budgetTokens} tokens, and nothing but the text itself.`;
-
 /** No writer was chosen but the agent's own model, and that has a cache. */
 export function writesInPlace({ experiment: { agent }, history }: Call, writer: ChosenModel): boolean {
   const isAgent = writer.connection.id === agent.connection.id && writer.model === agent.model;
   return isAgent && Object.keys(writer.settings).length === 0 && modelRules(history.model).cache !== null;
-}
-
-/** The request keeps the agent's limit on output, since thinking may need it, so the budget is enforced afterwards. */
-function within(text: string, budgetTokens: number): string {
-  return text.slice(0, Math.ceil((text.length * budgetTokens) / (textTokens(text) || 1))).toWellFormed();
 }
 
 async function sendOnce({ history, upstream }: Call, json: string, budgetTokens: number): Promise<ModelReply> {
@@ -47,9 +32,7 @@ async function sendOnce({ history, upstream }: Call, json: string, budgetTokens:
     const isStream = response.headers.get("content-type")?.includes("text/event-stream") ?? false;
     const { blocks, facts, isWhole } = readReply(history, await response.text(), isStream);
     if (!isWhole) throw new ModelError("The summary did not arrive whole.", "provider", { isLost: true, retry: true });
-    // A model that calls a tool has gone on with its work, and its text is no summary.
-    const said = blocks.some(({ kind }) => kind === "tool-call") ? [] : blocks.filter(({ kind }) => kind === "text");
-    const text = within(maskSecrets(said.map(({ text }) => text).join("\n")).text, budgetTokens);
+    const text = summaryIn(blocks, budgetTokens);
     const { usage, model } = facts;
     const [parts, latencyMs] = [[{ type: "text" as const, text }], Date.now() - at];
     return { parts, reasoningSealed: false, usage, model: model ?? history.model, at, latencyMs };
@@ -59,13 +42,11 @@ async function sendOnce({ history, upstream }: Call, json: string, budgetTokens:
 }
 
 /** The newest step is not written to the cache, since the summary is about to change all that is before it. */
-function withInstruction(history: History, { prompt, origins, traits }: Place, text: string): Fields {
+function withInstruction(history: History, place: Place, text: string): Fields {
   const step = history.pieces.at(-1)?.step ?? 0;
   const newest = history.pieces.find((piece) => piece.step === step)?.message ?? 0;
   const messages = history.messages.map((message, at) => (at < newest ? message : unmarked(message)));
-  const blocks = [...prompt.blocks, promptBlock({ id: INSTRUCTION_ID, kind: "user", text, tokens: 0, step })];
-  const breakpoints = idsOf(prompt.blocks.slice(0, prompt.startOfStep(step)).slice(-1));
-  const { body } = render({ ...history, messages }, { blocks, origins, breakpoints }, traits);
+  const { body } = render({ ...history, messages }, instructed(place, step, text), place.traits);
   return { ...body, cache_control: undefined };
 }
 
