@@ -3,6 +3,7 @@ import { showExperimentReport } from "@/app/(app)/arm-comparisons/actions";
 import { changeExperiment } from "@/app/(app)/gateway/actions";
 import { TestMethod, TestResultView } from "@/components/arm-comparison/test/view";
 import type { Query, Screen } from "@/components/report/screen";
+import { StageBadge } from "@/components/report/test-state";
 import { Can } from "@/components/shell/can";
 import { ActionButton } from "@/components/ui/action-button";
 import { AutoRefresh } from "@/components/ui/auto-refresh";
@@ -17,7 +18,6 @@ import { Flags } from "./flags";
 import { History } from "./history";
 import { Notices } from "./notices";
 import { Spending } from "./spending";
-import { StageBadge } from "./stage-badge";
 import { StageControls } from "./stage-controls";
 
 const REFRESH_MS = 4_000;

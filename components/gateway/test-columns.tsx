@@ -1,11 +1,10 @@
+import { describeInterval, Realised, StageBadge } from "@/components/report/test-state";
 import { Badge } from "@/components/ui/badge";
-import { Change } from "@/components/ui/change";
 import { MaybeLink } from "@/components/ui/link";
 import { type Column, dateCells } from "@/components/ui/table";
-import { formatChange, formatCount, formatPercent } from "@/lib/engine/format";
+import { formatChange, formatCount } from "@/lib/engine/format";
 import type { TestSummary } from "@/lib/server/services/arm-comparisons/list-tests";
 import { capWarning, describeSpent } from "./caps";
-import { StageBadge } from "./stage-badge";
 
 function Title(test: TestSummary) {
   const warning = test.status !== "ended" && capWarning(test.cap);
@@ -21,19 +20,6 @@ function Title(test: TestSummary) {
       {warning && <Badge tone={warning.isRefusing ? "worse" : "warn"}>{warning.label}</Badge>}
     </div>
   );
-}
-
-/** It is green or red only if all of its interval is. */
-export function Realised({ realised }: Pick<TestSummary, "realised">) {
-  if (!realised) return formatPercent(null);
-  const { mean, interval } = realised;
-  return interval && interval.low * interval.high > 0 ? <Change of={mean} /> : formatChange(mean);
-}
-
-export function describeInterval({ realised }: Pick<TestSummary, "realised">): string | null {
-  if (!realised) return null;
-  const { interval } = realised;
-  return interval ? `${formatChange(interval.low)} to ${formatChange(interval.high)}` : "too early to tell";
 }
 
 export const TEST_COLUMNS: Column<TestSummary>[] = [

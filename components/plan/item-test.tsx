@@ -1,6 +1,5 @@
 import { FlaskConical } from "lucide-react";
-import { StageBadge } from "@/components/gateway/stage-badge";
-import { describeInterval, Realised } from "@/components/gateway/test-columns";
+import { describeInterval, Realised, StageBadge } from "@/components/report/test-state";
 import { Can } from "@/components/shell/can";
 import { ButtonLink } from "@/components/ui/button";
 import { TextLink } from "@/components/ui/link";
