@@ -22,7 +22,9 @@ test.each([
 ])("an agent works on while the database server is %s, and its calls are counted afterwards", async (_, fail) => {
   const site = await newSite("server");
   let onRequest = async () => {};
-  const provider = await serve((request) => onRequest().then(() => toolTurn(request)));
+  const provider = await serve((request) =>
+    request.body ? onRequest().then(() => toolTurn(request)) : { body: { data: [] } },
+  );
   const { connection, spare } = await site.withDb(async (db) => {
     const [{ workspaceId, userId, role }] = await db.select().from(members);
     const context = { db, workspaceId, secret: SECRET, actor: { userId, role } };
