@@ -34,7 +34,10 @@ export function streamed(first: Round<Streamed>, signal?: AbortSignal): Streamed
       end();
       throw error;
     });
-    if (done) return end() && null;
+    if (done) {
+      end();
+      return null;
+    }
     collect(part);
     if (part.type === "stream-start" && usages.length > 0) return [];
     if (part.type !== "finish") return [show(part)];

@@ -5,7 +5,7 @@ import type { Content, Params } from "@/lib/library/middleware/sdk";
 import { fileText } from "../../rig/reader";
 import { listening } from "./loop";
 
-export const USAGE = {
+const USAGE = {
   inputTokens: { total: 1000, noCache: 600, cacheRead: 400, cacheWrite: 0 },
   outputTokens: { total: 50, text: 50, reasoning: 0 },
 };
