@@ -46,8 +46,10 @@ function goesOn(earlier: Exchange, later: Exchange): boolean {
 
 const hasTools = ({ prompt }: Exchange) => prompt.some(({ kind }) => kind === "tools");
 
-const isNextPass = (first?: Exchange, second?: Exchange) =>
-  first && second && !hasTools(first) && !hasTools(second) && goesOn(first, second);
+function isNextPass(first?: Exchange, second?: Exchange): boolean {
+  const quotes = first && !hasTools(first) && quoting(first);
+  return Boolean(quotes && second && !hasTools(second) && second.prompt.some(quotes));
+}
 
 function compactionBy(calls: readonly Exchange[], writer: number): Compaction | null {
   const call = calls[writer];
