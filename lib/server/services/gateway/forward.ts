@@ -15,7 +15,7 @@ const GRACE_MS = 30_000;
 /** A provider's own refusal. */
 export type Refusal = Awaited<ReturnType<typeof readRefusal>>;
 
-export const unreachable = (error: unknown, apiKey: string) =>
+const unreachable = (error: unknown, apiKey: string) =>
   new ServiceError("unreachable", describeFailure(error, apiKey).message);
 
 /** A server may echo the key in an error. */
