@@ -95,12 +95,14 @@ test("a reply that loses its reasoning loses its ids, and keeps the id that pair
   ]);
 });
 
-test("from GPT-5.6 on, the newest masked output takes a breakpoint, in Chat Completions too", async () => {
+test("from GPT-5.6 on, the instructions and the newest masked output take a breakpoint, in Chat Completions too", async () => {
   const spec = "mask:keep=1,recall=false,breakpoint=true";
   const input = [...OPENING, ...step(1), ...step(2)];
   expect((await edit(spec, { input }, "gpt-6.3-astra"))[5].output).toEqual([
     { type: "input_text", text: MASKED, ...BREAKPOINT },
   ]);
+  const instructed = await edit("truncate", { input: input.toSpliced(1, 0, said("developer", "Rules")) }, "gpt-6");
+  expect(instructed[1].content).toEqual([{ type: "input_text", text: "Rules", ...BREAKPOINT }]);
   expect(JSON.stringify(await edit(spec, { input }, "gpt-5.5"))).not.toContain("breakpoint");
 
   const loop = ["a", "b"].flatMap((id) => [

@@ -32,6 +32,8 @@ export interface Prediction {
   billsWrites: boolean;
   /** The conversation itself has left nothing in the cache, or nothing that is still alive. */
   isCold: boolean;
+  /** The provider stores nothing at the end of the fixed prefix unless told to, so after an edit it may find nothing. */
+  leavesPrefixUnmarked: boolean;
 }
 
 export function observeLuck(prompt: Prompt, usage: Usage, prediction: Prediction, editedByAgent: boolean): Luck {
@@ -46,7 +48,8 @@ export function observeLuck(prompt: Prompt, usage: Usage, prediction: Prediction
   const writes = written > 0 || (prediction.billsWrites && usage.cacheWrite !== null && readTokens > 0);
   let read: Luck["read"] = readTokens === predicted ? "as-predicted" : "further";
   if (readTokens < predicted) read = predicted - readTokens > tolerance ? "missed" : "short";
-  const wasCutShort = (prediction.isCold && !outlived) || (editedByAgent && readTokens > 0);
+  const wasCutShort =
+    (prediction.isCold && !outlived) || (editedByAgent && (readTokens > 0 || prediction.leavesPrefixUnmarked));
   return {
     outlived,
     warmTokens: read === "further" ? Math.min(readTokens, fixedTokens) : 0,

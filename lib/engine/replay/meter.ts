@@ -101,6 +101,7 @@ export class Meter {
       tokensIfAlive: this.withHabits(own, terms),
       isCold: lapsed || own === 0,
       billsWrites: terms.cache?.regime === "breakpoint",
+      leavesPrefixUnmarked: terms.cache?.regime === "breakpoint" && terms.cache.lookBackUnit === "message",
     };
   }
 

@@ -1,3 +1,4 @@
+import { conversationStart } from "@/lib/engine/importers/dialects/exchange";
 import { parts } from "@/lib/engine/importers/dialects/shared";
 import { type Fields, fields } from "@/lib/engine/importers/fields";
 import { modelRules } from "@/lib/engine/trace/model-rules";
@@ -19,8 +20,10 @@ export function withBreakpoints(laid: Laid[], body: Fields, model: string, { tex
   // In explicit mode, the agent alone says what is cached.
   if (provider !== "OpenAI" || cache?.regime !== "breakpoint" || fields(body.prompt_cache_options).mode === "explicit")
     return messages;
+  // Many steps on, the first request's end is too far back to be found, and only this spares the fixed prefix.
+  const prefixEnd = conversationStart(messages) - 1;
   for (const [index, { isBreakpoint }] of laid.entries()) {
-    const at = isBreakpoint ? messages.slice(0, index + 1).findLastIndex(fieldOf) : -1;
+    const at = isBreakpoint || index === prefixEnd ? messages.slice(0, index + 1).findLastIndex(fieldOf) : -1;
     const message = messages[at] ?? {};
     const field = fieldOf(message);
     if (!field) continue;

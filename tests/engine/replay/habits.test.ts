@@ -23,6 +23,14 @@ function surprises(trace) {
 }
 
 describe("after a compaction", () => {
+  test("GPT-5.6 finds nothing, and a strategy that spares the compaction still reads the prompt before", () => {
+    const script = steps(7, (n) => (n === 5 ? { before: compact, read: 0 } : {}));
+    const replayed = replaySteps(codex(script, "gpt-5.6"), "truncate:tokens=100").map(({ usage }) => usage);
+    const { uncached, cacheRead, cacheWrite } = replayed[4];
+    expect(cacheRead).toBeGreaterThan(0);
+    expect(replayed[5].cacheRead).toBe(uncached + cacheRead + cacheWrite);
+  });
+
   test.each([
     ["what its first call read", 12_000, 12_000],
     ["four fifths of its prefix, if no call has shown more", 0, 16_000],

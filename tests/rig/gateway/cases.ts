@@ -18,6 +18,14 @@ export interface GatewayCase {
   check?(changed: GatewayRun, plain: GatewayRun): void;
 }
 
+/** Codex gives a sub-agent a copy of the history unless told not to, and a replay takes that copy for its opening. */
+const startingFresh: Scenario["around"] = (script) => (prompt, request) => {
+  const reply = script(prompt, request);
+  const fresh = (call) =>
+    call.name === "spawn_agent" ? { ...call, input: { ...call.input, fork_turns: "none" } } : call;
+  return { ...reply, calls: reply.calls?.map(fresh) };
+};
+
 const SONNET = { provider: "anthropic", model: "claude-sonnet-4-6" };
 
 export const GATEWAY_CASES: GatewayCase[] = [
@@ -26,7 +34,11 @@ export const GATEWAY_CASES: GatewayCase[] = [
     upstream: { provider: "anthropic", model: "claude-opus-5-6", linesOf: "Claude Code" },
     sample: ["summary"],
   },
-  { agent: "codex", upstream: { provider: "openai", model: "gpt-6.3-astra", linesOf: "Codex" } },
+  {
+    agent: "codex",
+    upstream: { provider: "openai", model: "gpt-6.3-astra", linesOf: "Codex" },
+    task: (long) => ({ ...long, around: startingFresh }),
+  },
   { agent: "gemini-cli", upstream: GEMINI, task: named },
   { agent: "opencode", upstream: { ...SONNET, linesOf: "opencode" } },
   { agent: "mini-swe-agent", upstream: { ...SONNET, linesOf: "mini-swe-agent" } },
