@@ -83,10 +83,17 @@ export async function useLibrary(server: Server, apiKey: string, log: string): P
       ["nodenext", "nodenext"],
       ["esnext", "bundler"],
     ]) {
-      const printed = await run(home, ...tsc, "--module", module, "--moduleResolution", resolution).catch(
-        ({ stdout, stderr }) => stdout || stderr,
-      );
-      // The AI SDK's own declarations need type packages that it does not install.
+      const printed = await run(
+        home,
+        ...tsc,
+        "--pretty",
+        "false",
+        "--module",
+        module,
+        "--moduleResolution",
+        resolution,
+      ).catch(({ stdout, stderr }) => stdout || stderr);
+      // The AI SDK's own declarations fail under these settings.
       expect(printed.split("\n").filter((line) => /^(?!\s|$|\S*node_modules\/(ai|@ai-sdk)\/)/.test(line))).toEqual([]);
     }
   });
