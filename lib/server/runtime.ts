@@ -4,8 +4,9 @@ import { migrate, readMigrations } from "@/db/migrate";
 import { createOutbound } from "@/lib/engine/models/outbound";
 import { requireSameSecret } from "@/lib/server/auth/same-secret";
 import { deriveSetupToken, storedSecret } from "@/lib/server/auth/secret";
+import { startClock } from "@/lib/server/jobs/clock";
 import { openQueue } from "@/lib/server/jobs/queue";
-import { JOBS } from "@/lib/server/jobs/registry";
+import { JOBS, ROUTINES } from "@/lib/server/jobs/registry";
 import { openThreads } from "@/lib/server/jobs/threads";
 import { openScorer } from "@/lib/server/llmlingua/scorer";
 import { startUpgrades } from "@/lib/server/services/upgrades/start";
@@ -56,7 +57,10 @@ export async function openRuntime(
   const queue = await openQueue(connection, JOBS);
   defer(queue.close);
   await startUpgrades(db, queue);
-  if (works) await queue.work({ threads: jobThreads, outbound, scorer, secret }, jobSlots);
+  if (works) {
+    await queue.work({ threads: jobThreads, outbound, scorer, secret }, jobSlots);
+    defer(startClock(db, queue, ROUTINES));
+  }
 
   const setupToken = settings.exposed ? deriveSetupToken(secret) : null;
   return { settings, db, queue, threads, outbound, scorer, secret, setupToken };

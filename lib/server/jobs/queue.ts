@@ -27,6 +27,7 @@ const PACE = {
 };
 export type Pace = typeof PACE;
 const POLL = { pollingIntervalSeconds: 0.5, notifyPollingIntervalSeconds: 0.5 };
+const SLOW_POLL = { pollingIntervalSeconds: 3 };
 const HEARTBEAT = { heartbeatSeconds: 10 };
 const REFRESH = { heartbeatRefreshSeconds: 2 };
 const FINISH_MS = 2_000;
@@ -76,11 +77,24 @@ export async function openQueue({ db, queueOptions }: Connection, jobs: Job[], p
       await boss.send(job, envelope, { ...within(tx), startAfter: Math.min(waitSeconds, pace.longestWaitSeconds) });
     },
 
+    async enqueueOnce(tx, { workspaceId, actor }, job, data, { key, seconds, atEnd }) {
+      const envelope: Envelope = { workspaceId, actor, data };
+      const startAfter = atEnd ? Math.min(seconds, pace.longestWaitSeconds) : 0;
+      // A turn must not outlast the wait, or what comes late in it would be missed.
+      const singletonSeconds = atEnd ? Math.floor(startAfter) : seconds;
+      await boss.send(job, envelope, {
+        ...within(tx),
+        startAfter,
+        singletonSeconds,
+        singletonKey: `${workspaceId} ${key}`,
+      });
+    },
+
     async work(shared, localConcurrency) {
       const contextOf = ({ workspaceId, actor }: Envelope): Context => ({ ...shared, db, queue, workspaceId, actor });
       const options = { ...REFRESH, includeMetadata: true } as const;
       for (const job of jobs) {
-        const eager = { ...options, ...POLL, localConcurrency };
+        const eager = { ...options, ...POLL, ...(job.unhurried && SLOW_POLL), localConcurrency };
         await boss.work(job.name, eager, async (batch: JobWithMetadata<Envelope>[]) => {
           for (const held of batch) await attempt(job, contextOf(held.data), held, stopping.signal, handBack);
         });

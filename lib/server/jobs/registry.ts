@@ -4,8 +4,11 @@ import { failRebuild, rebuildTrace } from "../services/otlp/rebuild";
 import { failReport, workOnReport } from "../services/reports/work";
 import { failRepricing, repriceTraces } from "../services/traces/reprice";
 import { failUpgrade, upgradeWorkspace } from "../services/upgrades/run";
+import { type Routine, routineJob } from "./clock";
 import type { Job } from "./job";
 import { jobOf } from "./job";
+
+export const ROUTINES: Routine[] = [];
 
 export const JOBS: Job[] = [
   // Each kind of report has its own queue, so that a long run holds up no review.
@@ -17,4 +20,5 @@ export const JOBS: Job[] = [
   // These carry no prices and no revision: whenever they run, they apply the newest.
   jobOf("reprice", repriceTraces, failRepricing),
   jobOf("upgrade", upgradeWorkspace, failUpgrade),
+  routineJob(ROUTINES),
 ];

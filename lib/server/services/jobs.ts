@@ -1,4 +1,6 @@
+import { and, eq, type SQL } from "drizzle-orm";
 import type { Role } from "@/db/roles";
+import { members, workspaces } from "@/db/schema/auth";
 import type { Db } from "@/db/types";
 import type { ReportQueue } from "@/lib/reports/define";
 
@@ -7,6 +9,7 @@ export interface JobData extends Record<ReportQueue, { id: string; revision: num
   conversation: { id: string };
   rebuild: { id: string };
   reprice: object;
+  routine: { name: string };
   upgrade: object;
 }
 
@@ -22,6 +25,17 @@ export interface Caller {
   actor: { userId: string; role: Role };
 }
 
+/** A caller for each workspace that meets the condition, for work that nobody asked for. */
+export async function asOwners(db: Db, where?: SQL): Promise<Caller[]> {
+  const rows = await db
+    .selectDistinctOn([workspaces.id], { workspaceId: workspaces.id, userId: members.userId })
+    .from(workspaces)
+    .innerJoin(members, and(eq(members.workspaceId, workspaces.id), eq(members.role, "owner")))
+    .where(where)
+    .orderBy(workspaces.id);
+  return rows.map(({ workspaceId, userId }) => ({ workspaceId, actor: { userId, role: "owner" } }));
+}
+
 export interface Queue {
   /** The job exists only if `tx` commits. */
   enqueue<Name extends JobName>(
@@ -30,5 +44,13 @@ export interface Queue {
     job: Name,
     data: JobData[Name],
     waitSeconds?: number,
+  ): Promise<void>;
+  /** Keeps one job for the workspace and `key` in each turn of `seconds`. `atEnd`, it starts when that turn is over. */
+  enqueueOnce<Name extends JobName>(
+    tx: Db,
+    caller: Caller,
+    job: Name,
+    data: JobData[Name],
+    turn: { key: string; seconds: number; atEnd?: boolean },
   ): Promise<void>;
 }
