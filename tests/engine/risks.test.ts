@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { priceBook } from "@/lib/engine/billing/price-book";
-import { filesRead } from "@/lib/engine/plan/evidence/files-read";
 import { publishedFor } from "@/lib/engine/plan/evidence/published";
 import { recklessness } from "@/lib/engine/plan/evidence/reckless";
 import { rereadEvidence, rereadsIn, sumRereads } from "@/lib/engine/plan/evidence/rereads";
 import { prepareTrace, replayTrace } from "@/lib/engine/replay/replay-trace";
 import { parseSpec } from "@/lib/engine/strategies/spec";
+import { filesRead } from "@/lib/engine/trace/content/files-read";
 import { buildTrace, replayResult, replaySteps, steps } from "../traces";
 
 const prices = priceBook();

@@ -4,6 +4,7 @@ import type { ComparisonRequest } from "@/lib/engine/replay/request";
 import { factsAbout, type TraceComparison } from "@/lib/engine/replay/trace-facts";
 import { BASELINE_SPEC, parseSpec, type Strategy } from "@/lib/engine/strategies/spec";
 import type { Stage } from "@/lib/engine/strategies/types";
+import { charsOf } from "@/lib/engine/trace/content/block";
 import type { Trace } from "@/lib/engine/trace/types";
 import { agentFor } from "./agents";
 import { FINDINGS } from "./findings";
@@ -48,7 +49,7 @@ function idleIn({ threads }: PreparedTrace, { scenario }: PlanRequest): (strateg
   const mostSteps = Math.max(0, ...threads.map((thread) => thread.calls.length));
   const results = blocks.filter(({ kind }) => kind === "tool-result");
   const mostTokens = results.reduce((most, { tokens }) => Math.max(most, tokens), 0);
-  const mostChars = results.reduce((most, { text }) => Math.max(most, text.length), 0);
+  const mostChars = results.reduce((most, block) => Math.max(most, charsOf(block)), 0);
   const hasPlainReasoning = blocks.some(({ kind, sealed }) => kind === "reasoning" && !sealed);
   const isIdle = ({ name, options, traits }: Stage) => {
     const { trigger, tokens, chars, every, idle, share, reserve, history, steps } = options;

@@ -1,4 +1,6 @@
 import type { RateCard } from "@/lib/engine/billing/rates";
+import { type Content, charsOf } from "@/lib/engine/trace/content/block";
+import { middleOf, passagesOf } from "@/lib/engine/trace/content/passages";
 import type { Call, ContextEvent, Thread } from "@/lib/engine/trace/types";
 import type { Usage } from "@/lib/engine/trace/usage";
 
@@ -26,21 +28,17 @@ interface Host {
   kind: ContextEvent["kind"];
   call: Call;
   previousAt: number | null;
-  /** From the middle of the longest text that it inserted, since agents put a preamble around a summary. */
-  excerpt: string;
+  /** From the middle of the longest text that it inserted. */
+  excerpt: string | undefined;
 }
-
-const EXCERPT_CHARS = 80;
 
 export function hostsIn({ role, blocks, calls }: Thread, thread: number): Host[] {
   if (role === "compactor") return [];
   return calls.flatMap((call, step) =>
     call.events.flatMap(({ kind, splices }, event) => {
       if (kind !== "compaction" && kind !== "rewrite") return [];
-      const texts = splices.flatMap(({ insert }) => insert.map((id) => blocks[id]?.text ?? ""));
-      const text = texts.reduce((a, b) => (b.length > a.length ? b : a), "");
-      const from = Math.max(0, Math.floor((text.length - EXCERPT_CHARS) / 2));
-      const excerpt = text.slice(from, from + EXCERPT_CHARS);
+      const inserted = splices.flatMap(({ insert }) => insert.flatMap((id) => blocks[id] ?? []));
+      const excerpt = middleOf(inserted.reduce<Content>((a, b) => (charsOf(b) > charsOf(a) ? b : a), { text: "" }));
       return { place: { thread, step, event }, kind, call, previousAt: calls[step - 1]?.at ?? null, excerpt };
     }),
   );
@@ -58,8 +56,8 @@ export function linkWriters(threads: Thread[]): WriterLink[] {
   const taken = new Set<Host>();
   return threads.flatMap(({ role, blocks, calls }, thread) =>
     (role === "compactor" ? calls : []).flatMap(({ at, wrote, copied }, step) => {
-      const written = wrote.map((id) => blocks[id]?.text).join("\n");
-      const quotes = ({ excerpt }: Host) => excerpt !== "" && written.includes(excerpt);
+      const written = new Set(wrote.flatMap((id) => (blocks[id] ? passagesOf(blocks[id]) : [])));
+      const quotes = ({ excerpt }: Host) => excerpt !== undefined && written.has(excerpt);
       const isFree = (host: Host) => !taken.has(host);
       const alike = hosts.filter(({ call }) => call.copied === copied);
       const timely = alike.filter((host) => isTimely(host, at));

@@ -1,8 +1,12 @@
 import { entryOf } from "@/lib/engine/lists";
-import { factsHeld, factsUsed } from "@/lib/engine/trace/facts";
+import { identityOf } from "@/lib/engine/trace/content/block";
+import { factsIn, factsUsedBy, mentions, placedFactsIn } from "@/lib/engine/trace/content/held";
 import type { PromptObserver } from "@/lib/engine/trace/prompt";
 import type { PromptBlock } from "@/lib/engine/trace/prompt-block";
 import type { SizedThread } from "@/lib/engine/trace/sized";
+import type { PlacedFact } from "@/lib/engine/trace/types";
+
+type Part = NonNullable<PromptBlock["part"]>;
 
 const NONE: readonly number[] = [];
 
@@ -15,32 +19,38 @@ export class FactIndex {
   /** By id, for blocks as they were recorded. */
   private readonly inBlock: (readonly number[] | undefined)[];
   private readonly inText = new Map<string, readonly number[]>();
+  private readonly places = new Map<string, PlacedFact[]>();
+  private readonly inPart = new WeakMap<Part, readonly number[]>();
 
   constructor(thread: SizedThread) {
     this.inBlock = Array.from({ length: thread.nextId });
     this.used = thread.calls.map(({ actions }) =>
-      [...new Set(actions.flatMap((action) => [...factsUsed(action)]))].map((fact) => this.idOf(fact)),
+      [...new Set(actions.flatMap((action) => [...factsUsedBy(action)]))].map((fact) => this.idOf(fact)),
     );
   }
 
   heldBy(block: PromptBlock): readonly number[] {
     if (this.facts.length === 0) return NONE;
-    const { id, text, form } = block;
+    const { id, form, part } = block;
     if (block.standIn || form === "masked") return NONE;
-    if (form !== undefined) return this.heldIn(text);
-    this.inBlock[id] ??= this.heldIn(text);
+    if (part) return part.head === Infinity ? this.heldBy(part.of) : this.heldInPart(part);
+    if (form !== undefined) return this.heldIn(block);
+    this.inBlock[id] ??= this.heldIn(block);
     return this.inBlock[id];
   }
 
-  private heldIn(text: string): readonly number[] {
-    return entryOf(this.inText, text, () => {
-      const found = new Set<number>();
-      factsHeld(text, (fact) => {
-        const id = this.ids.get(fact);
-        if (id !== undefined) found.add(id);
-      });
-      return [...found];
-    });
+  private heldIn(block: PromptBlock): readonly number[] {
+    return entryOf(this.inText, identityOf(block), () => factsIn(block, this.ids).map((fact) => this.idOf(fact)));
+  }
+
+  private heldInPart(part: Part): readonly number[] {
+    const known = this.inPart.get(part);
+    if (known) return known;
+    const held = entryOf(this.places, identityOf(part.of), () => placedFactsIn(part.of, this.ids))
+      .filter(([, head, tail]) => head <= part.head || tail <= part.tail)
+      .map(([fact]) => this.idOf(fact));
+    this.inPart.set(part, held);
+    return held;
   }
 
   private idOf(fact: string): number {
@@ -74,8 +84,8 @@ export class Holdings implements PromptObserver {
 
   /** Whether the offline writer's text has the fact. That earns no retention. */
   assumes(fact: number): boolean {
-    for (const [{ text }, answers] of this.standIns) {
-      const isThere = answers.get(fact) ?? text.includes(this.index.facts[fact] ?? "");
+    for (const [block, answers] of this.standIns) {
+      const isThere = answers.get(fact) ?? mentions(block, this.index.facts[fact] ?? "");
       answers.set(fact, isThere);
       if (isThere) return true;
     }

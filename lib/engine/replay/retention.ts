@@ -1,3 +1,4 @@
+import { allOf } from "@/lib/engine/trace/content/block";
 import type { PromptObserver } from "@/lib/engine/trace/prompt";
 import { isFixed, isRequest, type PromptBlock, promptBlock } from "@/lib/engine/trace/prompt-block";
 import { type FactIndex, Holdings } from "./fact-index";
@@ -120,8 +121,10 @@ export function sourcesOf(missed: readonly Need[], index: FactIndex): PromptBloc
 export function refetch(missed: readonly Need[], index: FactIndex, step: number, newId: () => number): PromptBlock[] {
   const form = "refetched";
   const call = promptBlock({ id: newId(), kind: "tool-call", text: "", tokens: REFETCH_CALL_TOKENS, step, form });
-  const results = sourcesOf(missed, index).map(({ text, tokens, tool }) =>
-    promptBlock({ id: newId(), kind: "tool-result", text, tokens, tool, step, answers: call.id, form }),
-  );
+  const results = sourcesOf(missed, index).map((source) => {
+    const { text, figures, tokens, tool } = source;
+    const content = { text, figures, part: allOf(source) };
+    return promptBlock({ id: newId(), kind: "tool-result", ...content, tokens, tool, step, answers: call.id, form });
+  });
   return [call, ...results];
 }

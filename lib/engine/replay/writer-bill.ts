@@ -1,6 +1,7 @@
 import { sumOf } from "@/lib/engine/stats/basics";
 import type { WriteRequest, Written } from "@/lib/engine/strategies/types";
 import { isAskedToPatch, PATCH_INSTRUCTION_TOKENS } from "@/lib/engine/strategies/writing/own-patch";
+import { charsOf } from "@/lib/engine/trace/content/block";
 import { isReply, type PromptBlock } from "@/lib/engine/trace/prompt-block";
 import type { Usage } from "@/lib/engine/trace/usage";
 import { type Meter, type Terms, toUsage } from "./meter";
@@ -12,10 +13,11 @@ export const WRITER_INSTRUCTION_TOKENS = 300;
 const ONE_CALL = { reads: "sources", passes: 1, excerptChars: undefined, instructionTokens: undefined };
 
 /** Excerpts go in a transcript, which holds nothing that is not text. */
-function sentTokens({ kind, text, tokens }: PromptBlock, excerptChars: number | undefined): number {
+function sentTokens(block: PromptBlock, excerptChars: number | undefined): number {
+  const { kind, tokens } = block;
   if (excerptChars === undefined) return tokens;
-  if (text === "") return kind === "summary" ? tokens : 0;
-  return kind === "tool-result" ? Math.round(tokens * Math.min(1, excerptChars / text.length)) : tokens;
+  if (charsOf(block) === 0) return kind === "summary" ? tokens : 0;
+  return kind === "tool-result" ? Math.round(tokens * Math.min(1, excerptChars / charsOf(block))) : tokens;
 }
 
 /** The calls that it takes to write a text. A state's patch takes none where it is part of the agent's own reply. */

@@ -1,3 +1,4 @@
+import { allOf } from "@/lib/engine/trace/content/block";
 import type { Prompt, PromptSplice } from "@/lib/engine/trace/prompt";
 import { isRequest, type PromptBlock, promptBlock } from "@/lib/engine/trace/prompt-block";
 import type { Strategy } from "./spec";
@@ -35,7 +36,9 @@ export function receive(prompt: Prompt, blocks: readonly PromptBlock[]): void {
   for (const block of blocks) {
     const isOrphan = block.answers !== undefined && !prompt.get(block.answers);
     const kind = block.kind === "image" ? "image" : "user";
-    prompt.add(isOrphan ? promptBlock({ ...block, kind, injected: true, answers: undefined }) : block);
+    prompt.add(
+      isOrphan ? promptBlock({ ...block, kind, injected: true, answers: undefined, part: allOf(block) }) : block,
+    );
   }
 }
 
@@ -48,15 +51,16 @@ function writtenSplice(
   if ("rejected" in written) return { remove: [], insert: [] };
   if (edit.request.task === "prune") {
     const [unpruned] = edit.request.sources;
-    return { remove: edit.replaces, insert: [{ ...unpruned, ...written, form: "pruned", unpruned }] };
+    return { remove: edit.replaces, insert: [{ ...unpruned, ...written, form: "pruned", part: undefined, unpruned }] };
   }
   memory.lastWrittenId--;
-  const { text, standIn } = written;
+  const { text, figures, standIn } = written;
   const tokens = written.tokens + ((edit.request.task === "summary" && edit.request.attachedTokens) || 0);
   const block = promptBlock({
     id: memory.lastWrittenId,
     kind: edit.request.task,
     text,
+    figures,
     tokens,
     step,
     form: "written",

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { sumOf } from "@/lib/engine/stats/basics";
+import { charsOf } from "@/lib/engine/trace/content/block";
 import { type PromptBlock, revised } from "@/lib/engine/trace/prompt-block";
 import { count, flag, plural, recall, specOnly, tokensText } from "./options";
 import { maskedForRecall, RECALL_TOKENS } from "./recall/tool";
@@ -40,7 +41,7 @@ const isRecalled = ({ kind }: PromptBlock, recall?: boolean) => recall && kind =
 const placeholderTokens = (block: PromptBlock, recall?: boolean) =>
   isRecalled(block, recall) ? RECALL_TOKENS.masked : PLACEHOLDER.tokens;
 
-const sizeOf = ({ text, tokens }: PromptBlock, rough?: boolean) => (rough ? text.length / 4 : tokens);
+const sizeOf = (block: PromptBlock, rough?: boolean) => (rough ? charsOf(block) / 4 : block.tokens);
 
 /** The results since the edge that are old enough to mask, oldest first. The agent has yet to read the newest step's. */
 function maskable(

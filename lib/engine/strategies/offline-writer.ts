@@ -1,32 +1,27 @@
+import { entryOf } from "@/lib/engine/lists";
+import { sumOf } from "@/lib/engine/stats/basics";
+import { charsOf } from "@/lib/engine/trace/content/block";
+import { NOTE_CHARS, type Note, notesOf, toNote } from "@/lib/engine/trace/content/notes";
 import { type PromptBlock, totalTokens } from "@/lib/engine/trace/prompt-block";
-import { textTokens } from "@/lib/engine/trace/tokens";
 import type { WriteRequest, Written } from "./types";
 
-const NOTE_CHARS = 160;
 /** The separators and quotes around a note. */
 const NOTE_FRAME_TOKENS = 4;
 const STATE = { open: '{"notes":["', between: '","', close: '"]}' };
 
-/** One line without quotes or backslashes, so that it can stand in a JSON string as it is. */
-function excerpt(text: string): string {
-  const start = text.slice(0, NOTE_CHARS * 2);
-  return start
-    .replace(/["\\\s\p{Cc}]+/gu, " ")
-    .trim()
-    .slice(0, NOTE_CHARS);
+const LINES = { open: "", between: "\n", close: "" };
+
+function joined(notes: Note[], { open, between, close }: typeof STATE): Pick<Written, "text" | "figures"> {
+  if (notes.every(({ text }) => text !== undefined))
+    return { text: open + notes.map(({ text }) => text).join(between) + close };
+  const chars = open.length + sumOf(notes, (note) => note.chars + between.length) - between.length + close.length;
+  return { text: "", figures: { chars, hash: "", notes } };
 }
 
-function notesFrom({ kind, text, tool, standIn }: PromptBlock, task: WriteRequest["task"]): string[] {
-  if (kind === "state") return standIn ? text.slice(STATE.open.length, -STATE.close.length).split(STATE.between) : [];
-  if (kind === "summary") return standIn ? text.split("\n") : text.split("\n").map(excerpt);
-  if (task === "reasoning") return text.split(/(?<=[.?!])\s+/).map(excerpt);
-  if (kind === "reasoning" || text === "") return [];
-  return [excerpt(`${tool ?? kind}${kind === "tool-result" ? " gave" : ""}: ${text.slice(0, NOTE_CHARS * 2)}`)];
-}
-
-interface Note {
-  text: string;
-  tokens: number;
+function paraphrased(sources: readonly PromptBlock[]): Pick<Written, "text" | "figures"> {
+  if (sources.every(({ figures }) => !figures)) return { text: sources.map(({ text }) => text).join("\n") };
+  const mentions = sources.flatMap(({ figures }) => figures?.mentions ?? []);
+  return { text: "", figures: { chars: sumOf(sources, (block) => charsOf(block) + 1) - 1, hash: "", mentions } };
 }
 
 /**
@@ -36,23 +31,27 @@ interface Note {
  */
 export function offlineWriter(scale: number): (request: WriteRequest, sizeOnly?: boolean) => Written {
   // A search asks for the same excerpts under hundreds of settings, and each text is mostly the one before it.
-  const sizes = new Map<string, number>();
+  const ofLine = new Map<string, Note>();
   const ofText = new Map<string, Pick<PromptBlock, "kind" | "tool"> & { notes: Note[] }>();
   let last = { text: "", notes: [] as Note[] };
 
-  const sized = (text: string): Note => {
-    const tokens = sizes.get(text) ?? textTokens(text) + NOTE_FRAME_TOKENS;
-    sizes.set(text, tokens);
-    return { text, tokens };
+  const ownNotes = ({ kind, text }: PromptBlock): Note[] => {
+    if (text === last.text) return text === "" ? [] : last.notes;
+    const { open, between, close } = kind === "state" ? STATE : LINES;
+    const lines = text.slice(open.length, text.length - close.length).split(between);
+    return lines.filter(Boolean).map((line) => entryOf(ofLine, line, () => toNote(line)));
   };
-  const notesOf = (block: PromptBlock, task: WriteRequest["task"]): Note[] => {
-    const { kind, tool, text, standIn } = block;
-    if (block.form === "masked" && task !== "reasoning") return [];
-    if (standIn && kind !== "reasoning" && text === last.text) return last.notes;
-    if (standIn || task === "reasoning") return notesFrom(block, task).filter(Boolean).map(sized);
+  const offeredBy = (source: PromptBlock, task: WriteRequest["task"]): Note[] => {
+    const { form, part } = source;
+    if (form === "masked" || (source.kind === "reasoning" && task !== "reasoning")) return [];
+    if (part && part.head < NOTE_CHARS) return [];
+    const block = part?.of ?? source;
+    const { kind, tool, text, figures, standIn } = block;
+    if (figures) return notesOf(block);
+    if (standIn) return ownNotes(block);
     const known = ofText.get(text);
     if (known?.kind === kind && known.tool === tool) return known.notes;
-    const notes = notesFrom(block, task).filter(Boolean).map(sized);
+    const notes = notesOf(block);
     ofText.set(text, { kind, tool, notes });
     return notes;
   };
@@ -63,19 +62,19 @@ export function offlineWriter(scale: number): (request: WriteRequest, sizeOnly?:
     const tokens = Math.min(budgetTokens, totalTokens(sources));
     if (sizeOnly) return { text: "", tokens, standIn: true };
     if (task === "reasoning" && request.style === "paraphrase")
-      return { text: sources.map(({ text }) => text).join("\n"), tokens, standIn: true };
+      return { ...paraphrased(sources), tokens, standIn: true };
     const notes: Note[] = [];
     let room = tokens / scale - NOTE_FRAME_TOKENS;
     for (let source = sources.length - 1; source >= 0 && room > 0; source--) {
-      const offered = notesOf(sources[source] as PromptBlock, task);
+      const offered = offeredBy(sources[source] as PromptBlock, task);
       for (let at = offered.length - 1; at >= 0 && room >= 0; at--) {
         const note = offered[at] as Note;
-        room -= note.tokens;
+        room -= note.tokens + NOTE_FRAME_TOKENS;
         if (room >= 0) notes.push(note);
       }
     }
-    const lines = notes.reverse().map((note) => note.text);
-    last = { notes, text: task === "state" ? STATE.open + lines.join(STATE.between) + STATE.close : lines.join("\n") };
-    return { text: last.text, tokens, standIn: true };
+    const written = joined(notes.reverse(), task === "state" ? STATE : LINES);
+    last = { notes, text: written.text };
+    return { ...written, tokens, standIn: true };
   };
 }

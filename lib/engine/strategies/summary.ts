@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { formatCount } from "@/lib/engine/format";
 import { sumOf } from "@/lib/engine/stats/basics";
+import { charsOf } from "@/lib/engine/trace/content/block";
 import { isRequest, type PromptBlock, revised, totalTokens } from "@/lib/engine/trace/prompt-block";
 import {
   blocksFrom,
@@ -64,7 +65,7 @@ function keptTokens({ prompt }: StepView, { keepShare, keepChars, keepPrompt }: 
   // The earlier summary is about to go, so it takes none of that room.
   if (keepPrompt) return keepPrompt - (prompt.tokens - tokens) + totalTokens(prompt.blocks.filter(isDigest));
   if (!keepChars) return keepShare ? keepShare * tokens : null;
-  return (tokens * keepChars) / sumOf(prompt.blocks.slice(openingLength(prompt)), ({ text }) => text.length);
+  return (tokens * keepChars) / sumOf(prompt.blocks.slice(openingLength(prompt)), charsOf);
 }
 
 function oldestKept(view: StepView, options: Options): number {

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { formatCount } from "@/lib/engine/format";
+import { charsOf, withEnds } from "@/lib/engine/trace/content/block";
+import { opensWith } from "@/lib/engine/trace/content/signs";
 import { type PromptBlock, revised } from "@/lib/engine/trace/prompt-block";
 import { blocksFrom } from "./history";
 import { count, ownPruning, recall, share, specOnly, tokensText } from "./options";
@@ -21,10 +23,9 @@ export function shortened(block: PromptBlock, tokens: number, headShare: number)
 }
 
 function cut(block: PromptBlock, tokens: number, headShare: number): PromptBlock {
-  const chars = Math.max(0, Math.floor((block.text.length * tokens) / block.tokens) - GAP.length);
+  const chars = Math.max(0, Math.floor((charsOf(block) * tokens) / block.tokens) - GAP.length);
   const head = Math.ceil(chars * headShare);
-  const text = block.text.slice(0, head) + GAP + block.text.slice(block.text.length - (chars - head));
-  return revised(block, { text: text.toWellFormed(), tokens, form: "truncated" });
+  return withEnds(block, head, GAP, chars - head, tokens);
 }
 
 const tools = (title: string) => z.coerce.string().optional().meta({ title, unit: "Bash/mcp__*" });
@@ -56,15 +57,13 @@ function limited(
   { tokens, chars, head = 0.5, preview, errors, note = 0, margin = 0, exact }: Options,
 ) {
   const allowance = exact && isAmong(exact, block.tool) ? 1 : 1 + margin;
-  const tokensIn = (length: number) => Math.round((block.tokens * length) / (block.text.length || 1));
+  const tokensIn = (length: number) => Math.round((block.tokens * length) / (charsOf(block) || 1));
   const limit = chars === undefined ? Math.round(tokens * allowance) : tokensIn(chars * allowance);
   if (block.tokens <= limit) return block;
-  const isPreviewed = preview !== undefined && !(errors && block.text.startsWith(errors));
-  const short = isPreviewed
-    ? revised(block, { text: block.text.slice(0, preview).toWellFormed() + GAP, tokens: tokensIn(preview) })
-    : shortened(block, limit, head);
+  const isPreviewed = preview !== undefined && !(errors && opensWith(block, errors));
+  const short = isPreviewed ? withEnds(block, preview, GAP, 0, tokensIn(preview)) : shortened(block, limit, head);
   if (short.tokens + note >= block.tokens) return block;
-  return isPreviewed || note > 0 ? revised(short, { tokens: short.tokens + note, form: "truncated" }) : short;
+  return note > 0 ? revised(short, { tokens: short.tokens + note }) : short;
 }
 
 export const truncate = defineStrategy({

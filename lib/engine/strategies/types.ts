@@ -59,6 +59,8 @@ export type PruneRequest = Extract<WriteRequest, { task: "prune" }>;
 
 export interface Written {
   text: string;
+  /** Of an estimated summary of blocks without text. */
+  figures?: PromptBlock["figures"];
   tokens: number;
   standIn?: true;
 }

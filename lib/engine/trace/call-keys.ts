@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { charsOf } from "./content/block";
 import type { Call, NestedCall, Thread, Trace } from "./types";
 import { promptTokens } from "./usage";
 
@@ -38,7 +39,8 @@ export function callKey({ format }: Trace, { blocks }: Thread, { id, model, at, 
   const prompt = usage && promptTokens(usage);
   if (kept === "time") return at === null ? null : fingerprint(format, at, model, prompt, usage?.output);
   if (!kept || (kept === "id alone" ? id : (id ?? at)) === null) return null;
-  return fingerprint(format, id ?? [at, wrote.map((block) => blocks[block]?.text)], prompt);
+  // By length, so that a copy without text has the same key.
+  return fingerprint(format, id ?? [at, wrote.map((block) => blocks[block] && charsOf(blocks[block]))], prompt);
 }
 
 /** The key that the same call has in a thread. */
@@ -49,7 +51,7 @@ export function nestedKey({ format }: Trace, { id, model, at, usage }: NestedCal
   return at === null ? null : fingerprint(format, at, model, promptTokens(usage), usage.output);
 }
 
-/** Whether the keys of a thread's calls can be made only from its text. */
+/** Whether the keys of a thread's calls can be made only from its blocks. */
 export function keysNeedText({ format }: Trace, { calls }: Thread): boolean {
   return COPIES_KEEP.get(format) === "id" && calls.some(({ id }) => id === null);
 }

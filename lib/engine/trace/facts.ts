@@ -18,24 +18,32 @@ function isFact(part: string): boolean {
   return NUMBER.test(part) && !ROUND_NUMBER.test(part);
 }
 
-function wordFacts(text: string, emit: (fact: string) => void): void {
-  for (const run of text.match(WORD) ?? []) {
-    if (run.length > MAX_FACT_LENGTH) continue;
-    let end = run.length;
-    while (end > 0 && TRAILING.includes(run.charAt(end - 1))) end--;
-    const slash = run.includes("/") ? run.lastIndexOf("/", end - 1) : -1;
-    const last = run.slice(slash + 1, end);
-    const hasDot = last.includes(".");
-    // Tools print a path relative and take it absolute, so a file goes by its name and a folder by its last two parts.
-    if (hasDot && FILE_NAME.test(last)) emit(last);
-    else if (slash > 0) {
-      const parent = run.lastIndexOf("/", slash - 1) + 1;
-      if (parent > 0 && parent < slash) emit(run.slice(parent, end));
-    }
-    if (hasDot) {
-      for (const part of last.split(".")) if (isFact(part)) emit(part);
-    } else if (isFact(last)) emit(last);
+function runFacts(run: string, emit: (fact: string) => void): void {
+  if (run.length > MAX_FACT_LENGTH) return;
+  let end = run.length;
+  while (end > 0 && TRAILING.includes(run.charAt(end - 1))) end--;
+  const slash = run.includes("/") ? run.lastIndexOf("/", end - 1) : -1;
+  const last = run.slice(slash + 1, end);
+  const hasDot = last.includes(".");
+  // Tools print a path relative and take it absolute, so a file goes by its name and a folder by its last two parts.
+  if (hasDot && FILE_NAME.test(last)) emit(last);
+  else if (slash > 0) {
+    const parent = run.lastIndexOf("/", slash - 1) + 1;
+    if (parent > 0 && parent < slash) emit(run.slice(parent, end));
   }
+  if (hasDot) {
+    for (const part of last.split(".")) if (isFact(part)) emit(part);
+  } else if (isFact(last)) emit(last);
+}
+
+function wordFacts(text: string, emit: (fact: string) => void): void {
+  for (const run of text.match(WORD) ?? []) runFacts(run, emit);
+}
+
+function lineFacts(line: string, emit: (fact: string) => void): void {
+  if (line.length < MIN_PASSAGE_LENGTH) return;
+  emit(line.replace(LINE_LABEL, "").trim());
+  if (line[0] === "+" || line[0] === "-") emit(line.slice(1).trim());
 }
 
 type Visit = (value: string, name: string) => void;
@@ -83,12 +91,19 @@ export function factsUsed(action: string): Set<string> {
 export function factsHeld(text: string, emit: (fact: string) => void): void {
   const scan = (value: string) => {
     wordFacts(value, emit);
-    for (const line of value.split("\n")) {
-      if (line.length < MIN_PASSAGE_LENGTH) continue;
-      emit(line.replace(LINE_LABEL, "").trim());
-      if (line[0] === "+" || line[0] === "-") emit(line.slice(1).trim());
-    }
+    for (const line of value.split("\n")) lineFacts(line, emit);
   };
   if (text[0] === "{" || text[0] === "[") eachArgument(text, scan);
   else scan(text);
+}
+
+/** The same, each with where it starts. JSON is read as plain text, which is what a cut makes of it. */
+export function factsPlaced(text: string, emit: (fact: string, start: number) => void): void {
+  for (const { 0: run, index } of text.matchAll(WORD))
+    runFacts(run, (fact) => emit(fact, index + run.lastIndexOf(fact)));
+  let start = 0;
+  for (const line of text.split("\n")) {
+    lineFacts(line, (fact) => emit(fact, start + line.lastIndexOf(fact)));
+    start += line.length + 1;
+  }
 }

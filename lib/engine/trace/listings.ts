@@ -1,10 +1,9 @@
 import { createHash } from "node:crypto";
 import { z } from "zod";
+import { type Content, charsOf } from "./content/block";
 import type { PromptBlock } from "./prompt-block";
 import type { SizedThread } from "./sized";
-
-/** What can be switched off. An MCP server's tools are one `tool`, named `mcp__server`; its instructions are a `server`. */
-export type EntryKind = "tool" | "skill" | "agent" | "server";
+import type { EntryKind } from "./types";
 
 /** Something that a prompt offers the model, whether or not it is ever used. */
 export interface Entry {
@@ -62,7 +61,11 @@ function definitionsIn(text: string): Span[] {
   });
 }
 
-function listedIn({ kind, lists, text, injected }: PromptBlock, tools: Set<string>): [EntryKind, Span[]] | null {
+type Lister = Content & Pick<PromptBlock, "kind" | "lists" | "injected">;
+type List = [EntryKind, Span[]];
+
+function listedIn({ kind, lists, text, figures, injected }: Lister, tools: Set<string>): List | null {
+  if (figures) return figures.listed ?? null;
   if (kind === "tools") return ["tool", definitionsIn(text)];
   if (lists === "skills" || lists === "agents")
     return [lists === "skills" ? "skill" : "agent", spansOf(text, [...text.matchAll(BULLET)], /\n\n|\n<\/|$/)];
@@ -79,6 +82,16 @@ function listedIn({ kind, lists, text, injected }: PromptBlock, tools: Set<strin
   return ["skill", [...text.matchAll(CODEX_SKILL)].map(([line, name = ""]) => [name, line.length])];
 }
 
+/** Reads what each block of a thread lists. Give it the blocks in the order in which they were sent. */
+export function listReader(): (block: Lister) => List | null {
+  const tools = new Set<string>();
+  return (block) => {
+    const listed = listedIn(block, tools);
+    if (listed?.[0] === "tool") for (const [name] of listed[1]) tools.add(name);
+    return listed;
+  };
+}
+
 export interface Listing {
   block: PromptBlock;
   entries: Entry[];
@@ -93,17 +106,16 @@ export function listingsOf(thread: SizedThread): Listing[] {
   const blocks = thread.calls.flatMap(({ added, events }) =>
     added.concat(events.flatMap(({ splices }) => splices.flatMap(({ insert }) => insert))),
   );
-  const tools = new Set<string>();
+  const readList = listReader();
   const listings = blocks.flatMap((block) => {
-    const listed = listedIn(block, tools);
+    const listed = readList(block);
     if (!listed) return [];
     const [kind, spans] = listed;
-    if (kind === "tool") for (const [name] of spans) tools.add(name);
     const entries = spans.slice(0, MOST_ENTRIES).map(([name, chars]) => ({
       kind,
       name,
       plugin: pluginOf(kind, name),
-      share: chars / block.text.length,
+      share: chars / charsOf(block),
     }));
     return { block, entries };
   });

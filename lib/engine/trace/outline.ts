@@ -1,6 +1,7 @@
 import { callKey, callMark, digest, fingerprint, keysNeedText, nestedKey } from "./call-keys";
+import { charsOf, identityOf } from "./content/block";
 import { hourKeysOf, isTelemetryLog, TELEMETRY_MEMBER } from "./telemetry";
-import type { Call, Thread, Trace } from "./types";
+import type { Block, Call, Thread, Trace } from "./types";
 import { promptTokens } from "./usage";
 
 /** All that is needed to relate a log to others. It holds none of the conversation's text. */
@@ -43,14 +44,21 @@ export function withoutText(log: Trace): Trace {
   return { ...log, threads };
 }
 
-function marksOf({ blocks, calls }: Thread): string[] {
+/** The part of a mark that is the same with text and without. */
+export const shapeOf = (mark: string) => mark.replace(/:.*/, "");
+
+/** Marks that differ in this cannot be compared whole. It is empty for text. */
+export const keyOf = (mark: string) => mark.split(":")[1];
+
+function marksOf({ blocks, calls, hashedWith = "" }: Thread): string[] {
   const written = blocks.filter(({ kind, injected }) => kind === "user" && !injected);
   const billed: string[] = [];
   for (const call of calls) {
     for (const block of call.wrote) if (blocks[block]) written.push(blocks[block]);
     if (call.usage) billed.push(callMark(call));
   }
-  return [...written.map(({ kind, text }) => digest(`${kind} ${text}`)), ...billed];
+  const markOf = (block: Block) => `${block.kind} ${charsOf(block)}:${hashedWith}:${digest(identityOf(block))}`;
+  return [...written.map(markOf), ...billed];
 }
 
 function weightOf({ threads, nestedCalls, outcome, loggedTotal }: Trace): number {
@@ -73,6 +81,8 @@ function contentOf({ threads, nestedCalls, taskId, outcome }: Trace): unknown {
   ]);
   return [contents, taskId, outcome];
 }
+
+export const conversationId = (log: Trace) => log.fingerprint ?? fingerprint(contentOf(log));
 
 /** A session's main file speaks for it. An original comes before a fork, and then the log that began or ended first. */
 function seniorityOf(log: Trace, family: string, allMarks: string): string {
@@ -100,14 +110,14 @@ export function outliner(): (log: Trace) => Outline {
     // A sub-agent's calls are marked in its own file, which must not pass for a repeat of its parent's.
     const ownNested = log.nestedCalls.filter(({ kind, telemetry }) => kind ?? telemetry);
     const marks = [...new Set([...log.threads.flatMap(marksOf), ...ownNested.map(callMark)])];
-    const session = fingerprint(log.format, log.partOf ?? log.sessionId ?? contentOf(log));
+    const session = fingerprint(log.format, log.partOf ?? log.sessionId ?? conversationId(log));
     const member = memberOf(log);
-    const allMarks = digest(marks.join());
-    const identity = fingerprint(session, member, allMarks);
+    const identity = fingerprint(session, member, marks);
     const repeats = seen.get(identity) ?? 0;
     seen.set(identity, repeats + 1);
     const family = `${session}.${repeats}`;
     const callKeys = [...new Set(callKeysOf(log))];
-    return { family, member, marks, weight: weightOf(log), callKeys, seniority: seniorityOf(log, family, allMarks) };
+    const seniority = seniorityOf(log, family, marks.map(shapeOf).join());
+    return { family, member, marks, weight: weightOf(log), callKeys, seniority };
   };
 }

@@ -1,4 +1,4 @@
-import type { Outline } from "./outline";
+import { keyOf, type Outline, shapeOf } from "./outline";
 import { TELEMETRY_MEMBER } from "./telemetry";
 
 type Known = Pick<Outline, "member" | "marks" | "weight">;
@@ -22,6 +22,16 @@ function repeats(logs: Known[], incoming: Known): boolean {
 
 /** Where a log belongs among the traces of its family, each given as its logs. None replaces a log that it lacks part of. */
 export function place<Log extends Known>(traces: Log[][], incoming: Known): Placement<Log> {
+  const keys = new Set([incoming, ...traces.flat()].flatMap(({ marks }) => marks.flatMap((mark) => keyOf(mark) ?? [])));
+  if (keys.size < 2) return placeAlike(traces, incoming);
+  // Copies with and without text have only their calls, and the kinds and lengths of their blocks, in common.
+  const shaped = ({ member, weight, marks }: Known) => ({ member, weight, marks: marks.map(shapeOf) });
+  const known = traces.map((logs) => logs.map((log) => ({ ...shaped(log), log })));
+  const placement = placeAlike(known, shaped(incoming));
+  return placement.kind === "new" ? placement : { kind: placement.kind, log: placement.log.log };
+}
+
+function placeAlike<Log extends Known>(traces: Log[][], incoming: Known): Placement<Log> {
   const isSameFile = ({ member }: Known) => member === incoming.member;
   for (const logs of traces) {
     const log = logs.find(isSameFile);

@@ -17,6 +17,8 @@ export interface PromptBlock extends Omit<Block, "kind" | "tokens"> {
   form?: "masked" | "truncated" | "pruned" | "written" | "refetched";
   /** What it was pruned from, so that it can be pruned again at another rate. */
   unpruned?: PromptBlock;
+  /** Its content is another block's: `head` characters of the start, and `tail` of the end. */
+  part?: { of: PromptBlock; head: number; tail: number };
   /** The name by which the model can ask for its original text. */
   recallId?: string;
   /** The offline writer made this text, so it proves nothing about what a model would have kept. */
@@ -25,16 +27,20 @@ export interface PromptBlock extends Omit<Block, "kind" | "tokens"> {
 
 /**
  * A copy of a block, with some fields changed. Every block made here has the same fields in the same order, and V8
- * reads objects of one shape several times faster than those that a spread makes.
+ * reads objects of one shape several times faster than those that a spread makes. A new text takes the place of all
+ * that was known of the old one.
  */
 export function revised(
   block: PromptBlock,
-  changes: Partial<Pick<PromptBlock, "text" | "tokens" | "step" | "form" | "recallId">>,
+  changes: Partial<Pick<PromptBlock, "text" | "figures" | "part" | "tokens" | "step" | "form" | "recallId">>,
 ): PromptBlock {
+  const isRewritten = changes.text !== undefined;
   return {
     id: block.id,
     kind: block.kind,
     text: changes.text ?? block.text,
+    figures: isRewritten ? undefined : (changes.figures ?? block.figures),
+    part: changes.part ?? (isRewritten ? undefined : block.part),
     tokens: changes.tokens ?? block.tokens,
     step: changes.step ?? block.step,
     form: changes.form ?? block.form,

@@ -57,6 +57,41 @@ const sum = z.int().min(0);
 /** Usage as the JSON interfaces give it: `input` is the whole prompt, and the cache figures are parts of it. */
 export const totals = z.object({ input: sum, cacheRead: sum.nullable(), cacheWrite: sum.nullable(), output: sum });
 
+const hashed = z.string().regex(/^[\w-]{8}$/);
+const hashes = z.array(hashed).optional();
+
+/** A fact, and how many characters of a block's start, or else of its end, hold it. */
+export const placedFact = z.tuple([hashed, index, index]);
+export const noteFigures = z.object({ chars: index, tokens: index, mentions: hashes });
+export const invoked = z.tuple([z.enum(["skill", "agent"]), string]);
+export const sign = z.enum(["exit-code", "failure", "effort"]);
+/** What can be switched off. An MCP server's tools are one `tool`, named `mcp__server`; its instructions are a `server`. */
+export const entryKind = z.enum(["tool", "skill", "agent", "server"]);
+
+/** All that the engine reads of a block's text. Every hash is keyed. */
+export const blockFigures = z.object({
+  chars: index,
+  /** Of the whole text. */
+  hash: hashed,
+  /** The facts that a tool call uses. */
+  uses: hashes,
+  /** Those that it holds, of all that the thread's tool calls use. */
+  holds: z.array(placedFact).optional(),
+  /** Those that plain reasoning spells out, even within a longer word. */
+  mentions: hashes,
+  /** The excerpts that an estimated summary would quote. */
+  notes: z.array(noteFigures).optional(),
+  /** The files that a tool call reads. */
+  reads: hashes,
+  invokes: z.array(invoked).optional(),
+  /** What it offers the model, each by name and length. */
+  listed: z.tuple([entryKind, z.array(z.tuple([string, index]))]).optional(),
+  signs: z.array(sign).optional(),
+  /** The sentences that a compaction's call wrote, and the middle one of a text that an event put into the prompt. */
+  passages: hashes,
+  middle: hashed.optional(),
+});
+
 /** A piece of a prompt or a reply. Its id is its index in the thread's `blocks`. */
 export const block = z.object({
   kind: z.enum([
@@ -73,6 +108,8 @@ export const block = z.object({
   ]),
   /** What the model saw or wrote. A tool call holds its arguments. Images and opaque content hold "". */
   text: string,
+  /** In a thread without text, where `text` is "". */
+  figures: blockFigures.optional(),
   /** The o200k count of `text`, once counted. An image holds the importer's estimate. */
   tokens: index.optional(),
   /** An image's size, where the log holds enough of it to tell. */
@@ -140,6 +177,8 @@ export const thread = z.object({
   windowTokens: index.nullable(),
   /** For formats that give usage for a whole thread and not for its calls. */
   totalUsage: usage.nullable(),
+  /** Its blocks have figures in place of text. This tells one key from another. */
+  hashedWith: hashed.optional(),
 });
 
 /** A call whose usage is logged without its prompt. It is in every total, is shown apart, and is never replayed. */
@@ -166,6 +205,11 @@ export const trace = z.object({
   format: z.string().regex(/^[a-z0-9-]{1,64}$/),
   /** The agent's own id for the session, which stays the same while its log grows. */
   sessionId: label,
+  /** For one without a session id or text: a hash of the whole conversation, by which its copies are known. */
+  fingerprint: z
+    .string()
+    .regex(/^[\w-]{16}$/)
+    .optional(),
   /** For a sub-agent's file: the id of the session whose trace it joins. */
   partOf: string.optional(),
   /** The log says that it was resumed or forked from another. */

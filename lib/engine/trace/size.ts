@@ -81,7 +81,7 @@ class Sizer {
       events,
       stripsReasoning,
       predictedPrompt,
-      actions: wrote.filter((block) => block.kind === "tool-call").map((block) => block.text),
+      actions: wrote.filter((block) => block.kind === "tool-call"),
       outputTokens: call.usage?.output ?? visibleOutput + reasoningTokens,
       reasoningTokens: Math.min(reasoningTokens, call.usage?.output ?? reasoningTokens),
     };
@@ -219,10 +219,10 @@ class Sizer {
     for (const id of ids) {
       const block = this.thread.blocks[id];
       if (!block) continue;
-      const { kind, text, tool, answers, sealed, injected, lists } = block;
+      const { kind, text, figures, tool, answers, sealed, injected, lists } = block;
       const seen = kind === "image" ? imageTokens(block, this.thread.calls[step]?.model ?? null) : null;
       const tokens = seen ?? Math.round(blockTokens(block) * this.scaleOf(kind));
-      sized.push(promptBlock({ id, kind, text, tokens, step, tool, answers, sealed, injected, lists }));
+      sized.push(promptBlock({ id, kind, text, figures, tokens, step, tool, answers, sealed, injected, lists }));
     }
     return sized;
   }

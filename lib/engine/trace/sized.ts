@@ -23,8 +23,8 @@ export interface SizedCall
   events: SizedEvent[];
   /** The provider left all past reasoning out of this prompt. */
   stripsReasoning: boolean;
-  /** The arguments of the tool calls that it wrote. */
-  actions: string[];
+  /** The tool calls that it wrote. */
+  actions: PromptBlock[];
   /** Recorded where there is usage, else estimated. Includes reasoning. */
   outputTokens: number;
   reasoningTokens: number;

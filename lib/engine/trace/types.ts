@@ -5,6 +5,12 @@ import type * as schema from "./schema";
 export const TRACE_VERSION = 2;
 
 export type Block = z.output<typeof schema.block>;
+export type BlockFigures = z.output<typeof schema.blockFigures>;
+export type PlacedFact = z.output<typeof schema.placedFact>;
+export type NoteFigures = z.output<typeof schema.noteFigures>;
+export type Invoked = z.output<typeof schema.invoked>;
+export type Sign = z.output<typeof schema.sign>;
+export type EntryKind = z.output<typeof schema.entryKind>;
 export type Splice = z.output<typeof schema.splice>;
 export type ContextEvent = z.output<typeof schema.event>;
 export type Call = z.output<typeof schema.call>;

@@ -2,6 +2,8 @@ import type { PriceBook } from "@/lib/engine/billing/price-book";
 import { sumOf } from "@/lib/engine/stats/basics";
 import { recallsIn } from "@/lib/engine/strategies/recall/count";
 import { isRecall } from "@/lib/engine/strategies/recall/tool";
+import { identityOf } from "@/lib/engine/trace/content/block";
+import { shows } from "@/lib/engine/trace/content/signs";
 import type { Block, Thread, Trace } from "@/lib/engine/trace/types";
 import { type Replayed, replayUnder } from "../arms/predict";
 
@@ -9,16 +11,7 @@ import { type Replayed, replayUnder } from "../arms/predict";
 export type Signs = ReturnType<typeof signsOf>;
 export type Replays = Record<string, Replayed>;
 
-/** Most APIs have no field for a tool's failure, so it is told from how the agents word one. */
-const FAILURES = [
-  /^\s*(?:<tool_use_error>|\{\s*"error"\s*:\s*["{]|(?:error|fatal|ENOENT|EISDIR|EACCES):|Traceback \(most recent call last\))/i,
-  /^(?:Exit code:?|Process exited with code|<returncode>) ?-?[1-9]/im,
-  /"(?:exit_code|returncode)":\s*-?[1-9]/,
-];
-const HEAD_CHARS = 600;
-
-const isFailure = ({ kind, text }: Block) =>
-  kind === "tool-result" && FAILURES.some((words) => words.test(text.slice(0, HEAD_CHARS)));
+const isFailure = (block: Block) => block.kind === "tool-result" && shows(block, "failure");
 
 const writtenBy = ({ blocks }: Thread, call?: Thread["calls"][number]) =>
   call?.wrote.flatMap((id) => blocks[id] ?? []) ?? [];
@@ -30,7 +23,7 @@ function repeatedCalls(thread: Thread): number {
   const asked = thread.calls
     .flatMap((call) => writtenBy(thread, call))
     .filter((block) => isToolCall(block) && !isRecall(block));
-  return asked.length - new Set(asked.map(({ tool, text }) => `${tool} ${text}`)).size;
+  return asked.length - new Set(asked.map((block) => `${block.tool} ${identityOf(block)}`)).size;
 }
 
 /** An edit can bring a result back as a new block, so each counts once for the call that it answers. */

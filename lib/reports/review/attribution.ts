@@ -3,6 +3,7 @@ import { costOf } from "@/lib/engine/billing/spend";
 import { type CallProfile, profileThread } from "@/lib/engine/replay/profile/thread";
 import { ratio } from "@/lib/engine/stats/basics";
 import { receive } from "@/lib/engine/strategies/compact";
+import { identityOf } from "@/lib/engine/trace/content/block";
 import { Prompt } from "@/lib/engine/trace/prompt";
 import { type PromptBlock, totalTokens } from "@/lib/engine/trace/prompt-block";
 import { applyEvent, stripReasoning } from "@/lib/engine/trace/sized";
@@ -66,7 +67,8 @@ function divide(
   const tools: Attribution["tools"] = new Map();
   const held = new Set<string>();
   let historyTokens = oldTokens;
-  for (const { id, kind, tool, text, tokens, step: firstStep } of blocks) {
+  for (const block of blocks) {
+    const { id, kind, tool, tokens, step: firstStep } = block;
     const isOld = sent.has(id);
     if (tool !== undefined) {
       const row = tools.get(tool) ?? { usd: 0, calls: 0 };
@@ -75,8 +77,8 @@ function divide(
       tools.set(tool, row);
     }
     if (kind !== "tool-result" || tokens < SMALLEST_DUPLICATE_TOKENS) continue;
-    const isCopy = held.has(text);
-    held.add(text);
+    const isCopy = held.has(identityOf(block));
+    held.add(identityOf(block));
     const wasted = isCopy ? tokens : tokens - OVERSIZED_TOKENS;
     if (wasted <= 0) continue;
     const usd = wasted * (isOld ? carryRate : newRate);

@@ -3,10 +3,10 @@ import { Holdings } from "@/lib/engine/replay/fact-index";
 import type { PreparedThread } from "@/lib/engine/replay/prepare";
 import { type Need, sourcesOf } from "@/lib/engine/replay/retention";
 import { sumFields } from "@/lib/engine/stats/basics";
+import { filesRead } from "@/lib/engine/trace/content/files-read";
 import { Prompt } from "@/lib/engine/trace/prompt";
 import type { PromptBlock } from "@/lib/engine/trace/prompt-block";
 import { applyEvent, type SizedCall } from "@/lib/engine/trace/sized";
-import { filesRead } from "./files-read";
 
 const SPAN_STEPS = 20;
 /** With fewer, one unusual compaction decides the figure. */

@@ -1,5 +1,6 @@
 import { entryOf } from "@/lib/engine/lists";
-import { type Entry, type EntryKind, listingsOf, serverGroup, toolGroup } from "@/lib/engine/trace/listings";
+import { invokedBy } from "@/lib/engine/trace/content/invoked";
+import { type Entry, listingsOf, serverGroup, toolGroup } from "@/lib/engine/trace/listings";
 import type { PromptBlock } from "@/lib/engine/trace/prompt-block";
 import type { Trace } from "@/lib/engine/trace/types";
 import type { Observed } from "../finding";
@@ -29,28 +30,12 @@ export function useKey({ kind, name }: Pick<Entry, "kind" | "name">): string {
   return kind === "server" ? `tool ${serverGroup(name)}` : `${kind} ${name}`;
 }
 
-const ARGUMENTS: Record<string, [EntryKind, RegExp]> = {
-  Skill: ["skill", /"(?:skill|command)":\s*"\/?([^"\s]{1,200})/g],
-  SlashCommand: ["skill", /"command":\s*"\/?([^"\s]{1,200})/g],
-  Agent: ["agent", /"subagent_type":\s*"([^"]{1,200})"/g],
-  Task: ["agent", /"subagent_type":\s*"([^"]{1,200})"/g],
-};
-const SKILL_FILE = /\/([\w.-]{1,200})\/SKILL\.md/g;
-/** A person can also call a skill, in Claude Code and in Codex. */
-const TYPED_SKILL = /(?:<command-name>\/?|<skill>\s*<name>)([^<\s]{1,200})</g;
-
 function usesIn({ threads }: Trace): Set<string> {
   const used = new Set<string>();
-  const note = (text: string, kind: EntryKind, pattern: RegExp) => {
-    for (const [, name = ""] of text.matchAll(pattern)) used.add(useKey({ kind, name }));
-  };
-  for (const { kind, tool, text } of threads.flatMap(({ blocks }) => blocks)) {
-    if (kind === "user") note(text, "skill", TYPED_SKILL);
-    if (kind !== "tool-call" || tool === undefined) continue;
-    used.add(useKey({ kind: "tool", name: toolGroup(tool) }));
-    const argument = Object.hasOwn(ARGUMENTS, tool) && ARGUMENTS[tool];
-    if (argument) note(text, ...argument);
-    if (text.includes("SKILL.md")) note(text, "skill", SKILL_FILE);
+  for (const block of threads.flatMap(({ blocks }) => blocks)) {
+    if (block.kind === "tool-call" && block.tool !== undefined)
+      used.add(useKey({ kind: "tool", name: toolGroup(block.tool) }));
+    for (const [kind, name] of invokedBy(block)) used.add(useKey({ kind, name }));
   }
   return used;
 }

@@ -1,7 +1,8 @@
 import { formatCount, formatCountOf } from "@/lib/engine/format";
 import { groupBy } from "@/lib/engine/lists";
 import { sumOf } from "@/lib/engine/stats/basics";
-import { codeOf, type EntryKind } from "@/lib/engine/trace/listings";
+import { codeOf } from "@/lib/engine/trace/listings";
+import type { EntryKind } from "@/lib/engine/trace/types";
 import type { Offer, Team } from "../finding";
 import type { Remedy } from "../lever";
 import type { Evidence } from "../shape";

@@ -1,3 +1,4 @@
+import { shows } from "@/lib/engine/trace/content/signs";
 import { isRequest, type PromptBlock, totalTokens } from "@/lib/engine/trace/prompt-block";
 import type { SizedCall } from "@/lib/engine/trace/sized";
 import { promptTokens } from "@/lib/engine/trace/usage";
@@ -19,8 +20,6 @@ export interface CacheMiss {
 const SMALLEST_MISS_TOKENS = 1_024;
 /** Claude Code adds what this tool finds to its tool definitions, which older logs do not hold. */
 const TOOL_LOADER = "ToolSearch";
-/** Those logs do not hold the effort either, but do hold the command that sets it. */
-const EFFORT_COMMAND = "<command-name>/effort<";
 
 export function pauseSeconds({ at }: SizedCall, previous: SizedCall | undefined): number | null {
   return at === null || previous?.at == null ? null : (at - previous.at) / 1000;
@@ -30,7 +29,7 @@ export function pauseSeconds({ at }: SizedCall, previous: SizedCall | undefined)
 function switched(call: SizedCall, previous: SizedCall): MissCause | null {
   if (call.model !== previous.model) return "model";
   if (call.effort && previous.effort && call.effort !== previous.effort) return "effort";
-  if (call.added.some(({ injected, text }) => injected && text.includes(EFFORT_COMMAND))) return "effort";
+  if (call.added.some((block) => block.injected && shows(block, "effort"))) return "effort";
   if (call.defaultThinking !== previous.defaultThinking) return "thinking";
   const [now, before] = [call.usage, previous.usage];
   return now && before && (now.speed !== before.speed || now.tier !== before.tier) ? "speed" : null;

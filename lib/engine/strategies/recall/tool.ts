@@ -1,3 +1,4 @@
+import { withEnding } from "@/lib/engine/trace/content/block";
 import { type PromptBlock, revised } from "@/lib/engine/trace/prompt-block";
 
 /** Whoever applies a strategy offers it beside the agent's own tools, and answers it. */
@@ -48,6 +49,6 @@ export function maskedForRecall(result: PromptBlock): PromptBlock {
 /** `short` is what is left of the result. */
 export function cutForRecall(result: PromptBlock, short: PromptBlock): PromptBlock {
   const recallId = idOf(result);
-  const text = `${short.text}\n[This result was cut. Recall id: ${recallId}]`;
-  return revised(short, { text, tokens: short.tokens + RECALL_TOKENS.cut, recallId });
+  const ending = `\n[This result was cut. Recall id: ${recallId}]`;
+  return revised(withEnding(short, ending, short.tokens + RECALL_TOKENS.cut), { recallId });
 }

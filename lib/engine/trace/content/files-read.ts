@@ -1,4 +1,4 @@
-import type { PromptBlock } from "@/lib/engine/trace/prompt-block";
+import type { PromptBlock } from "../prompt-block";
 
 const READ_TOOL = /^(read|read_file|view|view_file|open)$/i;
 /** Editors that read or write, as their first argument says. */
@@ -17,7 +17,8 @@ const shortPath = (path: string) =>
     .join("/");
 
 /** The files that a tool call reads, with a tool for reading or in a shell. */
-export function filesRead({ tool = "", text }: Pick<PromptBlock, "tool" | "text">): string[] {
+export function filesRead({ tool = "", text, figures }: Pick<PromptBlock, "tool" | "text" | "figures">): string[] {
+  if (figures) return figures.reads ?? [];
   const path = PATH_ARGUMENT.exec(text)?.[1];
   if (path) return READ_TOOL.test(tool) || VIEW_COMMAND.test(text) ? [shortPath(path)] : [];
   if (/patch/i.test(tool)) return [];

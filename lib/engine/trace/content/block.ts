@@ -1,0 +1,45 @@
+import { type PromptBlock, revised } from "../prompt-block";
+import type { Block, Trace } from "../types";
+
+// The engine learns what a block says only through this folder, which answers alike from its text and from its figures.
+
+export type Content = Pick<Block, "text" | "figures">;
+
+export const charsOf = ({ text, figures }: Content) => figures?.chars ?? text.length;
+
+/** Equal for two blocks of a thread that say the same. */
+export const identityOf = ({ text, figures }: Content) => figures?.hash ?? text;
+
+/** Whether any of its threads has figures in place of text. */
+export const lacksText = ({ threads }: Pick<Trace, "threads">) => threads.some(({ hashedWith }) => hashedWith);
+
+/** For a block that carries another's content under a new kind or id. */
+export const allOf = (block: PromptBlock) => block.part ?? { of: block, head: Infinity, tail: 0 };
+
+/** Leaves `head` characters of its start and `tail` of its end, with `gap` between them. */
+export function withEnds(block: PromptBlock, head: number, gap: string, tail: number, tokens: number): PromptBlock {
+  const { text, figures, part } = block;
+  const kept = {
+    of: part?.of ?? block,
+    head: Math.min(head, part?.head ?? head),
+    tail: part && part.head !== Infinity ? Math.min(tail, part.tail) : tail,
+  };
+  const changes = { tokens, form: "truncated", part: kept } as const;
+  if (!figures) {
+    return revised(block, {
+      ...changes,
+      text: (text.slice(0, head) + gap + text.slice(text.length - tail)).toWellFormed(),
+    });
+  }
+  return revised(block, {
+    ...changes,
+    figures: { ...figures, chars: Math.min(head, figures.chars) + gap.length + tail },
+  });
+}
+
+/** Adds words of our own, which hold no fact. */
+export function withEnding(block: PromptBlock, ending: string, tokens: number): PromptBlock {
+  const { text, figures, part } = block;
+  if (!figures) return revised(block, { text: text + ending, tokens, part });
+  return revised(block, { figures: { ...figures, chars: figures.chars + ending.length }, tokens });
+}
