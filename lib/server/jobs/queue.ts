@@ -27,7 +27,7 @@ const PACE = {
 };
 export type Pace = typeof PACE;
 const POLL = { pollingIntervalSeconds: 0.5, notifyPollingIntervalSeconds: 0.5 };
-const SLOW_POLL = { pollingIntervalSeconds: 3 };
+const SLOW_POLL = { pollingIntervalSeconds: 3, notifyPollingIntervalSeconds: 3 };
 const HEARTBEAT = { heartbeatSeconds: 10 };
 const REFRESH = { heartbeatRefreshSeconds: 2 };
 const FINISH_MS = 2_000;
