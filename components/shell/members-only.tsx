@@ -11,7 +11,7 @@ export function MembersOnly({ children }: { children: ReactNode }) {
       heading="h1"
       title="This needs the member role"
       description="You are a viewer in this workspace. An owner can change that."
-      link={{ href: "/settings/members", label: "See the team" }}
+      link={{ href: "/settings/members", label: "See the members" }}
     />
   );
   return (

@@ -7,15 +7,6 @@ import { LISTS } from "./lists";
 const PAGES = [...Object.values(LISTS), { href: "/settings", label: "Settings" }];
 const UNDER_REPORTS = /^\/(comparisons|arm-comparisons|reviews|shares)/;
 
-const SETTINGS = Object.entries({
-  prices: "Prices",
-  models: "Models",
-  members: "Team",
-  "api-keys": "API keys",
-  account: "Account",
-  "share-links": "Share links",
-}).map(([segment, label]) => ({ href: `/settings/${segment}`, label }));
-
 export function Nav() {
   const pathname = usePathname().replace(UNDER_REPORTS, LISTS.reports.href);
   return (
@@ -27,8 +18,4 @@ export function Nav() {
       className="max-md:-mx-3 max-md:order-last max-md:grow max-md:basis-full max-md:pb-2"
     />
   );
-}
-
-export function SettingsNav() {
-  return <NavLinks label="Settings" look="tabs" links={SETTINGS} current={usePathname()} />;
 }

@@ -14,7 +14,7 @@ import { load } from "@/lib/server/web/page";
 import { requireSession } from "@/lib/server/web/session";
 import { addWorkspace, saveWorkspaceName, withdrawInvitation } from "./actions";
 
-export const metadata = { title: "Team" };
+export const metadata = { title: "Members" };
 
 function Workspace({ name }: { name: string }) {
   const field = { name: "name", maxLength: 100, required: true };
