@@ -116,7 +116,7 @@ async function shown(context, id) {
     return { agreement, askedOf };
   }
   if (kind === "experiment") {
-    await expect(exportReport(context, { id })).rejects.toThrow("This experiment cannot be exported.");
+    await expect(exportReport(context, { id })).rejects.toThrow("This test cannot be exported.");
     return { answer, change, scope };
   }
   const exported = await exportReport(context, { id });

@@ -21,9 +21,13 @@ export const SIGN_NAMES = {
   providerErrors: "Provider errors",
 };
 
+/** A saving is an estimate, so a large one has no cents. */
+const formatSaved = (usd: number) =>
+  Math.abs(usd) < 100 ? formatUsd(usd) : formatUsd(Math.round(usd)).replace(/\.00$/, "");
+
 /** "$3.10–4.20" */
 function usdRange({ low, high }: Range): string {
-  const [from, to] = [formatUsd(low), formatUsd(high)];
+  const [from, to] = [formatSaved(low), formatSaved(high)];
   return from === to ? from : low < 0 ? `${from} to ${to}` : `${from}–${to.slice(1)}`;
 }
 
@@ -36,8 +40,8 @@ export function predictedDollars({ predicted, conversations }: Saving): string {
 export function realisedDollars({ realised, conversations }: Saving): string {
   if (realised?.savedUsd == null || conversations === 0) return "";
   const { savedUsd, savedUsdInterval: range } = realised;
-  if (savedUsd >= 0) return `${formatUsd(savedUsd)} saved${range ? ` (${usdRange(range)})` : ""}`;
-  return `${formatUsd(-savedUsd)} more${range ? ` (${usdRange({ low: -range.high, high: -range.low })})` : ""}`;
+  if (savedUsd >= 0) return `${formatSaved(savedUsd)} saved${range ? ` (${usdRange(range)})` : ""}`;
+  return `${formatSaved(-savedUsd)} more${range ? ` (${usdRange({ low: -range.high, high: -range.low })})` : ""}`;
 }
 
 export function realisedChange({ realised }: Saving): string {
@@ -72,9 +76,12 @@ export function goalsOf({ acceptedLoss }: TestResult, { finished, perDay, saving
     return { title, text, share: settled ? 1 : done / conversations };
   };
   const unseen = `${formatCount(finished)} finished conversations would usually show it. The saving may be smaller, or unfinished ones hide it.`;
-  const goals = [cost && goal(`To see a saving of ${formatPercent(saving)}`, finished, cost, unseen)];
+  const goals = [
+    cost &&
+      goal(cost.settled ? "The change in cost" : `To see a saving of ${formatPercent(saving)}`, finished, cost, unseen),
+  ];
   if (quality) {
-    const title = `To rule out a loss of ${pointsOf(acceptedLoss)}`;
+    const title = quality.settled ? "The change in accuracy" : `To rule out a loss of ${pointsOf(acceptedLoss)}`;
     const own = goal(title, quality.scored, quality, "There are enough outcomes to rule it out if nothing were lost.");
     const text = `It takes about ${formatCount(quality.conversations)} conversations with an outcome, and none has one.`;
     goals.push(quality.scored === 0 ? { ...own, text } : own);

@@ -44,7 +44,7 @@ const LEADS: Partial<Record<Kind, string>> = {
   fallback: "In some traces the gateway sent a request without the strategy, which makes its effect look smaller",
   unpriced: "Some traces are unpriced, so tokens stand for cost",
   unnamed: "To price logs that name no model, compare them again and name the model that they ran on",
-  estimated: "Where no usage was logged, tokens are estimated from the text",
+  estimated: "Where no usage was logged, tokens and cache hits are estimated from the text",
   small: `A verdict needs at least ${MIN_TASKS} tasks`,
 };
 

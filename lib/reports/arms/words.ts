@@ -55,12 +55,14 @@ export function inWords({ test: ofTest, ...figures }: ArmFigures) {
   if (!baseline) throw new Error("A comparison has at least two sets.");
   const test = ofTest && testInWords(ofTest);
   const [warnings, isPredicted] = [warningsOf(sets, baseline), sets.some(({ change }) => change?.prediction)];
+  const isScored = sets.some(({ scoredTraces }) => scoredTraces > 0);
+  const saidByTest = isScored ? SAID_BY_TEST : [...SAID_BY_TEST, "outcomes"];
   return {
     ...figures,
     ...(test && { test }),
     sets: sets.map((set) => ({ ...set, detail: set.spec === null ? "" : parseSpec(set.spec).detail })),
     verdict: (test && verdictOfTest(test, sets)) ?? verdictOf(sets, baseline),
-    warnings: test ? warnings.filter(({ kind }) => !SAID_BY_TEST.includes(kind)) : warnings,
+    warnings: test ? warnings.filter(({ kind }) => !saidByTest.includes(kind)) : warnings,
     assumptions: test ? [...test.assumptions, CHARTS] : isPredicted ? [...ASSUMPTIONS, PREDICTION] : ASSUMPTIONS,
   };
 }
