@@ -56,7 +56,7 @@ for (const { upstream, note, task, specs, sample, check, ...each } of GATEWAY_CA
     return run;
   }
 
-  for (const spec of specs ?? (await offeredSpecs(upstream.model))) {
+  for (const spec of specs ?? (await offeredSpecs(upstream.model, each.options))) {
     const isSampled = sample?.includes(spec.replace(/:.*/, ""));
     test.skipIf(!isSampled && !process.env.RIG_ALL)(`${name} behind the gateway, ${spec}`, async () => {
       unchanged ??= playUnchanged();

@@ -12,6 +12,8 @@ export interface GatewayCase {
   task?(long: Scenario): Scenario;
   /** In place of every strategy that the gateway offers. */
   specs?: string[];
+  /** By a strategy's name, where its usual options leave this agent's bill nearly as it is. */
+  options?: Record<string, string>;
   /** The strategies, by name, that run without `RIG_ALL`. */
   sample?: string[];
   /** More that must hold for a run under a strategy. */
@@ -32,6 +34,7 @@ export const GATEWAY_CASES: GatewayCase[] = [
   {
     agent: "claude-code",
     upstream: { provider: "anthropic", model: "claude-opus-5-6", linesOf: "Claude Code" },
+    options: { state: "cap=1000" },
     sample: ["summary"],
   },
   {
@@ -40,12 +43,17 @@ export const GATEWAY_CASES: GatewayCase[] = [
     task: (long) => ({ ...long, around: startingFresh }),
   },
   { agent: "gemini-cli", upstream: GEMINI, task: named },
-  { agent: "opencode", upstream: { ...SONNET, linesOf: "opencode" } },
+  {
+    agent: "opencode",
+    upstream: { ...SONNET, linesOf: "opencode" },
+    options: { summary: "trigger=40000,cap=1000,keep=2" },
+  },
   { agent: "mini-swe-agent", upstream: { ...SONNET, linesOf: "mini-swe-agent" } },
   {
     agent: "mini-swe-agent",
     note: "Chat Completions",
     upstream: { provider: "openai", model: "gpt-5.4", linesOf: "mini-swe-agent" },
     task: (long) => ({ ...long, model: "openai/gpt-5.4" }),
+    options: { window: "steps=4,every=6" },
   },
 ];

@@ -11,8 +11,9 @@ const OPTIONS: Record<string, string> = {
 };
 
 /** Every strategy that the gateway offers for a model, but for those that need LLMLingua's weights. */
-export async function offeredSpecs(model: string): Promise<string[]> {
-  const strategies = STRATEGIES.map(({ name }) => parseSpec(OPTIONS[name] ? `${name}:${OPTIONS[name]}` : name));
+export async function offeredSpecs(model: string, own: Record<string, string> = {}): Promise<string[]> {
+  const options = { ...OPTIONS, ...own };
+  const strategies = STRATEGIES.map(({ name }) => parseSpec(options[name] ? `${name}:${options[name]}` : name));
   const changing = strategies.filter((strategy) => !isUnchanged(strategy) && !strategy.traits.prunes);
   const objections = await Promise.all(changing.map((strategy) => objectionTo(strategy, model)));
   return changing.filter((_, index) => objections[index] === null).map(({ spec }) => spec);
