@@ -5,6 +5,7 @@ import { parseSpec } from "@/lib/engine/strategies/spec";
 import { applyStrategy } from "@/lib/gateway/apply";
 import { objectionTo } from "@/lib/gateway/arms";
 import { messages as anthropic } from "@/lib/gateway/dialects/messages";
+import { DIALECTS } from "@/lib/gateway/dialects/registry";
 import { readHistory } from "@/lib/gateway/history";
 import { render } from "@/lib/gateway/render";
 import { readPrompt, signatureOf } from "../rig/provider/anthropic-prompt";
@@ -98,3 +99,20 @@ test.each(SPECS)(
       { seed: 1, numRuns: 15 },
     ),
 );
+
+test.each([
+  ["chat/completions", { tool_choice: "auto", response_format: { type: "text" } }, false],
+  ["chat/completions", { tool_choice: "required" }, true],
+  ["chat/completions", { response_format: { type: "json_object" } }, true],
+  ["messages", { tool_choice: { type: "auto" }, output_config: { effort: "high" } }, false],
+  ["messages", { tool_choice: { type: "any" } }, true],
+  ["responses", { tool_choice: "auto", text: { verbosity: "low" } }, false],
+  ["responses", { text: { format: { type: "json_schema" } } }, true],
+  ["responses", { input: [{ type: "compaction_trigger" }] }, true],
+  ["responses/compact", {}, true],
+  ["models/m:generateContent", { generationConfig: { temperature: 1 } }, false],
+  ["models/m:generateContent", { generation_config: { response_mime_type: "application/json" } }, true],
+  ["models/m:generateContent", { toolConfig: { functionCallingConfig: { mode: "ANY" } } }, true],
+])("a request to %s with %j rules out plain words: %s", (endpoint, body, isForced) => {
+  expect(DIALECTS.find(({ calls }) => calls.test(endpoint)).isForced(body)).toBe(isForced);
+});

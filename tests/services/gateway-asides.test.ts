@@ -28,11 +28,11 @@ async function openSession(options) {
     return (await response.json()).content;
   }
   const messages = [{ role: "user", content: [{ type: "text", text: "Read the files." }] }];
-  async function step(times: number) {
+  async function step(times: number, more = {}) {
     for (let done = 0; done < times; done++) {
       const [last] = messages.at(-1).content;
       const marked = { role: "user", content: [{ ...last, cache_control: { type: "ephemeral" } }] };
-      const content = await ask({ tools: TOOLS, messages: messages.with(-1, marked) });
+      const content = await ask({ tools: TOOLS, messages: messages.with(-1, marked), ...more });
       const result = { type: "tool_result", tool_use_id: content.at(-1).id, content: fileText(messages.length) };
       messages.push({ role: "assistant", content }, { role: "user", content: [result] });
     }
@@ -87,6 +87,20 @@ test.each([
   const { traces, experiment } = await settled();
   expect(traces.map(threadsOf)).toEqual([["main 4", `compactor ${writerCalls}`]]);
   expect(experiment.spending.spentUsd).toBeCloseTo(traces[0].costUsd, 9);
+});
+
+test.each([
+  ["must be answered in JSON", { output_config: { format: { type: "json_schema", schema: {} } } }],
+  ["leaves too few tokens", { max_tokens: 20 }],
+])("our summary is not asked for in a request that %s", async (_, more) => {
+  function respond(request) {
+    if (ends(request, "summarise this conversation")) return toolTurn(request, { says: '{"answer": null}' });
+    return toolTurn(request, request.body.tools ? {} : { says: "So far." });
+  }
+  const { step, sent, settled } = await openSession({ spec: "summary:trigger=400,cap=50,keep=1", respond });
+  await step(4, more);
+  expect(sent.at(-1).body.messages[1].content).toBe("Summary of earlier steps:\nSo far.");
+  expect((await settled()).traces.map(threadsOf)).toEqual([["main 4", "compactor 1"]]);
 });
 
 test("an ended experiment keeps its totals when its last build fails", async () => {

@@ -4,6 +4,7 @@ import { amount, type Fields, fields, list } from "@/lib/engine/importers/fields
 import type { Dialect, Found, Kept } from "./dialect";
 import {
   bearer,
+  forces,
   foundIn,
   foundInResult,
   isAssistant,
@@ -73,6 +74,7 @@ export const chat: Dialect = {
     limit: Math.max(amount(body.max_completion_tokens) ?? 0, amount(body.max_tokens) ?? 0),
     replies: amount(body.n),
   }),
+  isForced: (body) => forces(body.tool_choice ?? body.function_call, body.response_format),
   limiting: (_body, tokens) => ["max_tokens", "max_completion_tokens"].map((name) => [name, tokens]),
   askingForUsage: ({ stream, stream_options: options }) =>
     stream === true && fields(options).include_usage !== true

@@ -1,6 +1,6 @@
 import type { EventSourceMessage } from "eventsource-parser";
 import { isImage, parts } from "@/lib/engine/importers/dialects/shared";
-import type { Fields } from "@/lib/engine/importers/fields";
+import { type Fields, fields, isFields } from "@/lib/engine/importers/fields";
 import type { ProviderId } from "@/lib/engine/models/providers";
 import type { Draft } from "@/lib/engine/trace/builder";
 
@@ -67,6 +67,8 @@ export interface Dialect extends Layout {
   refusal?(body: Fields): Fields | null;
   /** The request's own limit on a reply, and how many replies it asks for. */
   asked(body: Fields): { limit: number | null; replies?: number | null };
+  /** The reply must be a tool call, JSON or a compaction, so it cannot be asked for plain words. */
+  isForced(body: Fields): boolean;
   /** The fields that would set that limit, in the order in which to try them. */
   limiting(body: Fields, tokens: number): [name: string, value: unknown][];
   /** The field that makes a stream report usage. Null if it will anyway. */
@@ -86,6 +88,11 @@ export const MODEL_ROUTES = /GET models(\/\w[\w.:@-]*){0,3}/.source;
 export function passing(query: URLSearchParams, ...names: string[]): string {
   const passed = new URLSearchParams([...query].filter(([name]) => names.includes(name)));
   return passed.size > 0 ? `?${passed}` : "";
+}
+
+/** OpenAI's `tool_choice`, and the format of its reply. */
+export function forces(choice: unknown, format: unknown): boolean {
+  return choice === "required" || isFields(choice) || (fields(format).type ?? "text") !== "text";
 }
 
 export const isAssistant = ({ role }: Fields) => role === "assistant";

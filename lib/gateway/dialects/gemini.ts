@@ -1,7 +1,7 @@
 import { camelCased } from "@/lib/engine/importers/dialects/shared";
 import { geminiParts, joinGemini } from "@/lib/engine/importers/dialects/streams";
 import { amount, type Fields, fields, list } from "@/lib/engine/importers/fields";
-import type { Dialect } from "./dialect";
+import { type Dialect, passing } from "./dialect";
 import { isGeminiCliAside } from "./gemini-cli";
 import { geminiContents, readReply } from "./gemini-contents";
 
@@ -22,9 +22,8 @@ export const gemini: Dialect = {
   calls: new RegExp(`^(${VERSION})?${MODEL}:(generateContent|streamGenerateContent)$`),
   sideRoutes: new RegExp(`^(GET ${VERSION}models(/\\w[\\w.-]*)?|POST (${VERSION})?${MODEL}:countTokens)$`),
   locate(provider, endpoint, query) {
-    const passed = new URLSearchParams([...query].filter(([name]) => QUERY.includes(name)));
     const path = endpoint.slice(endpoint.indexOf("models"));
-    return provider === "google" ? `${path}${passed.size > 0 ? `?${passed}` : ""}` : null;
+    return provider === "google" ? `${path}${passing(query, ...QUERY)}` : null;
   },
   keyHeaders: (apiKey) => ({ "x-goog-api-key": apiKey }),
   refusal(body) {
@@ -36,6 +35,11 @@ export const gemini: Dialect = {
   asked(body) {
     const { maxOutputTokens, candidateCount } = camelCased(body[configField(body)]);
     return { limit: amount(maxOutputTokens), replies: amount(candidateCount) };
+  },
+  isForced(body) {
+    const { mode } = camelCased(camelCased(camelCased(body).toolConfig).functionCallingConfig);
+    const { responseMimeType } = camelCased(body[configField(body)]);
+    return `${mode}`.toUpperCase() === "ANY" || (responseMimeType ?? "text/plain") !== "text/plain";
   },
   limiting: (body, maxOutputTokens) => [[configField(body), { ...fields(body[configField(body)]), maxOutputTokens }]],
   // No event marks the end, so clients read until the stream closes.

@@ -1,6 +1,6 @@
 import { anthropicBlocks } from "@/lib/engine/importers/dialects/anthropic";
 import { markInjected, parts } from "@/lib/engine/importers/dialects/shared";
-import { amount, type Fields } from "@/lib/engine/importers/fields";
+import { amount, type Fields, fields } from "@/lib/engine/importers/fields";
 import type { Dialect, Found, Kept } from "./dialect";
 import {
   bearer,
@@ -38,6 +38,8 @@ export const messages: Dialect = {
   },
   keyHeaders: (apiKey, provider) => ({ "x-api-key": apiKey, ...(provider !== "anthropic" && bearer(apiKey)) }),
   asked: (body) => ({ limit: amount(body.max_tokens) }),
+  isForced: ({ tool_choice, output_config, output_format }) =>
+    ["any", "tool"].includes(`${fields(tool_choice).type}`) || Boolean(fields(output_config).format ?? output_format),
   limiting: (_body, tokens) => [["max_tokens", tokens]],
   isLast: ({ event }) => event === "message_stop",
   isComplete: ({ type }) => type === "message_stop",

@@ -1,6 +1,6 @@
 import { joinResponses } from "@/lib/engine/importers/dialects/streams";
 import { amount, type Fields, fields, fieldsIn, text } from "@/lib/engine/importers/fields";
-import { bearer, type Dialect } from "./dialect";
+import { bearer, type Dialect, forces } from "./dialect";
 import { withBreakpoints } from "./openai-breakpoints";
 import { isOutput, isReply, itemBlocks, readItem, typeOf, writeItem } from "./responses-items";
 import { accepted, refusalOf } from "./responses-rules";
@@ -25,6 +25,9 @@ export const responses: Dialect = {
   keyHeaders: bearer,
   refusal: refusalOf,
   asked: (body) => ({ limit: amount(body.max_output_tokens) }),
+  isForced: (body) =>
+    forces(body.tool_choice, fields(body.text).format) ||
+    fieldsIn(body.input).some(({ type }) => type === "compaction_trigger"),
   limiting: (_body, tokens) => [["max_output_tokens", tokens]],
   isLast: ({ data }) => LAST.test(data),
   isComplete: ({ type }) => COMPLETE.includes(`${type}`),
@@ -56,6 +59,7 @@ export const compaction: Dialect = {
   name: "OpenAI Responses' compaction",
   path: "responses/compact",
   calls: /^responses\/compact$/,
+  isForced: () => true,
   limiting: () => [],
   replyBlocks: ([response]) =>
     fieldsIn(response?.output)

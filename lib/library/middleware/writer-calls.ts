@@ -58,15 +58,16 @@ export function askWriter(step: Step, request: WriterRequest): Promise<ModelRepl
   );
 }
 
-/** The wrapped model writes, has a cache, and is free to answer in plain words. */
-function writesInPlace({ settings, params: { toolChoice, responseFormat }, history }: Step): boolean {
+/** The wrapped model writes, has a cache, and is free to answer in enough plain words. */
+function writesInPlace({ settings, params, history }: Step, budgetTokens: number): boolean {
+  const { toolChoice, responseFormat, maxOutputTokens = Infinity } = params;
   const isForced = toolChoice?.type === "required" || toolChoice?.type === "tool" || responseFormat?.type === "json";
-  return !settings.writer && !isForced && modelRules(history.model).cache !== null;
+  return !settings.writer && !isForced && maxOutputTokens >= budgetTokens && modelRules(history.model).cache !== null;
 }
 
 /** Asks for a summary at the end of the app's own request, so that the history is read from its cache. Null if it cannot. */
 export async function summariseInPlace(step: Step, place: Place, budgetTokens: number): Promise<ModelReply | null> {
-  if (!writesInPlace(step)) return null;
+  if (!writesInPlace(step, budgetTokens)) return null;
   const content = instructionFor(budgetTokens);
   const request: WriterRequest = {
     messages: [{ role: "user", content }],

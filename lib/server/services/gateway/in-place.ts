@@ -17,8 +17,13 @@ import { storedCap } from "../written/allowance";
 import type { Call } from "./call";
 import { readRefusal } from "./forward";
 
-/** No writer was chosen but the agent's own model, and that has a cache. */
-export function writesInPlace({ experiment: { agent }, history }: Call, writer: ChosenModel): boolean {
+/** No writer was chosen but the agent's own model, which has a cache, and this request leaves it free to write enough. */
+export function writesInPlace(
+  { experiment: { agent }, history }: Call,
+  writer: ChosenModel,
+  budgetTokens: number,
+): boolean {
+  if (history.dialect.isForced(history.body) || (outputLimit(history) ?? Infinity) < budgetTokens) return false;
   const isAgent = writer.connection.id === agent.connection.id && writer.model === agent.model;
   return isAgent && Object.keys(writer.settings).length === 0 && modelRules(history.model).cache !== null;
 }

@@ -61,7 +61,7 @@ export function writerFor(call: Call): Host["write"] {
 
     const model = experiment.writer;
     if (!model) throw new Error("This experiment has no writer.");
-    if (request.task === "summary" && request.reads === "prompt" && writesInPlace(call, model)) {
+    if (request.task === "summary" && request.reads === "prompt" && writesInPlace(call, model, request.budgetTokens)) {
       const budgetTokens = Math.ceil(request.budgetTokens / claim.scale);
       const exchange = await summariseInPlace(call, place, { budgetTokens, key: `reply ${key}`, store });
       if (exchange) await store.keep(EXCHANGE + key, JSON.stringify(exchange));
