@@ -136,3 +136,21 @@ test("a summarising model that never answers keeps the agent waiting once", asyn
   const { traces } = await settled();
   expect(traces).toMatchObject([{ calls: 6, tags: { flag: "sent-original", writer: "unavailable" } }]);
 });
+
+test("a resumed history that needs more texts than there is time for does not rest the summarising model", async () => {
+  let [written, firstAt] = [0, 0];
+  function respond(request) {
+    if (!isForWriter(request)) return toolTurn(request);
+    if (++written === 1) firstAt = Date.now();
+    if (written === 2) return { status: 503, headers: { "retry-after": "3600" }, body: "Busy" };
+    return toolTurn(request, { says: "{}" });
+  }
+  const { agent, post } = await openGateway(await newWorkspace(), { respond, spec: "state" });
+  const { messages } = await agent({ below: "/arms/plain" }).step(3);
+  // Only a wait that takes in the first text is long enough for a rest.
+  const patience = vi.spyOn(PATIENCE, "restAfterMs", "get").mockImplementation(() => Date.now() - firstAt);
+  await post({ messages }, EDITED).finally(() => patience.mockRestore());
+  expect(written).toBe(2);
+  await agent(EDITED, "Another person's task.").step(2);
+  expect(written).toBe(3);
+});
