@@ -121,6 +121,14 @@ test("only a cap that stops refuses a request or a model without a price, or lim
   await expect(updateExperiment(context, { id, capMode: "none", maxUsd: 1 })).rejects.toThrow("no amount");
 });
 
+test("a warning in dollars is refused for a model without a price, since it would never come", async () => {
+  const context = await newWorkspace();
+  const { request } = await openGateway(context);
+  const local = { ...request, name: "Local", model: "local", capMode: "warn" };
+  await expect(createExperiment(context, local)).rejects.toThrow("No price is known for local");
+  await createExperiment(context, { ...local, maxTokens: 1000 });
+});
+
 test("a conversation's trace says what cut it short", async () => {
   const context = await newWorkspace();
   const respond = (request) => {

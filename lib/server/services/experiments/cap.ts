@@ -28,6 +28,7 @@ export async function chooseCap(
   const hasAmount = (maxUsd ?? maxTokens) !== undefined;
   if (capMode === "none" && hasAmount) throw new ServiceError("invalid", "Without a cap there is no amount to give.");
   if (capMode === "warn" && !hasAmount) throw new ServiceError("invalid", "Give the amount at which to warn.");
+  if (capMode === "warn" && maxTokens === undefined) checkCap({ maxUsd }, [agent], await workspacePricing(scope));
   if (capMode === "stop") checkCap({ maxUsd, maxTokens }, [agent, writer ?? agent], await workspacePricing(scope));
   return { capMode, maxUsd, maxTokens };
 }
