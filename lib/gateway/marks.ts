@@ -9,8 +9,11 @@ const ENDINGS = ["provider-failed", "over-cap", "stopped"] as const;
 const CHANGED = { variant: "changed" };
 const UNRECORDED = { calls: "unrecorded" };
 
-/** The tags that keep a conversation's cost out of a comparison. People use their names too, with other values. */
-export const NOT_WHOLE = [...[...ENDINGS, "unanswered"].map((ended) => ({ ended })), CHANGED, UNRECORDED];
+/** The tags of a conversation that something outside it disturbed. People use their names too, with other values. */
+export const DISTURBED: Record<string, string>[] = [...ENDINGS.map((ended) => ({ ended })), CHANGED, UNRECORDED];
+
+/** Those that keep its cost out of a comparison. An overflow or an invalid request is its own failure, so that outcome counts. */
+export const NOT_WHOLE = [...DISTURBED, { ended: "unanswered" }];
 
 export const MARKS = ["ended", "variant", "calls", "flag", "writer"];
 
@@ -18,7 +21,8 @@ export const MARKS = ["ended", "variant", "calls", "flag", "writer"];
 export function marksOf(calls: { status: CallStatus; answer: Answer | null; flags: Flag[] }[]): Record<string, string> {
   const has = (among: typeof calls, ...kinds: Flag["kind"][]) =>
     among.some(({ flags }) => flags.some(({ kind }) => kinds.includes(kind)));
-  const last = calls.findLast(({ answer, status }) => answer || status === "failed");
+  // A side call is small, so it may pass a cap or a rate limit that has just stopped the work.
+  const last = calls.findLast(({ answer, status }) => (answer ? !answer.side : status === "failed"));
   const isUnanswered = last && !last.answer && !has([last], "unrecorded");
   const ended = ENDINGS.find((kind) => last && has([last], kind)) ?? (isUnanswered && "unanswered");
   return {

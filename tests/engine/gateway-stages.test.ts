@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { marksOf } from "@/lib/gateway/marks";
 import { outlookOf } from "@/lib/gateway/outlook";
 import { drawArm, isInUse } from "@/lib/gateway/stages";
 
@@ -37,4 +38,11 @@ test.each([
   const pace = { recentShare, since: new Date("2027-01-01T12:00Z"), isRefusing: false };
   const outlook = outlookOf(spending, pace, new Date("2027-01-07T12:00Z"));
   expect([outlook.reachedAt?.toISOString().slice(0, 10) ?? null, outlook.level]).toEqual([day, level]);
+});
+
+test("a title that is answered after the cap refused the work leaves its conversation cut short", () => {
+  const answered = (answer) => ({ status: "answered", answer, flags: [] });
+  const refused = { status: "failed", answer: null, flags: [{ kind: "over-cap" }] };
+  expect(marksOf([answered({}), refused, answered({ side: true })])).toEqual({ ended: "over-cap" });
+  expect(marksOf([answered({}), refused, answered({})])).toEqual({});
 });

@@ -100,6 +100,19 @@ test("a test's report has its baseline first, keeps its verdict current, and tak
   ]);
 });
 
+test("a task that overflowed its context counts as failed, and one that a 429 ended does not", async () => {
+  const { context, experiment, add } = await recordedTest();
+  const ending = (task, outcome, ended) => {
+    const trace = armTrace("plain", task, { outcome });
+    return { ...trace, tags: { ...trace.tags, ...(ended && { ended }) } };
+  };
+  await add([ending("solved", 1), ending("overflowed", 0, "unanswered"), ending("limited", 0, "provider-failed")]);
+  const [plain] = (await getTestResult(context, experiment)).variants;
+  expect(plain).toMatchObject({ cutShort: 2, scored: 2, accuracy: 0.5 });
+  const { report } = await ended(context, await openExperimentReport(context, experiment));
+  expect(report.sets[0].accuracy.mean).toBe(0.5);
+});
+
 test("a report that was stored without its test's result keeps its figures, and the test gets a new one", async () => {
   const { context, experiment, add } = await recordedTest();
   const { id } = await ended(context, await openExperimentReport(context, experiment));

@@ -1,14 +1,10 @@
 import { APICallError } from "ai";
 import { maskSecrets } from "@/lib/engine/trace/secrets";
+import { BAD_KEY, NO_CREDIT } from "./account";
 import { isRefusal, rootCause } from "./refusal";
 import { type FailureScope, ModelError } from "./types";
 
 const MAX_DETAIL_CHARS = 400;
-
-/** Providers report an empty account or a bad key under 400 and 429 as well. */
-const NO_CREDIT =
-  /insufficient_quota|credit balance|billing_(error|hard_limit)|spend(ing)?[ _](cap|limit)|usage limits|PerDay/i;
-const BAD_KEY = /API_KEY_INVALID/;
 
 /** A proxy gave up waiting, and the model behind it may have gone on. */
 const TIMED_OUT = [408, 504, 524];

@@ -1,5 +1,8 @@
+import { fields } from "@/lib/engine/importers/fields";
+import { BAD_KEY, NO_CREDIT } from "@/lib/engine/models/account";
 import { billedName } from "@/lib/engine/models/billed";
 import { asCommand, isAction, type Keyed, replyKeyOf } from "@/lib/gateway/history";
+import { isRefusal } from "./attempt";
 import { BYTES } from "./conversations";
 import { aiSdk } from "./layout";
 import { type Reply, toMessage, usageOf } from "./reply";
@@ -18,9 +21,14 @@ function keysOf({ conversation }: Step, sent: readonly Keyed[]): string[] {
   });
 }
 
+/** The request itself was wrong, as one is that overflows the model's window. */
+const isOwnFault = (error: unknown) =>
+  isRefusal(error) && ![NO_CREDIT, BAD_KEY].some((words) => words.test(`${fields(error).responseBody}`));
+
 export function recordFailure({ call, params, conversation, settings }: Step, error: unknown): void {
   call.status = "failed";
-  if (!params.abortSignal?.aborted) call.flags.push({ kind: "provider-failed", detail: detailOf(error) });
+  if (!params.abortSignal?.aborted && !isOwnFault(error))
+    call.flags.push({ kind: "provider-failed", detail: detailOf(error) });
   settings.outbox?.changed(conversation);
 }
 

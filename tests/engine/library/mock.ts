@@ -10,8 +10,8 @@ const USAGE = {
   outputTokens: { total: 50, text: 50, reasoning: 0 },
 };
 
-export const failure = (statusCode: number) =>
-  new APICallError({ message: `Status ${statusCode}`, url: "", requestBodyValues: {}, statusCode });
+export const failure = (statusCode: number, responseBody?: string) =>
+  new APICallError({ message: `Status ${statusCode}`, url: "", requestBodyValues: {}, statusCode, responseBody });
 
 export function mockModel(say: (params: Params) => string | Content[] = () => "Done.", modelId = "qwen3-coder") {
   return new MockLanguageModelV3({

@@ -8,7 +8,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { exportTrace, inspect, plan, readTraces, replay } from "@/lib/library";
 import { claudeLog } from "../../logs";
 import { listening, tools } from "./loop";
-import { history, mocked } from "./mock";
+import { failure, history, mocked, mockModel } from "./mock";
 
 const named = (conversation: string) => ({ turnweigh: { conversation, taskId: "task-1", tags: { arm: "b" } } });
 
@@ -120,4 +120,22 @@ test("bad input is refused with its cause", async () => {
   await expect(inspect(Buffer.from("{}") as never)).rejects.toThrow("Give a path");
   await expect(replay([], { strategy: "mask" } as never)).rejects.toThrow(/strategies.*"strategy"/);
   await expect(plan([], { minRetention: 95 })).rejects.toThrow("minRetention");
+});
+
+test.each([
+  [400, "The prompt is too long.", "unanswered"],
+  [400, "Your credit balance is too low.", "provider-failed"],
+  [429, "Slow down.", "provider-failed"],
+])("a conversation that ends at %i, %s, is tagged %s", async (status, body, ended) => {
+  const inner = mockModel(({ prompt }) => {
+    if (prompt.length > 1) throw failure(status, body);
+    return "Done.";
+  });
+  const { model, middleware, traces } = mocked({ strategy: "as-recorded" }, inner);
+  const ask = (steps: number) =>
+    generateText({ model, tools, messages: history(steps), maxRetries: 0, providerOptions: named("one") });
+  await ask(0);
+  await expect(ask(1)).rejects.toThrow(`Status ${status}`);
+  await middleware.flush();
+  expect(traces.map(({ tags }) => tags.ended)).toEqual([ended]);
 });

@@ -1,7 +1,7 @@
 import { and, eq, ne, type SQL, sql } from "drizzle-orm";
 import { conversations } from "@/db/schema/experiments";
 import { traces } from "@/db/schema/traces";
-import { NOT_WHOLE } from "@/lib/gateway/marks";
+import { DISTURBED, NOT_WHOLE } from "@/lib/gateway/marks";
 import { WRITER_FAILED } from "@/lib/gateway/types";
 import type { Cell } from "@/lib/reports/experiment/cells";
 import type { Experiment } from "../experiments/rows";
@@ -9,8 +9,13 @@ import type { Scope } from "../service";
 
 export const hasTag = (tag: object) => sql<boolean>`${traces.tags} @> ${JSON.stringify(tag)}::text::jsonb`;
 
+const hasAny = (tags: object[]) => sql<boolean>`(${sql.join(tags.map(hasTag), sql` or `)})`;
+
 /** Its cost is not that of a whole conversation under its variant. */
-export const isNotWhole = sql<boolean>`(${sql.join(NOT_WHOLE.map(hasTag), sql` or `)})`;
+export const isNotWhole = hasAny(NOT_WHOLE);
+
+/** Its outcome says nothing of its variant. */
+export const isDoubtful = hasAny([...DISTURBED, WRITER_FAILED]);
 
 const { signs } = conversations;
 
@@ -34,7 +39,7 @@ export function conversationsOf({ db }: Scope, experiment: Experiment) {
       tokens: sql`(${traces.inputTokens} + ${traces.outputTokens})::float8`.as("tokens"),
       unpriced: sql`${traces.costUsd} is null or ${traces.unpricedCalls} > 0`.as("unpriced"),
       fellBack: hasTag({ flag: "sent-original" }).as("fell_back"),
-      lackedWriter: hasTag(WRITER_FAILED).as("lacked_writer"),
+      doubtful: isDoubtful.as("doubtful"),
     })
     .from(conversations)
     .innerJoin(traces, eq(traces.id, conversations.traceId))
@@ -54,15 +59,14 @@ export function cellsOf(scope: Scope, experiment: Experiment): Promise<Cell[]> {
   const one = conversationsOf(scope, experiment);
   const { arm, stage, phase, drawn, taskId, state } = one;
   const sign = (name: string) => total(sql`(${one.signs} ->> ${name}::text)::float8`);
-  const isDoubtful = sql`(${state} = 'cutShort' or ${one.lackedWriter})`;
   return scope.db
     .select({
       ...{ arm, phase, drawn, taskId, state },
       period: sql<Cell["period"]>`case ${stage} when 'everyone' then 'everyone' else 'test' end`,
       cost: moments(sql`coalesce(${one.cost}, 0)`),
       tokens: moments(sql`coalesce(${one.tokens}, 0)`),
-      outcome: moments(sql`case when not ${isDoubtful} then ${one.outcome} end`),
-      doubtful: howMany(sql`${isDoubtful} and ${one.outcome} is not null`),
+      outcome: moments(sql`case when not ${one.doubtful} then ${one.outcome} end`),
+      doubtful: howMany(sql`${one.doubtful} and ${one.outcome} is not null`),
       unpriced: howMany(sql`${one.unpriced}`),
       fellBack: howMany(sql`${one.fellBack}`),
       unpricedRecalls: howMany(sql`${one.signs} -> 'recallUsd' = 'null'`),

@@ -3,7 +3,6 @@ import { experiments } from "@/db/schema/experiments";
 import { traces } from "@/db/schema/traces";
 import { formatCount } from "@/lib/engine/format";
 import { fingerprint } from "@/lib/engine/trace/call-keys";
-import { WRITER_FAILED } from "@/lib/gateway/types";
 import { describeSet } from "@/lib/reports/arms/sets";
 import type { StoredArms } from "@/lib/reports/arms/shape";
 import { addDays } from "@/lib/reports/review/period";
@@ -15,7 +14,7 @@ import { matches } from "../reviews/traces";
 import type { Context } from "../service";
 import { hasTags } from "../traces/filter";
 import { MAX_SELECTED } from "../traces/select";
-import { conversationsOf, hasTag, isNotWhole } from "./cells";
+import { conversationsOf, hasTag, isDoubtful, isNotWhole } from "./cells";
 
 type Chosen = StoredArms["input"] & { generated: boolean };
 type Members = Awaited<ReturnType<typeof membersOf>>;
@@ -35,7 +34,7 @@ export async function membersOf(context: Context, { sets, generated, experimentI
   const fields = {
     ...{ traceId: id, versionId, taskId, outcome },
     fellBack: hasTag({ flag: "sent-original" }),
-    providerFailed: sql<boolean>`(${isNotWhole} or ${hasTag(WRITER_FAILED)})`,
+    providerFailed: isDoubtful,
     createdAt,
   };
   if (!experimentId) {
