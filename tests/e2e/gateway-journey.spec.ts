@@ -16,7 +16,7 @@ test("a plan's item becomes a test, goes to everyone and back, and shows both sa
   });
   let tasks = 0;
   await walkJourney(page, {
-    logs: Object.fromEntries(["a", "b", "c"].map((name) => [`${name}.jsonl`, chainedLog(name)])),
+    logs: { "session.jsonl": chainedLog("Fix the parser") },
     provider,
     firstResult: "The first of them",
     async converse(lines) {

@@ -42,6 +42,8 @@ test("a test is made, serves an agent across a restart, and opens its report", a
   }
   const runs = [1, 2].map(() => [{ role: "user", content: "Read the files." }]);
   for (let steps = 0; steps < 4; steps++) await Promise.all(runs.map(step));
+  const totals = page.getByRole("table", { name: "Traces by variant" });
+  await expect(totals.getByRole("row", { name: /^changed/ })).toContainText("$");
   await server.restart("SIGKILL");
   await Promise.all(runs.map(step));
   const summaries = provider.requests.flatMap(({ raw }) => raw.match(/Summary \d+/) ?? []);
@@ -57,9 +59,6 @@ test("a test is made, serves an agent across a restart, and opens its report", a
   expect(provider.requests.at(-1).body.padding.length).toBe(11e6);
 
   await page.reload();
-  await expect(
-    page.getByRole("table", { name: "Traces by variant" }).getByRole("row", { name: /^changed/ }),
-  ).toContainText(/\$/);
   await page.getByRole("button", { name: "Pause" }).click();
   await expect(page.getByRole("button", { name: "Resume" })).toBeVisible();
   await expect(step([{ role: "user", content: "Something new." }])).rejects.toThrow("paused");

@@ -32,7 +32,7 @@ export async function walkJourney(page: Page, { logs, provider, converse, firstR
   await upload(page, logs);
   await page.goto("/comparisons/new");
   await page.getByRole("button", { name: "Get a plan" }).click();
-  const item = page.getByRole("listitem").filter({ hasText: /mask all but the last/ });
+  const item = page.getByRole("listitem").filter({ has: page.getByRole("heading", { name: /mask all but the last/ }) });
   await item.getByRole("link", { name: "Set up a test" }).click({ timeout: 180_000 });
 
   await expect(page.getByLabel("Model", { exact: true })).toHaveValue(/^claude-/);

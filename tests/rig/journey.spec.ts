@@ -13,10 +13,13 @@ import { readingTask } from "./workload";
 
 const FIRST_RESULT = "TheFirstOfTheFiles";
 
+/** Each file names the next, so that the plan can tell what is safe to mask. */
 function taskOf(seed: number) {
-  const task = readingTask({ seed, steps: 45, chars: [4000, 12_000] });
-  const [first] = Object.keys(task.files);
-  return { ...task, files: { ...task.files, [first]: `${task.files[first]}\n${FIRST_RESULT}` } };
+  const task = readingTask({ seed, steps: 36, chars: [10_000, 20_000] });
+  const paths = Object.keys(task.files);
+  for (const [index, path] of paths.entries())
+    task.files[path] += `\n${index === 0 ? FIRST_RESULT : ""} See ${paths[index + 1]?.replace("project/", "")}`;
+  return task;
 }
 
 test("the real Claude Code goes from its plan's item to a test, to everyone and back", async ({
@@ -30,8 +33,7 @@ test("the real Claude Code goes from its plan's item to a test, to everyone and 
     script = scriptedModel(claudeCode, task.turns);
     return runScenario(agent, { ...task, pasted }, join(info.outputDir, `run-${runs}`));
   }
-  const logs = {};
-  for (const name of ["a", "b", "c"]) logs[`${name}.jsonl`] = await readFile(firstLog((await run([])).logs));
+  const logs = { "session.jsonl": await readFile(firstLog((await run([])).logs)) };
 
   const provider = await startProvider({ reply: (...asked) => script.reply(...asked) });
   await walkJourney(page, {
