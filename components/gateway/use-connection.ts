@@ -18,7 +18,9 @@ export function useConnection(connections: ConnectionSummary[], model: string) {
   const provider = hosted ?? "openai-compatible";
   const usable = connections.filter(({ key }) => key !== "unreadable");
   const fitting =
-    usable.find(({ models }) => models.includes(model)) ?? usable.find((own) => !hosted || own.provider === hosted);
+    usable.find((own) => own.provider === hosted) ??
+    usable.find(({ models }) => models.includes(model)) ??
+    (hosted ? undefined : usable[0]);
   const id = chosenId ?? fitting?.id ?? "";
 
   /** A new one is saved and tried first, so that a wrong key shows here and not in the agent. */
