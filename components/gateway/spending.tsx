@@ -13,8 +13,9 @@ const MODES = {
 
 const FIGURE = "font-semibold text-ink text-xl tracking-tight sm:text-2xl";
 
-export function Spending({ id, status, cap, spending }: ExperimentDetail) {
+export function Spending({ id, status, cap, spending, arms }: ExperimentDetail) {
   const { calls, lostCalls } = spending;
+  const lacksPrice = arms.some(({ traces, costUsd }) => traces > 0 && costUsd === null);
   const isOpen = status !== "ended";
   return (
     <Section
@@ -38,6 +39,7 @@ export function Spending({ id, status, cap, spending }: ExperimentDetail) {
       <p className="text-muted text-xs">
         {formatCountOf(calls, "call")}
         {lostCalls > 0 && `, and ${lostCalls} of unknown cost, counted at worst`}
+        {lacksPrice && ". Some have no price, and are in no dollar figure or dollar cap."}
       </p>
     </Section>
   );

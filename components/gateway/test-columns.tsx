@@ -42,6 +42,11 @@ export const TEST_COLUMNS: Column<TestSummary>[] = [
     value: Realised,
     note: describeInterval,
   },
-  { title: "Spent", from: "sm", value: ({ spending }) => describeSpent(spending) },
+  {
+    title: "Spent",
+    from: "sm",
+    value: ({ spending }) => describeSpent(spending),
+    note: ({ priced }) => !priced && "some unpriced",
+  },
   { title: "Started", from: "lg", ...dateCells(({ createdAt }) => createdAt) },
 ];

@@ -21,7 +21,7 @@ export interface Lines {
 /** Null where the agent speaks no API that the provider may serve. The gateway translates none. */
 export type Connect = (route: Route) => Lines | null;
 
-export const TERMINAL = "The terminal that starts it, or your shell’s profile";
+const TERMINAL = "The terminal that starts it, or your shell’s profile";
 
 export const quoted = (text: string) => (/^[\w./:-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
 

@@ -16,10 +16,10 @@ const PAGE_SIZE = 20;
 
 async function summarise(context: Context, { id, createdAt }: { id: string; createdAt: Date }) {
   const { name, status, stage, agent, origin } = await loadExperiment(context, id);
-  const { variants, lead } = await getTestResult(context, { id });
+  const { variants, lead, priced } = await getTestResult(context, { id });
   const { spec, change } = variants[lead] ?? {};
   return {
-    ...{ id, name, status, stage, createdAt, spec, model: agent.model },
+    ...{ id, name, status, stage, createdAt, spec, priced, model: agent.model },
     headline: change?.headline,
     conversations: sum(variants.map(({ conversations }) => conversations)),
     /** Changes in cost: -0.2 is 20% less. */
