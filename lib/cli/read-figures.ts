@@ -4,6 +4,7 @@ import { type Candidate, matchOutcomes, needsOpenings } from "@/lib/engine/impor
 import { openingOf } from "@/lib/engine/importers/outcomes/opening";
 import { readOutcomeFiles } from "@/lib/engine/importers/outcomes/read";
 import type { OutcomeRow } from "@/lib/engine/importers/outcomes/rows";
+import { DISTURBED } from "@/lib/gateway/marks";
 import { listFiles, readListed } from "@/lib/library/reading/files";
 import { readTraces } from "@/lib/library/reading/read-traces";
 import { type Figures, figuresOf } from "@/lib/reports/baseline/file";
@@ -24,7 +25,10 @@ function outcomeRows(paths: string[]): OutcomeRow[] {
   return read.files.flatMap(({ rows }) => rows);
 }
 
-/** Each trace's figures, with the task ids and outcomes that some files attach to them. */
+const isCutShort = ({ tags }: Candidate) =>
+  DISTURBED.some((mark) => Object.entries(mark).every(([name, value]) => tags[name] === value));
+
+/** Each whole trace's figures, with the task ids and outcomes that some files attach to them. */
 export async function readFigures(paths: string[], outcomePaths: string[], prices: PriceBook) {
   const rows = outcomeRows(outcomePaths);
   const isOpened = rows.some(needsOpenings);
@@ -41,6 +45,11 @@ export async function readFigures(paths: string[], outcomePaths: string[], price
   for (const { id, ...attached } of attachments) Object.assign(figures.get(id) ?? {}, attached);
   const [first] = unmatched;
   if (first) warn(`${formatCountOf(unmatched.length, "outcome")} fit no trace. At ${first.where}: ${first.reason}`);
+  const cutShort = candidates.filter(isCutShort);
+  for (const { id } of cutShort) figures.delete(id);
+  if (figures.size === 0) throw new Error("Every trace was cut short, as by a provider's error or a cap.");
+  if (cutShort.length > 0)
+    warn(`${formatCountOf(cutShort.length, "trace was", "traces were")} cut short, and left out.`);
   const traces = [...figures.values()];
   warnUnpriced(traces.flatMap(({ models }) => models).filter((model) => !prices.ratesAt(model, null)));
   return { traces, failed: unread.failed };

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { judge } from "@/lib/reports/baseline/judge";
 import { summaryOf } from "@/lib/reports/baseline/summary";
+import { armTrace, fileOf } from "../arm-traces";
 import { claudeLog } from "../logs";
 import { turnweigh } from "./cli";
 
@@ -87,6 +88,15 @@ describe("turnweigh check", () => {
     expect(readFileSync(join(cwd, "s.md"), "utf8")).toContain(
       "**Cost per task rose by 28.3%, and the limit is 10.0%.**",
     );
+  });
+
+  test("does not take a run that a 429 cut short for a cheap one", () => {
+    const [a, b] = ["a", "b"].map((task) => armTrace("plain", task, { calls: 4 }));
+    const cut = { ...armTrace("plain", "b", { calls: 1 }), tags: { ended: "provider-failed" } };
+    const files = { "old.jsonl": fileOf([a, b]), "new.jsonl": fileOf([a, cut]) };
+    const { stdout, stderr } = turnweigh("check new.jsonl --baseline old.jsonl --json", files);
+    expect(JSON.parse(stdout)).toMatchObject({ passed: false, missingTasks: ["b"], costChange: { mean: 0 } });
+    expect(stderr).toContain("1 trace was cut short");
   });
 
   test("takes earlier traces as the baseline, never saves over them, and does not pass without one", () => {
