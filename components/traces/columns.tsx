@@ -40,7 +40,7 @@ function sortedBy(query: TraceQuery, sort: TraceSort, label: string): Pick<Colum
 function Title({ trace, query, people }: ListContext & { trace: TraceRow }) {
   const title = trace.title ?? trace.name;
   const tags = Object.entries(trace.tags).map(([key, value]) => `${key}=${value}`);
-  const person = people.length > 1 && people.find(({ id }) => id === (trace.personId ?? trace.uploadedBy))?.name;
+  const person = people.length > 1 && people.find(({ id }) => id === trace.personId)?.name;
   return (
     <>
       <div className="flex items-center gap-2">

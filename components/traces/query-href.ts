@@ -1,6 +1,16 @@
 import type { TraceQuery } from "@/lib/server/services/traces/list";
 
-const DEFAULTS: TraceQuery = { q: "", format: "", tag: "", person: "", sort: "added", order: "desc", page: 1 };
+const DEFAULTS: TraceQuery = {
+  q: "",
+  format: "",
+  tag: "",
+  person: "",
+  team: "",
+  project: "",
+  sort: "added",
+  order: "desc",
+  page: 1,
+};
 
 /** The list's address after a change. It goes back to the first page, and leaves out what is default. */
 export function queryHref(query: TraceQuery, change: Partial<TraceQuery>): string {

@@ -6,8 +6,8 @@ import type { TraceSelection } from "@/lib/server/services/traces/select";
  * Traces picked one by one outlive paging and filtering, so that one comparison can draw on several pages. "All that
  * match" ends with its filter, so that nobody deletes more than they saw counted.
  */
-export function useSelection({ q, format, tag, person }: TraceQuery, shown: string[], matching: number) {
-  const filter = { q, format, tag, person };
+export function useSelection({ q, format, tag, person, team, project }: TraceQuery, shown: string[], matching: number) {
+  const filter = { q, format, tag, person, team, project };
   const filterKey = JSON.stringify(filter);
   const [ids, setIds] = useState<string[]>([]);
   const [allOf, setAllOf] = useState<string | null>(null);

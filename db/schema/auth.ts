@@ -17,6 +17,8 @@ export const users = pgTable("users", {
 export const workspaces = pgTable("workspaces", {
   id: text().primaryKey(),
   name: safeText().notNull(),
+  /** In which a call's day is reckoned. */
+  timeZone: text().notNull().default("UTC"),
   /** All its rows are at least as new. */
   revision: revision(),
   /** Why bringing them up to date stopped, if it did. */

@@ -13,6 +13,8 @@ import {
 } from "drizzle-orm/pg-core";
 import { bytes, createdAt, instant, partOf, revision, safeJson, safeText, tokens } from "../columns";
 import { authorId, entity, workspaceId } from "./auth";
+import { people } from "./people";
+import { projects } from "./projects";
 
 /** What was uploaded, kept so that a better importer can read it again. An archive gives a row for each log in it. */
 export const sourceFiles = pgTable(
@@ -56,7 +58,18 @@ export const traces = pgTable(
     title: safeText(),
     format: text().notNull(),
     sessionId: safeText(),
+    /** The folder or name that the log gives. */
     project: safeText(),
+    loggedRepository: safeText(),
+    sentRepository: safeText(),
+    /** The log knows the remote at the time, where the sender knows the folder's remote now. */
+    repository: text().generatedAlwaysAs(sql`coalesce(logged_repository, sent_repository)`),
+    /** The group that its folder and remote are in, and that group's project. */
+    projectKey: text(),
+    projectId: uuid().references(() => projects.id, { onDelete: "set null" }),
+    machine: safeText(),
+    /** The plan that the log names, if it was made on a subscription. */
+    subscription: safeText(),
     branch: safeText(),
     loggedTaskId: safeText(),
     loggedOutcome: doublePrecision(),
@@ -69,8 +82,12 @@ export const traces = pgTable(
     /** Sample data, which stays out of every real total. */
     generated: boolean().notNull().default(false),
     uploadedBy: authorId(),
-    /** Who it was given to. Until then it is its uploader's. */
-    personId: authorId(),
+    /** Whose its upload said it was, or else its uploader. */
+    sentPersonId: uuid().references(() => people.id, { onDelete: "set null" }),
+    isPersonStated: boolean().notNull().default(false),
+    /** Who it was given to. No later copy touches it. */
+    givenPersonId: uuid().references(() => people.id, { onDelete: "set null" }),
+    personId: uuid().generatedAlwaysAs(sql`coalesce(given_person_id, sent_person_id)`),
     models: safeJson<string[]>().notNull(),
     calls: integer().notNull(),
     /** Calls that another trace is billed for. No other column counts them. */

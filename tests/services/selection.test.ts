@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
 import { members } from "@/db/schema/auth";
 import { chooseTraces, compareChoice } from "@/lib/server/services/comparisons/choose-traces";
+import { personOfMember } from "@/lib/server/services/people/identify";
 import { matches, tracesAround } from "@/lib/server/services/reviews/traces";
 import { deleteSelected } from "@/lib/server/services/traces/delete-selected";
 import { giveTraces } from "@/lib/server/services/traces/give";
@@ -43,16 +44,17 @@ test("a trace that is given to a member is theirs in the list and in a review, u
   const { context, ids } = await withTraces("A", "B");
   const person = (await newWorkspace()).actor.userId;
   const give = (personId) => giveTraces(context, { selection: { ids: [ids[1]] }, personId });
-  await expect(give(person)).rejects.toThrow("member does not exist");
+  await expect(give(person)).rejects.toThrow("person does not exist");
 
   const membership = { id: randomUUID(), workspaceId: context.workspaceId, userId: person, role: "viewer" };
   await context.db.insert(members).values(membership);
+  const personId = await personOfMember(context, person);
   await give(person);
   expect(await listed(context, "title", { person })).toEqual(["B"]);
   expect(await listed(context, "title", { person: context.actor.userId })).toEqual(["A"]);
   const period = { from: "2026-01-15", to: "2026-01-15" };
   expect(await tracesAround(context, matches(context, false, { person }), period)).toMatchObject([
-    { id: ids[1], person },
+    { id: ids[1], person: personId },
   ]);
 
   await give(null);

@@ -217,6 +217,10 @@ export const trace = z.object({
   /** Sample data. Only an export says so, to keep it out of real totals where it is imported. */
   generated: flag,
   project: label,
+  /** The git remote, as `host/owner/name`. */
+  repository: string.optional(),
+  /** The plan that the log names, where a subscription paid for it. */
+  subscription: string.optional(),
   branch: label,
   taskId: label,
   /** Ground truth, from 0 (failed) to 1 (solved). */

@@ -17,10 +17,12 @@ export class Labels {
   readonly traceIds: Record<string, string> = {};
   private readonly known = new Map<string, Map<string, string>>();
 
-  /** `people` gives names by id. */
-  constructor(private readonly people: ReadonlyMap<string, string>) {}
+  /** `owners` gives the person, team or project that an id stands for. Several ids can stand for one. */
+  constructor(private readonly owners: ReadonlyMap<string, { id: string; name: string }>) {}
 
-  of(kind: Dimension | "tool" | "trace", key: string): string {
+  of(kind: Dimension | "tool" | "trace", given: string): string {
+    const owner = this.owners.get(given);
+    const key = owner?.id ?? given;
     if (kind === "agent") return agentName(key);
     if (key === "" && kind !== "tool" && kind !== "trace") return WITHOUT[kind];
     if (kind === "model") return key;
@@ -28,7 +30,7 @@ export class Labels {
     const label = labels.get(key) ?? `${NOUNS[kind]} ${labels.size + 1}`;
     this.known.set(kind, labels.set(key, label));
     if (kind === "trace") this.traceIds[label] = key;
-    else if (kind === "person") this.names[label] = this.people.get(key) ?? FORMER_MEMBER;
+    else if (owner || kind === "person") this.names[label] = owner?.name ?? FORMER_MEMBER;
     else this.names[label] ??= kind === "project" ? this.shortened(key) : key;
     return label;
   }

@@ -1,39 +1,13 @@
+import { addDays, dayOf, daysEnding, daysIn, type Period, type Span, spanOf } from "@/lib/engine/calendar";
 import { formatDate } from "@/lib/engine/format";
+
+export { addDays, dayOf, daysEnding, daysIn, type Period, spanOf };
 
 const DAY_MS = 86_400_000;
 
-/** Whole days in UTC, as YYYY-MM-DD. Both ends are included. */
-export interface Period {
-  from: string;
-  to: string;
-}
-
-/** In epoch milliseconds. */
-type Span = Record<"from" | "until", number>;
-
-export function dayOf(epochMs: number): string {
-  return new Date(epochMs).toISOString().slice(0, 10);
-}
-
-export function addDays(day: string, days: number): string {
-  return dayOf(Date.parse(day) + days * DAY_MS);
-}
-
-export function daysIn({ from, to }: Period): number {
-  return (Date.parse(to) - Date.parse(from)) / DAY_MS + 1;
-}
-
-export function daysEnding(to: string, days: number): Period {
-  return { from: addDays(to, 1 - days), to };
-}
-
 /** The same number of days, just before. */
 export function periodBefore(period: Period): Period {
-  return daysEnding(addDays(period.from, -1), daysIn(period));
-}
-
-export function spanOf({ from, to }: Period): Span {
-  return { from: Date.parse(from), until: Date.parse(to) + DAY_MS };
+  return { ...period, ...daysEnding(addDays(period.from, -1), daysIn(period)) };
 }
 
 export function isWithin(period: Period, at: number | null): at is number {

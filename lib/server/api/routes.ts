@@ -8,10 +8,12 @@ import { experiments } from "./operations/experiments";
 import { otlp } from "./operations/otlp";
 import { outcomes } from "./operations/outcomes";
 import { connections, runs } from "./operations/runs";
+import { spend } from "./operations/spend";
 import { traces } from "./operations/traces";
 
 export const GROUPS: Record<string, Record<string, ReturnType<typeof operation>>> = {
   traces,
+  spend,
   outcomes,
   comparisons,
   armComparisons,

@@ -11,7 +11,10 @@ const OPTIONS = {
 } as const;
 
 /** Writes each batch when the reader is ready for it. What is unknown is an empty cell. */
-export function csvStream(columns: string[], batches: AsyncIterable<Row[]> | Row[][]): ReadableStream<Uint8Array> {
+export function csvStream(
+  columns: string[],
+  batches: AsyncIterable<Row[]> | Iterable<Row[]>,
+): ReadableStream<Uint8Array> {
   async function* lines() {
     yield Buffer.from(stringify([columns], { ...OPTIONS, quoted_string: false, bom: true }));
     for await (const batch of batches) yield Buffer.from(stringify(batch, { ...OPTIONS, columns }));

@@ -15,6 +15,8 @@ export interface Context extends Caller {
   outbound: Outbound;
   scorer: LocalScorer;
   secret: string;
+  /** The API key of the request, which can name the person whose logs it sends. */
+  keyId?: string;
 }
 
 export type Scope = Pick<Context, "db" | "workspaceId">;

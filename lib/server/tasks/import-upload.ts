@@ -12,6 +12,7 @@ import { fingerprint } from "@/lib/engine/trace/call-keys";
 import { joinLogs, type Surroundings } from "@/lib/engine/trace/join";
 import { outliner } from "@/lib/engine/trace/outline";
 import { packTrace, unpackTrace } from "@/lib/engine/trace/pack";
+import { repositoryOf } from "@/lib/engine/trace/repository";
 import { maskSecrets } from "@/lib/engine/trace/secrets";
 import type { Trace } from "@/lib/engine/trace/types";
 import { LIMITS } from "@/lib/server/limits";
@@ -95,6 +96,8 @@ export function toStored(trace: Trace, secretsMasked: number, prices: PriceBook)
   const { name, title, format, sessionId, project, branch, taskId, outcome, tags } = trace;
   const row = {
     ...{ name, title, format, sessionId, project, branch, tags, secretsMasked },
+    loggedRepository: repositoryOf(trace.repository),
+    subscription: trace.subscription ?? null,
     loggedTaskId: taskId,
     loggedOutcome: outcome,
     ...figuresOf(trace, prices),

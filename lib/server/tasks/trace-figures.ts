@@ -1,9 +1,10 @@
+import { bucketsOf } from "@/lib/engine/billing/buckets";
 import type { PriceBook } from "@/lib/engine/billing/price-book";
 import { sumPortions } from "@/lib/engine/billing/spend";
 import { summarizeTrace } from "@/lib/engine/billing/summary";
 import type { Trace } from "@/lib/engine/trace/types";
 
-/** A trace's spend as the columns of its row, which pages add up. */
+/** A trace's spend as the columns of its row, which pages add up, and as the buckets behind them. */
 export function figuresOf(trace: Trace, prices: PriceBook) {
   const summary = summarizeTrace(trace, prices);
   const { models, calls, copiedCalls, recorded, costUsd, unpricedCalls, undercount, loggedCostUsd, warnings } = summary;
@@ -21,6 +22,7 @@ export function figuresOf(trace: Trace, prices: PriceBook) {
     undercountUsd: undercount.usd,
     startedAt: toDate(summary.startedAt),
     endedAt: toDate(summary.endedAt),
+    buckets: bucketsOf(trace, prices),
   };
 }
 

@@ -4,6 +4,7 @@ import { vi } from "vitest";
 import type { Role } from "@/db/roles";
 import { members, sessions } from "@/db/schema/auth";
 import { conversations } from "@/db/schema/experiments";
+import { projects } from "@/db/schema/projects";
 import { reports } from "@/db/schema/reports";
 import { liveTraces } from "@/db/schema/spans";
 import { startActionCheck } from "@/lib/server/services/action-checks/start";
@@ -20,6 +21,8 @@ import { acceptAsNewAccount } from "@/lib/server/services/invitations/accept";
 import { createInvitation } from "@/lib/server/services/invitations/create";
 import { receiveSpans } from "@/lib/server/services/otlp/receive";
 import { attachOutcomes } from "@/lib/server/services/outcomes/attach";
+import { own } from "@/lib/server/services/own";
+import { addPerson } from "@/lib/server/services/people/change";
 import { loadCatalogue } from "@/lib/server/services/prices/catalogue";
 import { setModelPrice } from "@/lib/server/services/prices/set-price";
 import { previewShare } from "@/lib/server/services/reports/sections";
@@ -33,6 +36,8 @@ import { saveTaskFile } from "@/lib/server/services/runs/task-files";
 import { saveTrial } from "@/lib/server/services/runs/trials";
 import type { Context } from "@/lib/server/services/service";
 import { createShare } from "@/lib/server/services/shares/create";
+import { setSeat } from "@/lib/server/services/spend/seats";
+import { saveTeam } from "@/lib/server/services/teams/change";
 import { getTrace } from "@/lib/server/services/traces/get";
 import { saveSelection } from "@/lib/server/services/traces/select";
 import { uploadFile } from "@/lib/server/services/traces/upload";
@@ -156,6 +161,17 @@ async function pairedWork(owner: Context, connectionId: string) {
   return id;
 }
 
+async function owners(owner: Context) {
+  const { id: person } = await addPerson(owner, { name: `${MARKER} Ada` });
+  const project = async (name) => (await own(owner, projects).add({ name: `${MARKER} ${name}` })).id;
+  return {
+    ...{ person, project: await project("shop"), otherProject: await project("blog") },
+    otherPerson: (await addPerson(owner, { name: `${MARKER} Bo` })).id,
+    team: (await saveTeam(owner, { name: MARKER })).id,
+    seat: (await setSeat(owner, { personId: person, agent: "codex", monthlyUsd: 30 })).id,
+  };
+}
+
 /** Gives a workspace one of everything. `home` is what the table's inputs are built from. */
 export async function furnish(founder: Context, providerUrl: string) {
   await renameWorkspace(founder, { name: MARKER });
@@ -185,6 +201,7 @@ export async function furnish(founder: Context, providerUrl: string) {
   const share = await createShare(owner, { ...subject, digest, title: MARKER, days: null });
   const invitation = await createInvitation(owner, { label: MARKER, role: "member", days: 1 });
   const home = {
+    ...(await owners(owner)),
     ...{ ...work, ...pending, experiment, conversation, digest, providerUrl },
     workspace: owner.workspaceId,
     founder: founder.actor.userId,

@@ -15,6 +15,7 @@ import { restoreBackup } from "@/lib/server/backup/restore";
 import { openQueue } from "@/lib/server/jobs/queue";
 import { JOBS } from "@/lib/server/jobs/registry";
 import { openThreads } from "@/lib/server/jobs/threads";
+import { personOfMember } from "@/lib/server/services/people/identify";
 import { listReports } from "@/lib/server/services/reports/list";
 import { computeReview } from "@/lib/server/services/reviews/compute";
 import { getReview } from "@/lib/server/services/reviews/get";
@@ -122,7 +123,12 @@ test("a start on the release's data masks all of it and reads its traces again, 
   expect(deploy).toMatchObject({
     title: "Deploy with DB_PASS=[secret] now",
     tags: { team: "web", db_password: "[secret]" },
-    ...{ personId: context.actor.userId, taskId: "deploy-1", outcome: 1, secretsMasked: 4 },
+    ...{
+      personId: await personOfMember(context, context.actor.userId),
+      taskId: "deploy-1",
+      outcome: 1,
+      secretsMasked: 4,
+    },
     costUsd: expect.closeTo(7 * 0.00525 + 21 * 0.0003, 9),
   });
   expect(deploy.versionId).not.toBe(named(before, "deploy").versionId);

@@ -32,6 +32,8 @@ export function toFigures(trace: Trace, hashKey: string): Trace {
     forked: trace.forked,
     generated: trace.generated,
     project: trace.project && lastFolder(trace.project),
+    repository: trace.repository,
+    subscription: trace.subscription,
     branch: null,
     taskId: trace.taskId,
     outcome: trace.outcome,

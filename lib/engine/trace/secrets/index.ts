@@ -54,6 +54,7 @@ export function maskTrace(trace: Trace): number {
   }
   trace.name = mask(trace.name);
   for (const key of ["sessionId", "partOf", "project", "branch", "taskId"] as const) trace[key] &&= mask(trace[key]);
+  for (const key of ["repository", "subscription"] as const) trace[key] &&= mask(trace[key]);
   trace.tags = JSON.parse(mask(JSON.stringify(trace.tags)));
   trace.warnings = trace.warnings.map(mask);
   if (trace.title === null) return count;

@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { pageOf, pageQuery } from "@/lib/reports/schemas/common";
+import { originInput } from "@/lib/server/services/people/identify";
 import { parseInput } from "@/lib/server/services/service";
+import { spendFilter } from "@/lib/server/services/spend/types";
 import { deleteTraces } from "@/lib/server/services/traces/delete";
 import { getTrace } from "@/lib/server/services/traces/get";
 import { listTraces } from "@/lib/server/services/traces/list";
@@ -19,6 +21,7 @@ export const traces = {
       q: z.string().optional().describe("Words that must all be in its title, name, project, models or tags."),
       format: z.string().optional(),
       tag: z.string().optional().describe("As key=value."),
+      ...spendFilter.pick({ person: true, team: true, project: true }).shape,
       order: z.enum(["asc", "desc"]).default("desc").describe("With asc, new uploads do not move earlier pages."),
     }),
     response: pageOf(traceBody),
@@ -34,12 +37,13 @@ export const traces = {
     query: z.object({
       name: z.string().min(1).max(1_000).default("upload").describe("The file's name."),
       tag: z.string().optional().describe("A tag for its traces, as key=value. It may be repeated."),
+      ...originInput.shape,
     }),
     takesFile: true,
     response: uploadBody,
     async run(context, { query, request }) {
       const add = parseInput(tagList, new URL(request.url).searchParams.getAll("tag"));
-      const files = await receiveUpload(context, request, query.name);
+      const files = await receiveUpload(context, request, query.name, query);
       const ids = files.flatMap((file) => ("traces" in file ? file.traces.map(({ id }) => id) : []));
       if (add.length > 0 && ids.length > 0) await tagTraces(context, { selection: { ids }, add });
       return { files };

@@ -7,6 +7,7 @@ import { hashToken } from "@/lib/server/auth/token";
 import { accountForm, insertAccount } from "../accounts/credentials";
 import { ServiceError } from "../error";
 import { own } from "../own";
+import { personOfMember } from "../people/identify";
 import { parseInput } from "../service";
 import { enterWorkspace } from "../workspaces/rows";
 
@@ -46,6 +47,7 @@ function accept(db: Db, token: string, identify: (tx: Db) => Promise<string>) {
     const userId = await identify(tx);
     const added = await own({ db: tx, workspaceId }, members).addNew([{ id: randomUUID(), userId, role }]);
     if (added === 0) throw new ServiceError("invalid", "You already belong to this workspace.");
+    await personOfMember({ db: tx, workspaceId }, userId);
     return { workspaceId, userId };
   });
 }

@@ -2,7 +2,6 @@ import { eq } from "drizzle-orm";
 import { decisions } from "@/db/schema/reviews";
 import { describeCatalogue } from "@/lib/engine/billing/price-book";
 import { Aggregate } from "@/lib/reports/review/aggregate";
-import { Labels } from "@/lib/reports/review/labels";
 import { daysLogged, periodBefore, spanOf } from "@/lib/reports/review/period";
 import { labelledPlan } from "@/lib/reports/review/plan";
 import type { StoredReport } from "@/lib/reports/review/report";
@@ -12,9 +11,9 @@ import { workspacePricing } from "../prices/pricing";
 import { finishReport, type ReportJob } from "../report-store/lifecycle";
 import { loadReport } from "../report-store/rows";
 import type { Context } from "../service";
-import { peopleOf } from "../traces/people";
 import { countUnread } from "../traces/unread";
 import { followUpsOf } from "./follow-ups";
+import { loadLabels } from "./labels";
 import { loggedSpan } from "./options";
 import { matches, readEach, tracesAround } from "./traces";
 
@@ -58,7 +57,7 @@ export async function computeReview(context: Context, job: ReportJob): Promise<v
       },
     }));
 
-  const labels = new Labels(new Map((await peopleOf(context)).map(({ id, name }) => [id, name])));
+  const labels = await loadLabels(context);
   const report: StoredReport = {
     version: 1,
     generated,

@@ -6,7 +6,7 @@ import { agentName } from "@/lib/reports/review/labels";
 import { dayOf, daysEnding, type Period } from "@/lib/reports/review/period";
 import { own } from "../own";
 import { type Context, defineService } from "../service";
-import { peopleOf } from "../traces/people";
+import { ownersOf } from "../traces/owners";
 import { matches } from "./traces";
 
 const DEFAULT_DAYS = 30;
@@ -61,7 +61,7 @@ export const getReviewOptions = defineService({
         project: await commonest(sql`${traces.project}`),
         agent: await commonest(sql`${traces.format}`, agentName),
         model: await commonest(sql`jsonb_array_elements_text(${traces.models})`),
-        person: await peopleOf(context),
+        person: (await ownersOf(context)).people,
         tag: await commonest(sql`unnest(array(select key || '=' || value from jsonb_each_text(${traces.tags})))`),
       },
     };

@@ -10,7 +10,7 @@ import { addDays, type Period } from "@/lib/reports/review/period";
 import type { Filter } from "@/lib/reports/review/report";
 import { datedBy } from "../prices/pricing";
 import type { Context } from "../service";
-import { hasTags, personOf } from "../traces/filter";
+import { hasTags, ownedBy } from "../traces/filter";
 import { contentOf } from "../traces/pieces";
 
 const projectOf = sql<string>`coalesce(${traces.project}, '')`;
@@ -24,7 +24,7 @@ export function matches({ workspaceId }: Context, generated: boolean, filter: Fi
     agent ? eq(traces.format, agent) : ne(traces.format, EPISODE_FORMAT.id),
     project === undefined ? undefined : eq(projectOf, project),
     model ? sql`jsonb_exists(${traces.models}, ${model})` : undefined,
-    person ? eq(personOf, person) : undefined,
+    ownedBy({ person }),
     hasTags(tag ? [tag] : []),
   );
 }
@@ -38,7 +38,7 @@ export function tracesAround({ db }: Context, matching: SQL | undefined, { from,
       ...{ id, versionId, tags, models, createdAt },
       agent: traces.format,
       project: projectOf,
-      person: sql<string>`coalesce(${personOf}, '')`,
+      person: sql<string>`coalesce(${traces.personId}::text, '')`,
     })
     .from(traces)
     .where(and(matching, or(overlaps, isNull(traces.startedAt), isNull(traces.endedAt))))

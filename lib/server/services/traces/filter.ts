@@ -1,8 +1,12 @@
-import { and, eq, ne, sql } from "drizzle-orm";
+import { and, eq, isNull, ne, or, type SQL, sql } from "drizzle-orm";
+import type { PgColumn } from "drizzle-orm/pg-core";
 import { z } from "zod";
 import { storableText } from "@/db/columns";
+import { identities, people } from "@/db/schema/people";
+import { projects } from "@/db/schema/projects";
 import { traces } from "@/db/schema/traces";
 import { EPISODE_FORMAT } from "@/lib/engine/trace/episode";
+import { currentId } from "../merged";
 
 const filterText = z.string().transform(storableText).catch("");
 
@@ -11,12 +15,41 @@ export const traceFilter = z.object({
   format: filterText,
   /** As `key=value`. */
   tag: filterText,
-  /** A user's id. */
+  /** These three are ids, or `NONE`. */
   person: filterText,
+  team: filterText,
+  project: filterText,
 });
 
-/** The id of the user whom a trace belongs to. */
-export const personOf = sql<string | null>`coalesce(${traces.personId}, ${traces.uploadedBy})`;
+/** Asks for what has no person, no team or no project. */
+const NONE = "none";
+
+type Owned = Partial<Record<"person" | "team" | "project", string>>;
+
+/** A member's user id names their person too, as it does in older reviews and addresses. */
+export function isPerson(column: PgColumn, id: string): SQL {
+  const ofMember = sql`select person_id from ${identities} where kind = 'member' and value = ${id}`;
+  return sql`(${column} = ${currentId(people, id)} or ${column} in (${ofMember}))`;
+}
+
+export function isOfPeople(column: PgColumn, { person, team }: Owned) {
+  const inTeam = (which: SQL) => sql`${column} in (select id from ${people} where team_id::text ${which})`;
+  const isOfTeam = team === NONE ? or(isNull(column), inTeam(sql`is null`)) : inTeam(sql`= ${team}`);
+  return and(
+    person ? (person === NONE ? isNull(column) : isPerson(column, person)) : undefined,
+    team ? isOfTeam : undefined,
+  );
+}
+
+/** A logged folder names its own traces, as it does in older reviews. */
+function isOfProject(project: string) {
+  if (project === NONE) return isNull(traces.projectId);
+  return or(eq(traces.projectId, currentId(projects, project)), eq(traces.project, project));
+}
+
+export function ownedBy({ project, ...who }: Owned) {
+  return and(isOfPeople(traces.personId, who), project ? isOfProject(project) : undefined);
+}
 
 /** Each tag is `key=value`. */
 export function hasTags(tags: readonly string[]) {
@@ -31,13 +64,13 @@ function hasTag(tag: string) {
     : sql`exists (select from jsonb_each_text(${traces.tags}) where key || '=' || value = ${tag})`;
 }
 
-export function matching(workspaceId: string, { q, format, tag, person }: z.output<typeof traceFilter>) {
+export function matching(workspaceId: string, { q, format, tag, ...owners }: z.output<typeof traceFilter>) {
   return and(
     eq(traces.workspaceId, workspaceId),
     ...(q.match(/\S+/g) ?? []).map((word) => sql`strpos(${traces.searchText}, lower(${word})) > 0`),
     // One run has hundreds of episodes, so they are listed only when asked for.
     format ? eq(traces.format, format) : ne(traces.format, EPISODE_FORMAT.id),
     hasTags(tag ? [tag] : []),
-    person ? eq(personOf, person) : undefined,
+    ownedBy(owners),
   );
 }

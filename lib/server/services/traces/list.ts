@@ -8,7 +8,7 @@ import { own } from "../own";
 import { workspacePricing } from "../prices/pricing";
 import { type Context, defineService } from "../service";
 import { matching, traceFilter } from "./filter";
-import { peopleOf } from "./people";
+import { ownersOf } from "./owners";
 
 const PAGE_SIZE = 50;
 
@@ -71,10 +71,10 @@ export const listTraces = defineService({
       cacheReadTokens: realSum(traces.cacheReadTokens),
       outputTokens: realSum(traces.outputTokens),
     };
-    const [sums, formats, people] = await Promise.all([
+    const [sums, formats, owners] = await Promise.all([
       table.select(summed, where),
       db.selectDistinct({ id: traces.format }).from(traces).where(inWorkspace),
-      peopleOf(context),
+      ownersOf(context),
     ]);
     const totals = found(sums, "trace");
 
@@ -99,7 +99,7 @@ export const listTraces = defineService({
       rows,
       totals,
       unpricedModels,
-      people,
+      ...owners,
       formats: formats.map(({ id }) => id),
     };
   },

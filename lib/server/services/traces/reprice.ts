@@ -4,7 +4,8 @@ import { priceSettings } from "@/db/schema/prices";
 import { traces, traceVersions } from "@/db/schema/traces";
 import { own } from "../own";
 import { datedBy, loadPriceSettings, revisedPricing } from "../prices/pricing";
-import { defineService } from "../service";
+import { atomically, defineService } from "../service";
+import { writeFigures } from "./figures";
 import { contentOf } from "./pieces";
 
 /** Brings the stored totals up to the newest prices. It never writes over a total from a later revision. */
@@ -23,8 +24,8 @@ export const repriceTraces = defineService({
       const packed = trace && (await contentOf(context, traceVersions, trace.versionId));
       if (!packed) continue;
       const totals = await context.threads.run("pricePacked", { packed, pricing: datedBy(pricing, trace) }, { signal });
-      const isAsRead = and(eq(traces.id, id), isOutdated, eq(traces.versionId, trace.versionId));
-      await table.update(isAsRead, { ...totals, priceRevision });
+      const isAsRead = and(isOutdated, eq(traces.versionId, trace.versionId));
+      await atomically(context, (tx) => writeFigures(tx, id, { ...totals, priceRevision }, isAsRead));
     }
   },
 });

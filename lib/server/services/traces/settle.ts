@@ -10,9 +10,12 @@ import { REVISION } from "@/lib/engine/trace/revision";
 import { findCopies } from "@/lib/engine/trace/shared-calls";
 import type { StoredTrace } from "@/lib/server/tasks/import-upload";
 import { own } from "../own";
+import { senderOf } from "../people/identify";
 import type { Turn } from "../prices/change";
 import { pricingOf } from "../prices/pricing";
+import { assignProject } from "../projects/assign";
 import type { Context } from "../service";
+import { addBuckets, writeFigures } from "./figures";
 import { wholeContent } from "./pieces";
 
 /** The given traces, and those that share a call with one of them. */
@@ -82,11 +85,13 @@ async function join(turn: Turn, trace: { id: string; createdAt: Date }, around: 
 /** Stores a trace that has no logs, such as an episode, with its first version. */
 export async function addTrace(
   context: Context,
-  { row, content }: StoredTrace,
+  { row: { buckets, ...row }, content }: StoredTrace,
   marks: { generated?: boolean; priceRevision?: number },
 ): Promise<string> {
   const versionId = randomUUID();
-  const { id } = await own(context, traces).add({ ...row, ...marks, versionId, uploadedBy: context.actor.userId });
+  const { id } = await own(context, traces).add({ ...row, ...marks, ...(await senderOf(context)), versionId });
+  await addBuckets(context, id, buckets);
+  await assignProject(context, id);
   await own(context, traceVersions).add({ id: versionId, traceId: id, content });
   return id;
 }
@@ -102,7 +107,8 @@ export async function addVersion(
   const isCurrent = and(eq(traceVersions.traceId, traceId), isNull(traceVersions.replacedAt));
   await turn.db.update(traceVersions).set({ replacedAt: sql`now()` }).where(isCurrent);
   const version = await own(turn, traceVersions).add({ traceId, content, ...made });
-  await own(turn, traces).update(traceId, { ...figures, versionId: version.id, priceRevision: turn.priceRevision });
+  await writeFigures(turn, traceId, { ...figures, versionId: version.id, priceRevision: turn.priceRevision });
+  await assignProject(turn, traceId);
 }
 
 /** A live session makes many versions. Each is kept for a while, since a review or a page may be about to read it. */

@@ -1,11 +1,14 @@
 import { randomUUID } from "node:crypto";
-import { and, eq, notExists, type SQL, sql } from "drizzle-orm";
+import { and, eq, isNull, not, notExists, type SQL, sql } from "drizzle-orm";
 import { storableJson } from "@/db/columns";
 import { sourceFiles, traceCalls, traceLogs, traces } from "@/db/schema/traces";
 import { groupBy } from "@/lib/engine/lists";
 import { place } from "@/lib/engine/trace/place";
 import type { ImportedFile } from "@/lib/server/tasks/import-upload";
+import { own } from "../own";
+import type { Sender } from "../people/identify";
 import type { Turn } from "../prices/change";
+import { assignProject } from "../projects/assign";
 
 type ImportedLog = ImportedFile["logs"][number];
 
@@ -20,12 +23,23 @@ export async function tracesOfFamily({ db, workspaceId }: Turn, family: string, 
   return [...groupBy(logs, (log) => log.traceId).values()];
 }
 
+/** A later copy says only what no earlier one did, so that two machines that hold a log do not take turns owning it. */
+async function claim(turn: Turn, traceId: string, { sentPersonId, isPersonStated, sentRepository, machine }: Sender) {
+  const fill = (isOpen: SQL, values: Partial<Sender>) =>
+    own(turn, traces).update(and(eq(traces.id, traceId), isOpen), values);
+  if (isPersonStated) await fill(not(traces.isPersonStated), { sentPersonId, isPersonStated });
+  if (machine) await fill(isNull(traces.machine), { machine });
+  const isPlaced = sentRepository && (await fill(isNull(traces.sentRepository), { sentRepository })).length > 0;
+  if (isPlaced) await assignProject(turn, traceId);
+}
+
 /** Puts a log where it belongs. Its trace is out of date until it is settled. */
-export async function storeLog(turn: Turn, log: ImportedLog, saveFile: () => Promise<string>) {
-  const { db, workspaceId, actor } = turn;
+export async function storeLog(turn: Turn, log: ImportedLog, sender: Sender, saveFile: () => Promise<string>) {
+  const { db, workspaceId } = turn;
   const { row, outline, generated } = log;
   const placement = place(await tracesOfFamily(turn, outline.family), outline);
   const traceId = placement.kind === "new" ? randomUUID() : placement.log.traceId;
+  if (placement.kind !== "new") await claim(turn, traceId, sender);
   if (placement.kind === "duplicate") {
     const { id, trialKey } = placement.log;
     if (log.trialKey && !trialKey)
@@ -35,8 +49,9 @@ export async function storeLog(turn: Turn, log: ImportedLog, saveFile: () => Pro
 
   const earlier = placement.kind === "replaces" ? placement.log : null;
   if (placement.kind === "new") {
-    const ids = { id: traceId, versionId: randomUUID(), workspaceId, uploadedBy: actor.userId };
-    await db.insert(traces).values({ ...row, ...ids, generated });
+    const ids = { id: traceId, versionId: randomUUID(), workspaceId };
+    const { buckets: _, ...columns } = row;
+    await db.insert(traces).values({ ...columns, ...ids, ...sender, generated });
   } else await addTags(turn, traceId, row.tags, earlier?.tagNames ?? []);
 
   const trialKey = log.trialKey ?? earlier?.trialKey ?? null;
@@ -59,8 +74,8 @@ export async function insertLog(
   links: { traceId: string; fileId: string | null; trialKey: string | null },
 ): Promise<string> {
   const id = randomUUID();
-  const own = { tagNames: Object.keys(row.tags), secretsMasked: row.secretsMasked };
-  await db.insert(traceLogs).values({ ...outline, ...links, ...own, id, workspaceId, content });
+  const labels = { tagNames: Object.keys(row.tags), secretsMasked: row.secretsMasked };
+  await db.insert(traceLogs).values({ ...outline, ...links, ...labels, id, workspaceId, content });
   return id;
 }
 

@@ -5,6 +5,7 @@ import { sum } from "@/lib/engine/stats/basics";
 import type { ImportedFile, ImportedResult, StoredTrace, UnreadFile } from "@/lib/server/tasks/import-upload";
 import { found } from "../error";
 import { own } from "../own";
+import { type Origin, originInput, senderOf } from "../people/identify";
 import { inTurn, type Turn } from "../prices/change";
 import { revisedPricing } from "../prices/pricing";
 import { defineService, namedFile } from "../service";
@@ -29,8 +30,8 @@ type StoredFile = { name: string; status: (typeof STATUSES)[number]; calls: numb
 
 export const uploadFile = defineService({
   role: "member",
-  input: namedFile.extend({ generated: z.boolean().default(false) }),
-  async run(context, { name, bytes, generated }): Promise<FileResult[]> {
+  input: namedFile.extend({ generated: z.boolean().default(false), origin: originInput.default({}) }),
+  async run(context, { name, bytes, generated, origin }): Promise<FileResult[]> {
     const { priceRevision, pricing } = await revisedPricing(context);
     const results: (StoredFile | UnreadFile)[] = [];
     for (const file of await context.threads.run("importUpload", { name, bytes, pricing })) {
@@ -38,7 +39,7 @@ export const uploadFile = defineService({
       else if ("trial" in file) results.push(await inTurn(context, (turn) => storeResult(turn, file)));
       else {
         const store = (kept: ImportedFile) =>
-          inTurn(context, (turn) => storeFile(turn, kept, { generated, priceRevision }));
+          inTurn(context, (turn) => storeFile(turn, kept, { generated, priceRevision, origin }));
         results.push(await withPieces(context, file, store));
       }
     }
@@ -57,14 +58,15 @@ export const uploadFile = defineService({
 async function storeFile(
   turn: Turn,
   { logs, ...file }: ImportedFile,
-  { generated, priceRevision }: { generated: boolean; priceRevision: number },
+  { generated, priceRevision, origin }: { generated: boolean; priceRevision: number; origin: Origin },
 ): Promise<StoredFile> {
   let fileId: string | undefined;
   const saveFile = async () => (fileId ??= await insertFile(turn, file));
   const stored: Awaited<ReturnType<typeof storeLog>>[] = [];
   const alone = new Map<string, StoredTrace>();
+  const sender = await senderOf(turn, origin);
   for (const log of logs) {
-    const result = await storeLog(turn, { ...log, generated: generated || log.generated }, saveFile);
+    const result = await storeLog(turn, { ...log, generated: generated || log.generated }, sender, saveFile);
     stored.push(result);
     // If a price changed while the file was being read, the log is priced again.
     if (result.logId && priceRevision === turn.priceRevision) alone.set(result.logId, log);

@@ -3,6 +3,7 @@ import { and, eq, getTableColumns, inArray, type SQL, sql } from "drizzle-orm";
 import { getTableConfig, type PgColumn, type PgTable } from "drizzle-orm/pg-core";
 import { connections } from "@/db/schema/connections";
 import { conversationBlocks, conversationCalls, conversations } from "@/db/schema/experiments";
+import { projects } from "@/db/schema/projects";
 import { reports } from "@/db/schema/reports";
 import { decisions } from "@/db/schema/reviews";
 import { runEpisodes, runTrials } from "@/db/schema/runs";
@@ -27,6 +28,8 @@ const always: Holding = (table, ...names) => ({ table, names, always: true });
 const HOLDERS = [
   ifMasking(shares, "title", "snapshot"),
   ifMasking(traces, "name", "title", "project", "branch", "loggedTaskId", "attachedTaskId", "tags", "warnings"),
+  ifMasking(traces, "loggedRepository", "subscription"),
+  ifMasking(projects, "name"),
   ifMasking(reports, "title", "input", "result"),
   ifMasking(decisions, "project"),
   ifMasking(writtenTexts, "json"),

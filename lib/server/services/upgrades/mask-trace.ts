@@ -7,7 +7,9 @@ import { maskLabelsOf } from "@/lib/server/tasks/masking";
 import { own } from "../own";
 import { inTurn, type Turn } from "../prices/change";
 import { revisedPricing } from "../prices/pricing";
+import { assignProject } from "../projects/assign";
 import type { Context } from "../service";
+import { writeFigures } from "../traces/figures";
 import { wholeContent, withPieces } from "../traces/pieces";
 
 const isOutdated = (table: typeof traceLogs | typeof traceVersions, traceId: string) =>
@@ -50,8 +52,9 @@ export async function maskVersions(context: Context, traceId: string, quotes: st
         if (!row || masked.length === 0) return;
         const { tags: _, secretsMasked, ...figures } = row;
         const secrets = sql`${traces.secretsMasked} + ${secretsMasked}`;
-        const isCurrent = and(eq(traces.id, traceId), eq(traces.versionId, id));
-        await own(turn, traces).update(isCurrent, { ...figures, priceRevision, secretsMasked: secrets });
+        const isCurrent = eq(traces.versionId, id);
+        await writeFigures(turn, traceId, { ...figures, priceRevision, secretsMasked: secrets }, isCurrent);
+        await assignProject(turn, traceId);
       }),
     );
   }

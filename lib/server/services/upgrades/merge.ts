@@ -30,7 +30,8 @@ export async function mergeTraces(turn: Turn, ...ids: [string, string]): Promise
   await own(turn, reports).update(namesIt, { result });
   await own(turn, traces).update(kept.id, {
     tags: { ...gone.tags, ...kept.tags },
-    personId: kept.personId ?? gone.personId,
+    givenPersonId: kept.givenPersonId ?? gone.givenPersonId,
+    sentRepository: kept.sentRepository ?? gone.sentRepository,
     attachedTaskId: kept.attachedTaskId ?? gone.attachedTaskId,
     attachedOutcome: kept.attachedOutcome ?? gone.attachedOutcome,
     revision: Math.min(kept.revision, gone.revision),

@@ -124,6 +124,7 @@ async function placeLog(turn: Turn, log: Reread["logs"][number], origin: OldLog,
 
 /** A trace with all that people gave the one that it parts from. Its figures come when it is settled. */
 async function partFrom(turn: Turn, traceId: string): Promise<string> {
-  const { taskId: _, outcome: __, searchText: ___, ...row } = await own(turn, traces).load(traceId, "trace");
+  const loaded = await own(turn, traces).load(traceId, "trace");
+  const { taskId: _, outcome: __, searchText: ___, personId: _person, repository: _repository, ...row } = loaded;
   return (await own(turn, traces).add({ ...row, id: randomUUID(), versionId: randomUUID() })).id;
 }

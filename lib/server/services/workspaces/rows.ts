@@ -3,6 +3,7 @@ import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { members, sessions, workspaces } from "@/db/schema/auth";
 import type { Db } from "@/db/types";
+import { personOfMember } from "../people/identify";
 
 export const workspaceName = z.string().trim().min(1, "Name the workspace.").max(100);
 
@@ -10,6 +11,7 @@ export async function insertWorkspace(tx: Db, name: string, ownerId: string): Pr
   const id = randomUUID();
   await tx.insert(workspaces).values({ id, name });
   await tx.insert(members).values({ id: randomUUID(), workspaceId: id, userId: ownerId, role: "owner" });
+  await personOfMember({ db: tx, workspaceId: id }, ownerId);
   return id;
 }
 

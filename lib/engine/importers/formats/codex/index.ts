@@ -50,6 +50,7 @@ class Rollout {
   private hasTurn = false;
   private model: string | null = null;
   private service: Service = {};
+  private subscription: string | null = null;
   private effort: unknown;
   private windowTokens: number | null = null;
   private outputLimitBytes: number | null = null;
@@ -81,7 +82,7 @@ class Rollout {
   }
 
   finish(): Reading {
-    const { id, parentId, isSubagent, instructions, project, branch } = this.header;
+    const { id, parentId, isSubagent, instructions, project, repository, branch } = this.header;
     const builder = new ThreadBuilder(isSubagent ? "subagent" : "main", isSubagent ? "sub-agent" : "main");
     if (instructions) builder.add([{ kind: "system", text: instructions }]);
     const compactors: Thread[] = [];
@@ -111,6 +112,8 @@ class Rollout {
       ...(parentId && { forked: true }),
       ...(usage && { loggedTotal: { usage, costUsd: null } }),
       project,
+      ...(repository && { repository }),
+      ...(this.subscription && { subscription: this.subscription }),
       branch,
     };
   }
@@ -202,6 +205,7 @@ class Rollout {
 
   private readCount(event: Fields, at: number | null): void {
     this.windowTokens = count(fields(event.info), "model_context_window") || this.windowTokens;
+    this.subscription = text(fields(event.rate_limits).plan_type) ?? this.subscription;
     const { parentId, continues } = this.header;
     const isAwaited = this.waiting !== null || (this.reply !== null && this.uncounted.at(-1) === this.reply);
     const usage = this.running.read(event, isAwaited, parentId !== null || continues);

@@ -1,4 +1,5 @@
 import type { Draft } from "@/lib/engine/trace/builder";
+import { repositoryOf } from "@/lib/engine/trace/repository";
 import { toolsBlock } from "../../dialects/exchange";
 import { responsesBlocks } from "../../dialects/openai-responses";
 import { injected, joinText, markInjected } from "../../dialects/shared";
@@ -19,6 +20,7 @@ export function headerOf(meta: Fields) {
     isSubagent: subagent !== undefined,
     instructions: text(fields(meta.base_instructions).text),
     project: text(meta.cwd),
+    repository: repositoryOf(text(fields(meta.git).repository_url)),
     branch: text(fields(meta.git).branch),
   };
 }

@@ -1,0 +1,21 @@
+import { inArray, isNull, sql } from "drizzle-orm";
+import { people, teams } from "@/db/schema/people";
+import { projects } from "@/db/schema/projects";
+import { traces } from "@/db/schema/traces";
+import { own } from "../own";
+import type { Scope } from "../service";
+
+export type Owners = Awaited<ReturnType<typeof ownersOf>>;
+
+/** All that spend can belong to, by name. A project without traces is left out. */
+export async function ownersOf(scope: Scope) {
+  const hasTraces = inArray(projects.id, own(scope, traces).select({ id: traces.projectId }));
+  const byName = sql`lower(name), id`;
+  return {
+    people: await own(scope, people)
+      .select({ id: people.id, name: people.name }, isNull(people.mergedInto))
+      .orderBy(byName),
+    teams: await own(scope, teams).select({ id: teams.id, name: teams.name }).orderBy(byName),
+    projects: await own(scope, projects).select({ id: projects.id, name: projects.name }, hasTraces).orderBy(byName),
+  };
+}
