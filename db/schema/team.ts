@@ -1,4 +1,4 @@
-import { index, integer, pgTable, text, uuid } from "drizzle-orm/pg-core";
+import { boolean, index, integer, pgTable, text, uuid } from "drizzle-orm/pg-core";
 import type { Role } from "@/db/roles";
 import { createdAt, instant, partOfAccount, safeText } from "../columns";
 import { entity, members } from "./auth";
@@ -14,6 +14,7 @@ export const apiKeys = pgTable(
     name: safeText().notNull(),
     tokenHash: text().notNull().unique("api_keys_token"),
     lastCharacters: text().notNull(),
+    uploadOnly: boolean().notNull().default(false),
     lastUsedAt: instant(),
     createdAt: createdAt(),
   },
