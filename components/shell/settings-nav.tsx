@@ -12,6 +12,7 @@ const GROUPS: Record<string, Record<string, string>> = {
     "api-keys": "API keys",
     models: "Models",
     "share-links": "Share links",
+    privacy: "Privacy",
   },
   Workspace: {
     members: "Members",

@@ -3,8 +3,10 @@ import { ScrollingText } from "@/components/ui/snippet";
 import type { BlockPreview } from "@/lib/engine/replay/profile/blocks";
 
 export function FullText({ block }: { block: BlockPreview & { text?: string } }) {
-  if (!block.text)
-    return <p className="px-4 pt-1 pb-3 text-muted text-xs">{blankReason(block)}, so there is no text to show.</p>;
+  if (!block.text) {
+    const reason = block.lostChars ? "Only its figures were kept" : blankReason(block);
+    return <p className="px-4 pt-1 pb-3 text-muted text-xs">{reason}, so there is no text to show.</p>;
+  }
   const label = `Full text of block ${block.id}: ${blockName(block)}, ${block.text.length} characters`;
   return (
     <ScrollingText

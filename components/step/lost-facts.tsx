@@ -11,11 +11,15 @@ type Props = { path: string; place: Place };
 function FactList({ facts, path, place }: Props & { facts: LostFact[] }) {
   return (
     <ul>
-      {facts.map(({ text, lastSeenIn }) => (
-        <li key={text} className="flex flex-wrap items-center justify-between gap-x-4 px-4 py-1.5">
-          <bdi className="min-w-0 flex-1 basis-40 truncate font-mono text-xs" title={text}>
-            {text}
-          </bdi>
+      {facts.map(({ text, lastSeenIn }, index) => (
+        <li key={text ?? index} className="flex flex-wrap items-center justify-between gap-x-4 px-4 py-1.5">
+          {text === null ? (
+            <span className="text-muted text-xs">A fact whose text was not kept</span>
+          ) : (
+            <bdi className="min-w-0 flex-1 basis-40 truncate font-mono text-xs" title={text}>
+              {text}
+            </bdi>
+          )}
           <MaybeLink
             href={stepHref(path, { ...place, step: lastSeenIn.step, block: lastSeenIn.id })}
             className="link max-w-full truncate text-xs leading-6"

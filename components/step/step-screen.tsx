@@ -96,7 +96,12 @@ export function StepScreen({ view, path, within, open, generated, children, ...h
       <PageHeader
         {...header}
         title={`Step ${formatCount(view.step + 1)}`}
-        actions={generated && <Badge tone="accent">Generated</Badge>}
+        actions={
+          <>
+            {generated && <Badge tone="accent">Generated</Badge>}
+            {view.figuresOnly && <Badge>Figures only</Badge>}
+          </>
+        }
       />
       <StepNav path={path} place={place} steps={view.steps} nextLossStep={strategy && view.facts.nextLossStep}>
         <ThreadSelect threads={view.threads} value={view.thread} base={stepHref(path, { ...within })} />
@@ -118,7 +123,9 @@ export function StepScreen({ view, path, within, open, generated, children, ...h
           <PromptMap sides={sides} />
         </section>
         <Written writings={view.writings} step={view.step} />
-        {view.stateChange && view.writings.length === 0 && <StateAndPatch change={view.stateChange} />}
+        {view.stateChange && !view.figuresOnly && view.writings.length === 0 && (
+          <StateAndPatch change={view.stateChange} />
+        )}
         <div className="grid grid-cols-1 gap-x-6 gap-y-8 lg:grid-cols-2">
           <StepBill sides={sides} />
           <div className="grid grid-cols-1 content-start gap-6">
@@ -135,7 +142,7 @@ export function StepScreen({ view, path, within, open, generated, children, ...h
         </div>
         <Section
           title={strategy ? "Both prompts" : "The prompt"}
-          description="Blocks are grouped by the step that added them. Select one to read all of it."
+          description={`Blocks are grouped by the step that added them. ${view.figuresOnly ? "Their sizes were kept, and not their text." : "Select one to read all of it."}`}
           actions={
             pages > 1 && (
               <Pager within="blocks" page={page + 1} pages={pages} hrefOf={(to) => hrefTo({ page: to - 1 })} />

@@ -1,4 +1,4 @@
-import { formatTokens, formatUsd } from "@/lib/engine/format";
+import { formatCountOf, formatTokens, formatUsd } from "@/lib/engine/format";
 import type { BlockPreview, Part } from "@/lib/engine/replay/profile/blocks";
 import type { Basis, EventKind } from "@/lib/engine/replay/profile/thread";
 import type { PromptBlockKind } from "@/lib/engine/trace/prompt-block";
@@ -46,7 +46,8 @@ export function blockName({ kind, tool, injected }: BlockPreview): string {
 }
 
 /** Why a block has no text to show. */
-export function blankReason({ kind, sealed }: BlockPreview): string {
+export function blankReason({ kind, sealed, lostChars }: BlockPreview): string {
+  if (lostChars) return formatCountOf(lostChars, "character");
   if (kind === "prefix") return "System prompt and tool definitions that were billed but are not in the log";
   if (kind === "residue") return "Billed tokens that no logged text explains";
   if (kind === "image") return "Images are not stored";

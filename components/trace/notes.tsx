@@ -42,7 +42,17 @@ export function CallsApart({ profile: { apart, summary } }: { profile: TraceProf
   );
 }
 
-export function Assumptions({ profile, secretsMasked }: { profile: TraceProfile; secretsMasked: number }) {
+interface AssumptionsProps {
+  profile: TraceProfile;
+  secretsMasked: number;
+  figuresOnly: boolean;
+}
+
+export function Assumptions({ profile, secretsMasked, figuresOnly }: AssumptionsProps) {
+  const secrets =
+    secretsMasked > 0
+      ? `${formatCountOf(secretsMasked, "secret")} masked before the log was stored.`
+      : "No secret of a known form was found in the log.";
   const sizes =
     profile.evidence === "recorded"
       ? "Each call's total is recorded. Its split among blocks is estimated from their text, scaled to that total."
@@ -51,9 +61,7 @@ export function Assumptions({ profile, secretsMasked }: { profile: TraceProfile;
     profile.threads.length > 0 && sizes,
     profile.unit === "usd" &&
       "Prices are the list prices on the day of each call, unless Settings has a discount or your own price. A subscription may have cost less.",
-    secretsMasked > 0
-      ? `${formatCountOf(secretsMasked, "secret")} masked before the log was stored.`
-      : "No secret of a known form was found in the log.",
+    figuresOnly ? "This trace holds no text. Its blocks were measured before the text was removed." : secrets,
   ];
   return (
     <Section title="Assumptions">

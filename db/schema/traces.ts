@@ -108,6 +108,10 @@ export const traces = pgTable(
     undercountUsd: doublePrecision().notNull().default(0),
     /** The revision of the workspace's prices behind the dollars and `warnings`. */
     priceRevision: integer().notNull().default(0),
+    /** How much of its current version's text is stored. Null if it never had any. */
+    keptText: text({ enum: ["all", "some", "none"] }).default("all"),
+    /** The version that was current when all its text was last deleted. */
+    clearedVersionId: uuid(),
     /** Its logs and versions are at least as new. */
     revision: revision(),
     loggedCostUsd: doublePrecision(),
@@ -132,7 +136,7 @@ export const traceLogs = pgTable(
     id: uuid().primaryKey(),
     workspaceId: workspaceId(),
     traceId: traceId(),
-    /** Null once another trace of the same file is deleted, since the file held that trace's text too. */
+    /** Null if the file was not kept, or once another of its traces has lost its text, which the file held too. */
     fileId: uuid().references(() => sourceFiles.id, { onDelete: "set null" }),
     // These six are its `Outline`.
     family: text().notNull(),

@@ -15,7 +15,9 @@ function Passage({ title, text, tokens }: { title: string; text: string; tokens:
   return (
     <div className="min-w-0">
       <p className="text-muted text-xs">{`${title}, ${formatCountOf(tokens, "token")}`}</p>
-      <p className="wrap-anywhere mt-0.5 whitespace-pre-wrap">{text.trim() || "None"}</p>
+      <p className="wrap-anywhere mt-0.5 whitespace-pre-wrap">
+        {text.trim() || (tokens > 0 ? "Its text is not stored." : "None")}
+      </p>
     </div>
   );
 }

@@ -2,13 +2,16 @@ import { KINDS } from "@/lib/reports/registry";
 import { buildTrace, failBuild } from "../services/gateway/build";
 import { failRebuild, rebuildTrace } from "../services/otlp/rebuild";
 import { failReport, workOnReport } from "../services/reports/work";
+import { hasCutoff } from "../services/text/due";
+import { TEXT_ROUTINE } from "../services/text/rule";
+import { deleteDueText } from "../services/text/sweep";
 import { failRepricing, repriceTraces } from "../services/traces/reprice";
 import { failUpgrade, upgradeWorkspace } from "../services/upgrades/run";
 import { type Routine, routineJob } from "./clock";
 import type { Job } from "./job";
 import { jobOf } from "./job";
 
-export const ROUTINES: Routine[] = [];
+export const ROUTINES: Routine[] = [{ name: TEXT_ROUTINE, everyMinutes: 10, where: hasCutoff, run: deleteDueText }];
 
 export const JOBS: Job[] = [
   // Each kind of report has its own queue, so that a long run holds up no review.

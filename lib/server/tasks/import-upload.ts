@@ -9,6 +9,8 @@ import { readTrialResult, trialFolderOf } from "@/lib/engine/importers/harbor";
 import { tooLongForString } from "@/lib/engine/importers/limits";
 import { sum } from "@/lib/engine/stats/basics";
 import { fingerprint } from "@/lib/engine/trace/call-keys";
+import { keptTextOf } from "@/lib/engine/trace/content/block";
+import { toFigures } from "@/lib/engine/trace/figures/reduce";
 import { joinLogs, type Surroundings } from "@/lib/engine/trace/join";
 import { outliner } from "@/lib/engine/trace/outline";
 import { packTrace, unpackTrace } from "@/lib/engine/trace/pack";
@@ -25,12 +27,19 @@ export type StoredTrace = ReturnType<typeof toStored>;
 type StoredLog = { content: Uint8Array; secretsMasked: number };
 export type UnreadFile = { name: string; status: "skipped" | "failed"; error: string };
 
-/** Turns one upload, which may be an archive, into rows ready to store. A bad file does not stop the others. */
-export function importUpload({ pricing, ...upload }: TraceFile & { pricing: Pricing }) {
+/**
+ * Turns one upload, which may be an archive, into rows ready to store. A bad file does not stop the others.
+ * With `hashKey`, they hold no text.
+ */
+export function importUpload({
+  pricing,
+  hashKey,
+  ...upload
+}: TraceFile & { pricing: Pricing; hashKey?: string | null }) {
   const prices = priceBook(pricing);
   const results = orRefusal(upload, () =>
     Array.from(bundleMembers(expandFile(upload, LIMITS)), (file) =>
-      orRefusal(file, () => importResult(file) ?? importOne(file, prices)),
+      orRefusal(file, () => importResult(file) ?? importOne(file, prices, hashKey)),
     ),
   );
   return [results].flat();
@@ -47,16 +56,18 @@ function orRefusal<Result>(file: TraceFile, read: (file: TraceFile) => Result): 
   }
 }
 
-function importOne(file: TraceFile, prices: PriceBook) {
+function importOne(file: TraceFile, prices: PriceBook, hashKey?: string | null) {
   const outline = outliner();
-  const logs = importFile(file, LIMITS).map((log) => {
-    const trialKey = trialKeyOf(trialFolderOf(log, file.name));
+  const logs = importFile(file, LIMITS).map((read) => {
+    const trialKey = trialKeyOf(trialFolderOf(read, file.name));
     // The outline is of the masked text, so that an export matches the log that it came from.
-    const secretsMasked = maskForStorage(log);
+    const secretsMasked = maskForStorage(read);
+    const log = hashKey ? toFigures(read, hashKey) : read;
     const prepared = toStored(joinLogs([log], { copiedKeys: [], result: null }), secretsMasked, prices);
     return { ...prepared, outline: outline(log), trialKey, generated: log.generated === true };
   });
-  const content = packFile(file.bytes);
+  // Without content, the file is not kept.
+  const content = hashKey ? new Uint8Array() : packFile(file.bytes);
   const sha256 = createHash("sha256").update(file.bytes).digest("hex");
   return { name: file.name, sha256, sizeBytes: file.bytes.length, content, logs };
 }
@@ -98,6 +109,7 @@ export function toStored(trace: Trace, secretsMasked: number, prices: PriceBook)
     ...{ name, title, format, sessionId, project, branch, tags, secretsMasked },
     loggedRepository: repositoryOf(trace.repository),
     subscription: trace.subscription ?? null,
+    keptText: keptTextOf(trace),
     loggedTaskId: taskId,
     loggedOutcome: outcome,
     ...figuresOf(trace, prices),

@@ -19,6 +19,7 @@ import * as planning from "./plan-tasks";
 import * as playing from "./play-run";
 import * as reading from "./read-trace";
 import * as replaying from "./replay-tasks";
+import * as reducing from "./text-tasks";
 import { UPGRADE_TASKS } from "./upgrade-tasks";
 
 /** What `threads.run` can run. A task takes one argument, and both it and the result are copied between threads. */
@@ -33,6 +34,7 @@ export const TASKS = {
   matchOutcomes,
   generateSamples,
   ...reading,
+  ...reducing,
   ...replaying,
   ...planning,
   ...playing,

@@ -21,6 +21,7 @@ const LOG = chatLog("Hello");
 const SCORES = Buffer.from("task_id,outcome\nparser,1");
 const NEWCOMER = { name: "Eve", email: "eve@example.com", password: "long enough", workspace: "Eve's" };
 const CATALOGUE_FILE = { name: "data.json", bytes: Buffer.from(catalogueJson()) };
+const TEXT_RULE = { figuresOnly: false, textDays: 3_650 };
 const PRICE = { model: "small", input: 3, output: 4 };
 const INVITATION = { label: "Eve", role: "owner", days: 1 };
 const NO_ROUTE: Row = ["viewer", undefined, /no such route/];
@@ -199,6 +200,11 @@ const service: Record<string, Row> = {
   fetchCatalogue: ["owner"],
   loadCatalogue: ["owner", () => CATALOGUE_FILE],
   removeCatalogue: ["owner"],
+  getTextRule: ["viewer"],
+  describeText: ["viewer"],
+  previewTextRule: ["owner", () => TEXT_RULE],
+  setTextRule: ["owner", () => TEXT_RULE],
+  deleteDueText: ["owner", () => ({ signal })],
   listPrices: ["viewer"],
   removeModelPrice: ["owner", () => ({ model: "small" })],
   repriceTraces: ["member", () => ({ signal })],
@@ -274,6 +280,8 @@ const action: Record<string, Row> = {
   dropCatalogue: ["owner", () => [{}]],
   fetchNewestCatalogue: ["owner", () => [{}]],
   removePrice: ["owner", () => [{ model: "small" }]],
+  tryTextRule: ["owner", () => [TEXT_RULE]],
+  saveTextRule: ["owner", () => [TEXT_RULE]],
   saveDiscount: ["owner", () => [{ percent: 10 }]],
   savePrice: ["owner", () => [PRICE]],
 };

@@ -2,6 +2,7 @@ import { AskForPrices } from "@/components/settings/ask-for-prices";
 import { Can } from "@/components/shell/can";
 import type { PageInput } from "@/components/shell/page-input";
 import { SampleNotice } from "@/components/shell/sample-notice";
+import { FiguresOnlyNotice } from "@/components/traces/figures-only-notice";
 import { AttachOutcomes } from "@/components/traces/outcomes/attach";
 import { TraceTable } from "@/components/traces/trace-table";
 import { TraceTotals } from "@/components/traces/trace-totals";
@@ -34,6 +35,7 @@ export default async function TracesPage({ searchParams }: PageInput) {
           description="Upload their logs. Turnweigh replays them under other ways of managing the context and prices each one, prompt cache included."
         />
         <UploadPanel />
+        <FiguresOnlyNotice />
         <Can
           atLeast="member"
           otherwise={<Notice>There are no traces yet. You are a viewer, so a member has to upload them.</Notice>}
@@ -64,6 +66,7 @@ export default async function TracesPage({ searchParams }: PageInput) {
         }
       />
       <UploadPanel />
+      <FiguresOnlyNotice />
       <UpgradeNotice />
       {totals.generated > 0 && !showsEpisodes && <SampleNotice />}
       <TraceTotals totals={totals} />

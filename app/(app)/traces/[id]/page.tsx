@@ -48,6 +48,8 @@ export default async function TracePage({ params, searchParams }: PageInput<"id"
         description={
           <div className="flex flex-wrap items-center gap-2 text-[13px]">
             {trace.generated && <Badge tone="accent">Generated</Badge>}
+            {trace.keptText === "none" && <Badge>Figures only</Badge>}
+            {trace.keptText === "some" && <Badge>Partly figures only</Badge>}
             {trace.outcome === 1 && <Badge>Solved</Badge>}
             {trace.outcome === 0 && <Badge>Not solved</Badge>}
             {facts.filter(Boolean).join(" · ")}
@@ -93,7 +95,7 @@ export default async function TracePage({ params, searchParams }: PageInput<"id"
         {threads.length > 0 && (
           <Section
             title="Prompt size per call"
-            description="Tokens sent, by kind of block. Click a call to read its prompt."
+            description="Tokens sent, by kind of block. Click a call to see its prompt."
             actions={
               <>
                 <ThreadSelect threads={threads} value={chart.thread} base={`/traces/${trace.id}`} />
@@ -124,7 +126,7 @@ export default async function TracePage({ params, searchParams }: PageInput<"id"
         <LargestBlocks profile={profile} traceId={trace.id} />
         <CacheMisses profile={profile} />
         <CallsApart profile={profile} />
-        <Assumptions profile={profile} secretsMasked={trace.secretsMasked} />
+        <Assumptions profile={profile} secretsMasked={trace.secretsMasked} figuresOnly={trace.keptText === "none"} />
       </div>
     </>
   );

@@ -1,6 +1,7 @@
 import { completed } from "../dialects/reported";
 import { kindOf, readCall, type SpanCall } from "./calls";
 import type { Span } from "./spans";
+import { readingOf } from "./vocabularies/reduced";
 
 // Ends the search in a file whose parents form a ring.
 const MAX_DEPTH = 200;
@@ -59,14 +60,12 @@ export function* ancestors(span: Span, spans: ReadonlyMap<string, Span>): Genera
 /** Two instrumentors can log one call on separate branches: at the same time, and with the same reply. */
 function withoutTwins(calls: SpanCall[]): SpanCall[] {
   const distinct: SpanCall[] = [];
-  const latestByReply = new Map<string, number>();
+  const latestByReply = new Map<string | null, number>();
   for (const call of calls) {
-    const reply = JSON.stringify(
-      call.reply.flatMap((draft) => (draft.kind === "reasoning" ? [] : [draft.tool ?? draft.text])),
-    );
+    const reply = call.replyKey;
     const index = latestByReply.get(reply) ?? -1;
     const earlier = distinct[index];
-    if (earlier && call.reply.length > 0 && isTwin(earlier, call)) {
+    if (earlier && reply !== null && isTwin(earlier, call)) {
       distinct[index] = merge(call, earlier);
       latestByReply.delete(reply);
     } else latestByReply.set(reply, distinct.push(call) - 1);
@@ -81,13 +80,14 @@ function isTwin(earlier: SpanCall, later: SpanCall): boolean {
   return overlaps && sameSize && earlier.span.scopeName !== later.span.scopeName;
 }
 
+const hasPrompt = ({ prompt, span }: SpanCall) => prompt.length > 0 || readingOf(span.attributes)?.hadPrompt;
+
 /** The inner span is nearer the provider. The outer one gives what it lacks, such as messages or cache figures. */
 function merge(inner: SpanCall, outer: SpanCall): SpanCall {
   const usages = [inner.facts.usage, outer.facts.usage];
-  const { prompt, reply, vocabulary } = inner.prompt.length > 0 || outer.prompt.length === 0 ? inner : outer;
   return {
+    ...(hasPrompt(inner) || !hasPrompt(outer) ? inner : outer),
     span: inner.span,
-    ...{ prompt, reply, vocabulary },
     facts: {
       ...inner.facts,
       model: inner.facts.model ?? outer.facts.model,

@@ -6,6 +6,7 @@ import { kindOf, type SpanCall, VOCABULARIES, vocabularyOf } from "./calls";
 import { ancestors, byTime, distinctCalls } from "./distinct-calls";
 import { readSpans, type Span } from "./spans";
 import { toolResult } from "./vocabularies/gen-ai";
+import { readingOf } from "./vocabularies/reduced";
 
 /** One format for each vocabulary. They share a reader, since one file and even one trace can mix them. */
 export const OTEL_FORMATS: Format[] = VOCABULARIES.map((vocabulary) => ({
@@ -24,6 +25,12 @@ export const OTEL_FORMATS: Format[] = VOCABULARIES.map((vocabulary) => ({
 const AGGREGATED = "gen_ai.aggregated_usage.";
 const NO_MESSAGES =
   "The spans hold no prompts, so there is no text for a strategy to shorten. Turn on message capture in the instrumentation.";
+const NOT_KEPT = "Only the spans' usage was kept, so this trace has a bill and no sizes to find savings in.";
+
+function warningsOf(calls: SpanCall[]): string[] {
+  if (calls.some(({ span }) => readingOf(span.attributes))) return [NOT_KEPT];
+  return calls.some(hasMessages) ? [] : [NO_MESSAGES];
+}
 
 function readTrace(spans: ReadonlyMap<string, Span>): Reading[] {
   const calls = distinctCalls(spans);
@@ -37,7 +44,7 @@ function readTrace(spans: ReadonlyMap<string, Span>): Reading[] {
       project: serviceName?.startsWith("unknown_service") ? null : serviceName,
       threads: rebuildRun(withHistories(calls, [...spans.values()])),
       ...totalOf(spans, calls),
-      warnings: calls.some(hasMessages) ? [] : [NO_MESSAGES],
+      warnings: warningsOf(calls),
     },
   ];
 }

@@ -2,6 +2,7 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import { FieldError } from "@/lib/engine/importers/error";
 import { isBillingAttribute } from "@/lib/engine/importers/otel/billing";
 import { readCall } from "@/lib/engine/importers/otel/calls";
+import { spanWithoutText } from "@/lib/engine/importers/otel/reduced";
 import { requestSpans, type Span } from "@/lib/engine/importers/otel/spans";
 import { callOf, sessionOf } from "@/lib/engine/importers/telemetry";
 import { type Report, readReports } from "@/lib/engine/importers/telemetry/reports";
@@ -29,13 +30,15 @@ interface Request {
   signal: Signal;
   gzipped: boolean;
   maxBytes: number;
+  /** With it, no text is kept. */
+  hashKey?: string | null;
 }
 
 /** `rejections` has a reason for each span that is left out. */
 type Batch = { spans: StorableSpan[]; rejections: string[] } | { code: "invalid" | "too-large"; message: string };
 
 /** Turns the body of an export request into masked spans. */
-export function readBatch({ bytes, mediaType, signal, gzipped, maxBytes }: Request): Batch {
+export function readBatch({ bytes, mediaType, signal, gzipped, maxBytes, hashKey }: Request): Batch {
   let received: (Span | Report)[];
   try {
     const body = gzipped ? gunzipSync(bytes, { maxOutputLength: maxBytes }) : bytes;
@@ -61,7 +64,7 @@ export function readBatch({ bytes, mediaType, signal, gzipped, maxBytes }: Reque
   const rejections: string[] = [];
   for (const span of received) {
     try {
-      spans.push("agent" in span ? storableReport(span) : storableSpan(span));
+      spans.push("agent" in span ? storableReport(span) : storableSpan(span, hashKey));
     } catch (error) {
       if (error instanceof FieldError) rejections.push(`${maskSecrets(error.message).text}.`);
       else if (error instanceof RangeError) rejections.push("An attribute is nested too deeply.");
@@ -71,7 +74,7 @@ export function readBatch({ bytes, mediaType, signal, gzipped, maxBytes }: Reque
   return { spans, rejections };
 }
 
-function storableSpan(span: Span): StorableSpan {
+function storableSpan(span: Span, hashKey: Request["hashKey"]): StorableSpan {
   if (!/^(?!0+$)[0-9a-f]{32}$/.test(span.traceId) || !/^(?!0+$)[0-9a-f]{16}$/.test(span.spanId)) {
     throw new FieldError("A span needs a trace id of 16 bytes and a span id of 8");
   }
@@ -83,7 +86,12 @@ function storableSpan(span: Span): StorableSpan {
   // Reading the call now refuses a bad span while its sender can be told. Later it would fail the whole trace.
   const isCall = readCall(billed) !== null;
   const kept = isCall ? billed : keeping((key) => KEPT_ATTRIBUTE.test(key));
-  return { otelTraceId: span.traceId, spanId: span.spanId, isCall, ...packed(kept) };
+  return {
+    otelTraceId: span.traceId,
+    spanId: span.spanId,
+    isCall,
+    ...packed(hashKey ? spanWithoutText(kept, hashKey) : kept),
+  };
 }
 
 function storableReport(report: Report): StorableSpan {

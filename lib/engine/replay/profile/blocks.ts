@@ -32,11 +32,13 @@ const PREVIEW_CHARS = 160;
 /** A block as a page gets it: the start of its text, on one line. */
 export interface BlockPreview extends Pick<PromptBlock, "id" | "kind" | "tool" | "sealed" | "injected" | "standIn"> {
   preview: string;
+  /** The length of a text that was not kept. */
+  lostChars?: number;
 }
 
 export function previewOf(block: Omit<PromptBlock, "tokens" | "step">): BlockPreview {
-  const { id, kind, tool, sealed, injected, standIn, text } = block;
+  const { id, kind, tool, sealed, injected, standIn, text, figures } = block;
   const start = text.trimStart().slice(0, PREVIEW_CHARS * 4);
   const preview = start.replace(/\s+/g, " ").slice(0, PREVIEW_CHARS).toWellFormed();
-  return { id, kind, tool, sealed, injected, standIn, preview };
+  return { id, kind, tool, sealed, injected, standIn, preview, lostChars: figures?.chars };
 }

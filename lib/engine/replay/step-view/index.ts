@@ -53,7 +53,8 @@ export interface Side extends Pick<ReplayedStep, "acceptance" | "atLimit"> {
 }
 
 export interface LostFact {
-  text: string;
+  /** Null where only its hash was kept. */
+  text: string | null;
   /** Only the offline writer's text has it. */
   assumed: boolean;
   lastSeenIn: BlockPreview & { step: number };
@@ -64,6 +65,8 @@ export interface StepView extends Outline, Pick<SizedCall, "model" | "at"> {
   threads: (Pick<Thread, "role" | "name"> & { calls: number })[];
   step: number;
   steps: number;
+  /** The thread has figures in place of its text. */
+  figuresOnly: boolean;
   event: EventKind | null;
   /** The baseline, then the strategy if one was asked for. */
   sides: Side[];
@@ -139,11 +142,18 @@ function toSide(replayed: Reached, toneOf: (block: PromptBlock) => Part | Fate):
   };
 }
 
-function* factsOf(thread: PreparedThread, { needs, later }: Reached, looksAhead: boolean): Waiting<StepView["facts"]> {
+function* factsOf(
+  thread: PreparedThread,
+  { needs, later }: Reached,
+  looksAhead: boolean,
+  hashed: boolean,
+): Waiting<StepView["facts"]> {
   const lost = needs.missed.slice(0, FACTS_SHOWN).map((need) => ({
-    text: (need.fact === REQUEST_FACT ? need.lastSeenIn.text : (thread.facts.facts[need.fact] ?? ""))
-      .slice(0, FACT_CHARS)
-      .toWellFormed(),
+    text: hashed
+      ? null
+      : (need.fact === REQUEST_FACT ? need.lastSeenIn.text : (thread.facts.facts[need.fact] ?? ""))
+          .slice(0, FACT_CHARS)
+          .toWellFormed(),
     assumed: needs.assumed.includes(need),
     lastSeenIn: { ...previewOf(need.lastSeenIn), step: need.lastSeenIn.step },
   }));
@@ -163,6 +173,7 @@ function largestPrompt({ calls }: Thread): number {
 function* viewing(trace: Trace, request: StepRequest, writer?: ReplayWriter): Waiting<StepView> {
   const index = Math.min(request.thread ?? 0, trace.threads.length - 1);
   const source = trace.threads[index] as Thread;
+  const figuresOnly = source.hashedWith !== undefined;
   const step = Math.min(request.step ?? largestPrompt(source), source.calls.length - 1);
   const terms = { scenario: request.scenario, prices: priceBook(request.pricing) };
   const prepare = (thread: number) =>
@@ -184,6 +195,7 @@ function* viewing(trace: Trace, request: StepRequest, writer?: ReplayWriter): Wa
       request,
     ),
     thread: index,
+    figuresOnly,
     threads: trace.threads.map(({ role, name, calls }) => ({ role, name, calls: calls.length })),
     step,
     steps: source.calls.length,
@@ -201,7 +213,7 @@ function* viewing(trace: Trace, request: StepRequest, writer?: ReplayWriter): Wa
       (source.calls[step]?.wrote ?? []).map((id) => source.blocks[id]),
     ),
     writings: other?.lastWritten ? writingsOf(other.lastWritten) : [],
-    facts: yield* factsOf(thread, other ?? baseline, other !== null),
+    facts: yield* factsOf(thread, other ?? baseline, other !== null, figuresOnly),
   };
 }
 

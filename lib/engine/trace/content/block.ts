@@ -13,6 +13,13 @@ export const identityOf = ({ text, figures }: Content) => figures?.hash ?? text;
 /** Whether any of its threads has figures in place of text. */
 export const lacksText = ({ threads }: Pick<Trace, "threads">) => threads.some(({ hashedWith }) => hashedWith);
 
+/** How much of its text a trace still has. Null if it never had any, as with telemetry. */
+export function keptTextOf(trace: Pick<Trace, "threads">): "all" | "some" | "none" | null {
+  const holds = trace.threads.some(({ blocks }) => blocks.some(({ text }) => text !== ""));
+  if (lacksText(trace)) return holds ? "some" : "none";
+  return holds ? "all" : null;
+}
+
 /** For a block that carries another's content under a new kind or id. */
 export const allOf = (block: PromptBlock) => block.part ?? { of: block, head: Infinity, tail: 0 };
 

@@ -1,11 +1,8 @@
 import { conversationId } from "../outline";
 import type { Trace } from "../types";
 import { keyedHash } from "./keyed";
+import { nameWithoutText, tagsWithoutText, warningWithoutText } from "./labels";
 import { reduceThread } from "./thread";
-
-/** Why a line was left out can quote it. */
-const DAMAGE =
-  /\b(Line \d+)(?::| is not valid JSON:).*?(?=\. That record was left out, so a call may be missing\.$|\.$)/s;
 
 const lastFolder = (path: string) => path.split(/[\\/]/).findLast(Boolean) ?? null;
 
@@ -19,11 +16,9 @@ type EveryField = { [Field in keyof Required<Trace>]: Trace[Field] };
 export function toFigures(trace: Trace, hashKey: string): Trace {
   const hash = keyedHash(hashKey);
   const fingerprint = trace.sessionId === null && !trace.partOf ? conversationId(trace) : undefined;
-  // Langfuse's name for a trace is a title.
-  const tags = Object.entries(trace.tags).filter(([name]) => name !== "name" || trace.format !== "langfuse");
   const reduced: EveryField = {
     version: trace.version,
-    name: `Conversation ${(trace.sessionId ?? trace.partOf ?? fingerprint ?? "").slice(-8)}`,
+    name: nameWithoutText(trace.sessionId ?? trace.partOf ?? fingerprint ?? ""),
     title: null,
     format: trace.format,
     sessionId: trace.sessionId,
@@ -37,12 +32,12 @@ export function toFigures(trace: Trace, hashKey: string): Trace {
     branch: null,
     taskId: trace.taskId,
     outcome: trace.outcome,
-    tags: Object.fromEntries(tags),
+    tags: tagsWithoutText(trace),
     threads: trace.threads.map((thread) => reduceThread(thread, hash)),
     nestedCalls: trace.nestedCalls,
     meteredTotals: trace.meteredTotals,
     loggedTotal: trace.loggedTotal,
-    warnings: trace.warnings.map((warning) => warning.replace(DAMAGE, "$1 is damaged")),
+    warnings: trace.warnings.map(warningWithoutText),
   };
   return reduced;
 }

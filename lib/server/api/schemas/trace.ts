@@ -21,6 +21,7 @@ export const traceBody = z.object({
   outcome: z.number().nullable().describe("From 0 (failed) to 1 (solved), as attached or else as logged."),
   tags: z.record(z.string(), z.string()),
   generated: z.boolean().describe("It is sample data."),
+  keptText: z.enum(["all", "some", "none"]).nullable().describe("How much of its text it has. Null if it had none."),
   models: z.array(z.string()),
   calls: count,
   copiedCalls: count.describe("Calls copied from another log. They count there, and in no figure here."),

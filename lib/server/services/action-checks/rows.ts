@@ -1,5 +1,6 @@
-import { eq } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import { comparisonTraces } from "@/db/schema/comparisons";
+import { traces } from "@/db/schema/traces";
 import { contentKey } from "@/lib/engine/models/store";
 import type { StepPlace } from "@/lib/engine/replay/next-action/agreement";
 import { ServiceError } from "../error";
@@ -20,13 +21,14 @@ export async function loadStrategy(context: Context, comparisonId: string, strat
   if (state.status !== "done") throw new ServiceError("invalid", "Only a finished comparison can be checked.");
   if (spec === undefined) throw new ServiceError("invalid", "This comparison has no such strategy.");
   const { position, traceId, versionId } = comparisonTraces;
+  const keptText = sql<string | null>`(select kept_text from ${traces} where id = ${comparisonTraces}.trace_id)`;
   const members = await own(context, comparisonTraces)
-    .select({ position, traceId, versionId }, eq(comparisonTraces.comparisonId, comparisonId))
+    .select({ position, traceId, versionId, keptText }, eq(comparisonTraces.comparisonId, comparisonId))
     .orderBy(position);
   return {
     terms: { ...terms, spec },
-    traces: members.flatMap(({ position, traceId, versionId }) =>
-      traceId && versionId ? { position, traceId, versionId } : [],
+    traces: members.flatMap(({ traceId, versionId, ...member }) =>
+      traceId && versionId ? { ...member, traceId, versionId } : [],
     ),
   };
 }

@@ -8,6 +8,7 @@ import { ServiceError } from "../error";
 import { workspacePricing } from "../prices/pricing";
 import { byLot } from "../runs/sample-steps";
 import type { Context } from "../service";
+import { hasLostText, requireText } from "../text/needed";
 import { loadTraceVersion } from "../traces/load-version";
 import { chooseModel } from "../written/chosen-model";
 import { loadStrategy } from "./rows";
@@ -19,8 +20,10 @@ const MAX_TRACES = 40;
 export async function drawSample(context: Context, asked: z.output<typeof checkRequest>) {
   const { terms, traces } = await loadStrategy(context, asked.comparisonId, asked.strategy);
   const model = await chooseModel(context, asked);
+  const readable = traces.filter((trace) => !hasLostText(trace));
+  if (readable.length === 0) requireText(traces, "A next-action check");
   const changed = [];
-  for (const { position, traceId, versionId } of byLot(traces, (trace) => trace.traceId).slice(0, MAX_TRACES)) {
+  for (const { position, traceId, versionId } of byLot(readable, (trace) => trace.traceId).slice(0, MAX_TRACES)) {
     const packed = await loadTraceVersion(context, { versionId });
     const steps = await runHosted(context, recallingHost(context, traceId), "findChangedSteps", { packed, terms });
     for (const step of steps) changed.push({ ...step, position, traceId });

@@ -58,7 +58,8 @@ export async function detailToShare(context: Context, { id, report, advice }: Co
   for (const worst of worstSteps) {
     const at = { id, strategy, trace: worst.position, thread: worst.thread, step: worst.step + 1 };
     const seen = extras.includes("facts") && worst.missed > 0 ? await viewComparisonStep(context, at) : null;
-    steps.push({ ...worst, lostFacts: seen?.view?.facts.lost.slice(0, FACTS_PER_STEP).map(({ text }) => text) });
+    const lost = seen?.view?.facts.lost.flatMap(({ text }) => text ?? []);
+    steps.push({ ...worst, lostFacts: lost?.slice(0, FACTS_PER_STEP) });
   }
   const { plan } = await loadReport(context, "comparison", id, "plan");
   return { worst: { strategy, worstTraces, worstSteps: steps }, untitled: plan };

@@ -5,12 +5,13 @@ import { withBaselineFirst } from "@/lib/engine/replay/compare";
 import type { WriterPlan } from "@/lib/engine/replay/model-writer";
 import type { ComparisonRequest } from "@/lib/engine/replay/request";
 import { withinBudget } from "@/lib/engine/strategies/equal-budget";
-import { parseSpec, specText } from "@/lib/engine/strategies/spec";
+import { parseSpec, prunesAny, specText } from "@/lib/engine/strategies/spec";
 import { STATE_SCHEMAS } from "@/lib/engine/strategies/writing/state-schema";
 import type { comparisonRequest } from "@/lib/reports/comparison/shape";
 import { found, ServiceError } from "../error";
 import { workspacePricing } from "../prices/pricing";
 import { type Context, parseInput } from "../service";
+import { requireText } from "../text/needed";
 import { chosenTraces } from "../traces/select";
 import { chooseModel } from "../written/chosen-model";
 import { MAX_STRATEGIES } from "./rows";
@@ -60,6 +61,8 @@ export async function resolveComparison(context: Context, asked: Asked) {
       "Sample traces stay out of real totals. Choose either samples or your own traces.",
     );
   }
+  if (asked.writer) requireText(chosen, "A summarising model");
+  if (prunesAny(specs)) requireText(chosen, "LLMLingua");
   const request: ComparisonRequest = {
     specs,
     scenario: asked.scenario,

@@ -39,6 +39,7 @@ export const viewComparisonStep = defineService({
         name: traces.name,
         title: traces.title,
         generated: traces.generated,
+        keptText: traces.keptText,
       })
       .from(comparisonTraces)
       .leftJoin(traces, eq(traces.id, comparisonTraces.traceId))

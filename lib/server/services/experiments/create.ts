@@ -8,6 +8,7 @@ import { ServiceError } from "../error";
 import { own } from "../own";
 import { startReport } from "../report-store/lifecycle";
 import { defineService } from "../service";
+import { refuseUnderFiguresOnly } from "../text/rule";
 import { openAllowance } from "../written/allowance";
 import { chooseModel } from "../written/chosen-model";
 import { chooseCap } from "./cap";
@@ -18,6 +19,7 @@ export const createExperiment = defineService({
   role: "member",
   input: experimentRequest,
   async run(context, { name, connectionId, model, from, ...input }): Promise<{ id: string }> {
+    await refuseUnderFiguresOnly(context);
     const agent = await chooseModel(context, { connectionId, model, settings: {} });
     const isAlone = input.arms.length === 1;
     if (input.controlShare !== undefined && !isAlone)

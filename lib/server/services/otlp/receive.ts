@@ -11,6 +11,7 @@ import { batchesOf } from "@/lib/server/batches";
 import { found, ServiceError } from "../error";
 import { own } from "../own";
 import { type Context, defineService } from "../service";
+import { requiredKeyOf } from "../text/rule";
 import { scheduleRebuild } from "./rebuild";
 
 // Postgres takes at most 65,535 parameters in a statement, and PGlite half as many.
@@ -27,9 +28,9 @@ export const receiveSpans = defineService({
     maxBytes: z.int().positive().default(MAX_REQUEST_BYTES),
   }),
   async run(context, request): Promise<{ rejections: string[] }> {
-    const batch = await context.threads.run("readBatch", request);
+    const batch = await context.threads.run("readBatch", { ...request, hashKey: await requiredKeyOf(context) });
     if ("code" in batch) throw new ServiceError(batch.code, batch.message);
-    await forgetUnused(context);
+    await forgetUnusedSpans(context);
 
     const byTrace = groupBy(batch.spans, (span) => span.otelTraceId);
     const { rejections } = batch;
@@ -70,7 +71,7 @@ async function store(tx: Db, context: Context, otelTraceId: string, group: Stora
 }
 
 /** Most of an app's traces never call a model, and nobody can see their spans to delete them. */
-function forgetUnused(context: Context) {
+export function forgetUnusedSpans(context: Context) {
   const idle = lt(liveTraces.lastSpanAt, sql`now() - interval '1 day'`);
   return own(context, liveTraces).delete(isNull(liveTraces.traceId), eq(liveTraces.rebuilding, false), idle);
 }

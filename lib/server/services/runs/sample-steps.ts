@@ -5,6 +5,7 @@ import type { PairedPlan } from "@/lib/engine/lab/paired/plan";
 import { contentKey } from "@/lib/engine/models/store";
 import { ServiceError } from "../error";
 import type { Context } from "../service";
+import { requireText } from "../text/needed";
 import { loadTraceVersion } from "../traces/load-version";
 import { chosenTraces } from "../traces/select";
 
@@ -21,6 +22,7 @@ export async function sampleSteps(context: Context, traceIds: string[], plan: Pa
   const chosen = await chosenTraces(context, traceIds, traces.name);
   if (chosen.some(({ generated }) => generated))
     throw new ServiceError("invalid", "Generated traces hold no model's reasoning. Choose your own.");
+  requireText(chosen, "A paired experiment");
 
   const eligible = [];
   for (const trace of chosen) {

@@ -57,9 +57,9 @@ export async function savedSelection(context: Context, id: string): Promise<stri
 
 /** Refuses ids of which one is not a trace of the workspace. */
 export async function chosenTraces(context: Context, ids: string[], ...order: (SQL | PgColumn)[]) {
-  const { id, versionId, name, generated } = traces;
+  const { id, versionId, name, generated, keptText } = traces;
   const chosen = await own(context, traces)
-    .select({ traceId: id, versionId, name, generated }, inArray(id, ids))
+    .select({ traceId: id, versionId, name, generated, keptText }, inArray(id, ids))
     .orderBy(...order, id);
   if (chosen.length === new Set(ids).size) return chosen;
   throw new ServiceError("not-found", "A chosen trace does not exist, or was deleted.");

@@ -34,7 +34,7 @@ async function claim(turn: Turn, traceId: string, { sentPersonId, isPersonStated
 }
 
 /** Puts a log where it belongs. Its trace is out of date until it is settled. */
-export async function storeLog(turn: Turn, log: ImportedLog, sender: Sender, saveFile: () => Promise<string>) {
+export async function storeLog(turn: Turn, log: ImportedLog, sender: Sender, saveFile: () => Promise<string | null>) {
   const { db, workspaceId } = turn;
   const { row, outline, generated } = log;
   const placement = place(await tracesOfFamily(turn, outline.family), outline);

@@ -7,20 +7,27 @@ import { batchesOf } from "@/lib/server/batches";
 import type { UnreadFile } from "@/lib/server/tasks/import-upload";
 import { own } from "../own";
 import { type Context, defineService } from "../service";
+import { textRuleOf } from "../text/rule";
 
 const MOST_LISTED = 100;
 const ROWS_AT_ONCE = 1_000;
+
+/** An importer's own message can quote the file. */
+export const UNQUOTED_ERROR = "It could not be read. `turnweigh inspect` on the file gives the cause.";
 
 /** A file is the same one, compressed or not. */
 const keyOf = (name: string) => fingerprint(name.replace(/\.(gz|zst)$/i, ""));
 
 /** Keeps the files that gave no trace, and forgets an earlier failure of each of the others. */
-export async function noteFiles({ db, workspaceId }: Context, files: (UnreadFile | { name: string })[]): Promise<void> {
+export async function noteFiles(context: Context, files: (UnreadFile | { name: string })[]): Promise<void> {
+  const { db, workspaceId } = context;
+  const { figuresOnly } = await textRuleOf(context);
+  const errorOf = ({ status, error }: UnreadFile) => (figuresOnly && status === "failed" ? UNQUOTED_ERROR : error);
   const latest = [...new Map(files.map((file) => [keyOf(file.name), file]))];
   for (const batch of batchesOf(latest, ROWS_AT_ONCE)) {
     const read = batch.flatMap(([key, file]) => ("error" in file ? [] : key));
     const rows = batch.flatMap(([key, file]) =>
-      "error" in file ? { ...file, name: maskSecrets(file.name).text, workspaceId, key } : [],
+      "error" in file ? { ...file, error: errorOf(file), name: maskSecrets(file.name).text, workspaceId, key } : [],
     );
     await db.delete(unreadFiles).where(and(eq(unreadFiles.workspaceId, workspaceId), inArray(unreadFiles.key, read)));
     if (rows.length === 0) continue;

@@ -9,6 +9,7 @@ import { type Origin, originInput, senderOf } from "../people/identify";
 import { inTurn, type Turn } from "../prices/change";
 import { revisedPricing } from "../prices/pricing";
 import { defineService, namedFile } from "../service";
+import { requiredKeyOf } from "../text/rule";
 import { withPieces } from "./pieces";
 import { settle, withRelatives } from "./settle";
 import { storeLog } from "./store-log";
@@ -33,8 +34,9 @@ export const uploadFile = defineService({
   input: namedFile.extend({ generated: z.boolean().default(false), origin: originInput.default({}) }),
   async run(context, { name, bytes, generated, origin }): Promise<FileResult[]> {
     const { priceRevision, pricing } = await revisedPricing(context);
+    const hashKey = generated ? null : await requiredKeyOf(context);
     const results: (StoredFile | UnreadFile)[] = [];
-    for (const file of await context.threads.run("importUpload", { name, bytes, pricing })) {
+    for (const file of await context.threads.run("importUpload", { name, bytes, pricing, hashKey })) {
       if ("error" in file) results.push(file);
       else if ("trial" in file) results.push(await inTurn(context, (turn) => storeResult(turn, file)));
       else {
@@ -60,8 +62,11 @@ async function storeFile(
   { logs, ...file }: ImportedFile,
   { generated, priceRevision, origin }: { generated: boolean; priceRevision: number; origin: Origin },
 ): Promise<StoredFile> {
-  let fileId: string | undefined;
-  const saveFile = async () => (fileId ??= await insertFile(turn, file));
+  let fileId: string | null = null;
+  async function saveFile() {
+    if (file.content.length > 0) fileId ??= await insertFile(turn, file);
+    return fileId;
+  }
   const stored: Awaited<ReturnType<typeof storeLog>>[] = [];
   const alone = new Map<string, StoredTrace>();
   const sender = await senderOf(turn, origin);

@@ -8,6 +8,7 @@ import { replyKey } from "@/lib/engine/strategies/writing/write";
 import { modelChoice } from "@/lib/reports/inputs";
 import { ServiceError } from "../error";
 import { defineService } from "../service";
+import { requireText } from "../text/needed";
 import { getTrace } from "../traces/get";
 import { loadTraceVersion } from "../traces/load-version";
 import { senderFor } from "./ask";
@@ -21,6 +22,7 @@ export const draftStateSchema = defineService({
   async run(context, { traceId, writer }) {
     const model = await chooseModel(context, writer);
     const version = await getTrace(context, { id: traceId });
+    requireText([version], "Drafting a schema");
     const request = await context.threads.run("draftRequestOf", { packed: await loadTraceVersion(context, version) });
     if (!request) throw new ServiceError("invalid", "This trace holds no prompt to draft a schema from.");
     return remembered(textStore(context, traceId), ["schema", replyKey(model, request)], async () => {

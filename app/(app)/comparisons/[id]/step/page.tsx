@@ -6,9 +6,25 @@ import { IN_TOOLBAR } from "@/components/trace/thread-select";
 import { EmptyState } from "@/components/ui/empty-state";
 import { QuerySelect } from "@/components/ui/query-select";
 import { viewComparisonStep } from "@/lib/server/services/comparisons/view-step";
+import { hasLostText } from "@/lib/server/services/text/needed";
 import { load } from "@/lib/server/web/page";
 
 export const metadata = { title: "Step" };
+
+const MISSING = {
+  trace: {
+    title: "This trace was deleted",
+    description: "Its prompts went with it. The comparison keeps its figures.",
+  },
+  prompts: {
+    title: "This trace has no prompts",
+    description: "It holds only usage, which is in the comparison’s totals.",
+  },
+  text: {
+    title: "This trace’s text was deleted",
+    description: "What a model wrote from it went too, so this step cannot be shown. The comparison keeps its figures.",
+  },
+};
 
 export default async function ComparisonStepPage({ params, searchParams }: PageInput<"id", Record<string, string>>) {
   const { id } = await params;
@@ -23,12 +39,7 @@ export default async function ComparisonStepPage({ params, searchParams }: PageI
       <EmptyState
         icon={FileX}
         heading="h1"
-        title={trace.traceId ? "This trace has no prompts" : "This trace was deleted"}
-        description={
-          trace.traceId
-            ? "It holds only usage, which is in the comparison’s totals."
-            : "Its prompts went with it. The comparison keeps its figures."
-        }
+        {...MISSING[trace.traceId ? (hasLostText(trace) ? "text" : "prompts") : "trace"]}
         link={{ href: back, label: "Back to the comparison" }}
       />
     );
