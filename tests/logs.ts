@@ -5,13 +5,20 @@ interface LogOptions {
   title?: string;
   calls?: number;
   model?: string;
+  /** It starts at midnight, in UTC. */
+  day?: string;
 }
 
 /**
  * A Claude Code log in which the agent reads one file a call. Call n, from 0, reads 1,000n tokens from the cache, writes
  * 1,000 and outputs 100. At Sonnet 4.5's $0.30, $3.75 and $15 a million, it costs $0.00525 + $0.0003n.
  */
-export function claudeLog({ title = "Fix the parser", calls = 4, model = "claude-sonnet-4-5" }: LogOptions = {}) {
+export function claudeLog({
+  title = "Fix the parser",
+  calls = 4,
+  model = "claude-sonnet-4-5",
+  day = "2026-01-15",
+}: LogOptions = {}) {
   const sessionId = createHash("md5").update(title).digest("hex");
   const records = [];
   const add = (type, message) =>
@@ -21,7 +28,7 @@ export function claudeLog({ title = "Fix the parser", calls = 4, model = "claude
       parentUuid: records.at(-1)?.uuid ?? null,
       sessionId,
       cwd: "/home/dev/parser",
-      timestamp: new Date(Date.UTC(2026, 0, 15) + records.length * 5_000).toISOString(),
+      timestamp: new Date(Date.parse(day) + records.length * 5_000).toISOString(),
       message: { role: type, ...message },
     });
 

@@ -2,6 +2,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { AccountMenu } from "@/components/shell/account-menu";
 import { RoleProvider } from "@/components/shell/can";
+import { HOME } from "@/components/shell/lists";
 import { Logo } from "@/components/shell/logo";
 import { Nav } from "@/components/shell/nav";
 import { ThemeToggle } from "@/components/shell/theme-toggle";
@@ -19,10 +20,7 @@ export default async function AppLayout({ children }: { children: ReactNode }) {
           Skip to content
         </a>
         <div className="mx-auto flex max-w-7xl items-center gap-x-2 max-md:flex-wrap px-4 sm:px-6">
-          <Link
-            href="/traces"
-            className="flex shrink-0 items-center gap-2 rounded font-semibold tracking-tight sm:mr-3"
-          >
+          <Link href={HOME} className="flex shrink-0 items-center gap-2 rounded font-semibold tracking-tight sm:mr-3">
             <Logo />
             Turnweigh
           </Link>

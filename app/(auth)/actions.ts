@@ -3,6 +3,7 @@
 import { isAPIError } from "better-auth/api";
 import { headers } from "next/headers";
 import { redirect } from "next/navigation";
+import { HOME } from "@/components/shell/lists";
 import { clearAttempts, countAttempt } from "@/lib/server/services/accounts/attempts";
 import { createOwner } from "@/lib/server/services/accounts/create-owner";
 import { acceptAsNewAccount, acceptAsSignedIn } from "@/lib/server/services/invitations/accept";
@@ -30,7 +31,7 @@ async function proceed(destination: string, attempt: () => Promise<void>): Promi
 }
 
 export async function setUp(_previous: string | null, form: FormData) {
-  return proceed("/traces", async () => {
+  return proceed(HOME, async () => {
     await createOwner(currentRuntime(), Object.fromEntries(form));
     await openSession(form);
   });
@@ -38,11 +39,11 @@ export async function setUp(_previous: string | null, form: FormData) {
 
 export async function signIn(_previous: string | null, form: FormData) {
   const invitation = form.get("invitation");
-  return proceed(invitation ? `/invite/${encodeURIComponent(String(invitation))}` : "/traces", () => openSession(form));
+  return proceed(invitation ? `/invite/${encodeURIComponent(String(invitation))}` : HOME, () => openSession(form));
 }
 
 export async function joinAsNewAccount(_previous: string | null, form: FormData) {
-  return proceed("/traces", async () => {
+  return proceed(HOME, async () => {
     await acceptAsNewAccount(currentRuntime().db, String(form.get("invitation")), Object.fromEntries(form));
     await openSession(form);
   });
@@ -50,7 +51,7 @@ export async function joinAsNewAccount(_previous: string | null, form: FormData)
 
 export async function joinAsSignedIn(_previous: string | null, form: FormData) {
   const { session } = (await currentAccount()) ?? redirect("/sign-in");
-  return proceed("/traces", () => acceptAsSignedIn(currentRuntime().db, String(form.get("invitation")), session));
+  return proceed(HOME, () => acceptAsSignedIn(currentRuntime().db, String(form.get("invitation")), session));
 }
 
 export async function signOut(): Promise<void> {

@@ -1,7 +1,11 @@
 import type { ReportKind } from "@/lib/reports/header";
 
+/** Where a workspace opens. */
+export const HOME = "/spend";
+
 /** The pages of the main navigation that other pages lead back to. */
 export const LISTS = {
+  spend: { href: HOME, label: "Spend" },
   traces: { href: "/traces", label: "Traces" },
   reports: { href: "/reports", label: "Reports" },
   gateway: { href: "/gateway", label: "Gateway" },

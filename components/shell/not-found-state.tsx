@@ -1,5 +1,6 @@
 import { SearchX } from "lucide-react";
 import { EmptyState } from "@/components/ui/empty-state";
+import { HOME } from "./lists";
 
 export function NotFoundState() {
   return (
@@ -8,7 +9,7 @@ export function NotFoundState() {
       heading="h1"
       title="Page not found"
       description="The address is wrong, or what it pointed to was deleted."
-      link={{ href: "/traces", label: "Go to traces" }}
+      link={{ href: HOME, label: "Go to Spend" }}
     />
   );
 }

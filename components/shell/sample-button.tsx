@@ -2,9 +2,10 @@ import { FlaskConical } from "lucide-react";
 import { trySamples } from "@/app/(app)/comparisons/actions";
 import { MemberButton } from "./can";
 
-export function SampleButton() {
+/** Its action decides which page the sample data opens on. */
+export function SampleButton({ action = trySamples, size }: { action?: typeof trySamples; size?: "sm" }) {
   return (
-    <MemberButton action={trySamples.bind(null, {})}>
+    <MemberButton size={size} action={action.bind(null, {})}>
       <FlaskConical /> Try sample data
     </MemberButton>
   );

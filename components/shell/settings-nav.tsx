@@ -6,7 +6,10 @@ import { NavLink } from "@/components/ui/nav-links";
 /** Each group's pages, by their address under /settings. */
 const GROUPS: Record<string, Record<string, string>> = {
   Spend: {
+    people: "People and teams",
+    projects: "Projects",
     prices: "Prices",
+    "time-zone": "Time zone",
   },
   Data: {
     "api-keys": "API keys",

@@ -4,7 +4,7 @@ import { cn } from "./cn";
 interface TitledProps {
   title: ReactNode;
   detail: ReactNode;
-  as?: "p" | "h3";
+  as?: "p" | "h2" | "h3";
   className?: string;
 }
 

@@ -78,7 +78,9 @@ export const test = base.extend<Fixtures, WorkerFixtures>({
     await page.goto("/");
     await fillSetup(page);
     await page.getByRole("button", { name: "Create workspace" }).click();
-    await expect(page.getByText("Drop your agent's logs here")).toBeVisible();
+    await expect(page).toHaveURL(/\/spend$/);
+    await page.getByRole("navigation", { name: "Main" }).getByRole("link", { name: "Traces" }).click();
+    await expect(page.getByRole("heading", { level: 1, name: "Traces" })).toBeVisible();
     await use(page);
   },
 });
@@ -106,7 +108,7 @@ export async function join(page: Page, link: string) {
   await page.getByLabel("Email").fill("grace@example.com");
   await page.getByLabel("Password").fill("another horse");
   await page.getByRole("button", { name: "Create account and join" }).click();
-  await expect(page).toHaveURL(/\/traces$/);
+  await expect(page).toHaveURL(/\/spend$/);
 }
 
 /** Uploads files, given by name, and waits until each has its result. */

@@ -73,6 +73,9 @@ test("HTML, script and formulas in a trace stay text on every page and in every 
   const search = await finish(api, "/comparisons", { title: TITLE, traceIds, specs: "search" });
   for (const path of [
     `/comparisons/${search.id}`,
+    "/spend",
+    "/settings/people",
+    "/settings/projects",
     "/traces",
     `/traces?${new URLSearchParams({ q: "<b data-planted>" })}`,
     ...traceIds.flatMap((id) => [`/traces/${id}`, `/traces/${id}/step?step=3`]),

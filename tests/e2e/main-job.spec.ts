@@ -51,7 +51,7 @@ test("a new owner uploads logs, compares strategies, opens a step, and finds it 
   await expectSound(page);
 
   await server.restart();
-  await page.goto("/");
+  await page.goto("/traces");
   await expect(row).toContainText("$0.85");
   await page.goto(comparison);
   await expect(windowRow.getByRole("cell").nth(4)).toHaveText("6k");

@@ -63,7 +63,7 @@ test("an invitation works once, a role holds at once, and removal ends an open s
 
   await grace.goto(await invite(owner, "Member"));
   await grace.getByRole("button", { name: "Join" }).click();
-  await expect(grace.getByRole("table")).toContainText("Second task");
+  await expect(grace.getByRole("table", { name: "Traces of the day" })).toContainText("Second task");
   expect((await api("GET", "/traces")).status).toBe(401);
 });
 
@@ -83,7 +83,16 @@ test("a viewer reads every report, and is offered nothing that would be refused"
 
   const viewer = await newVisitor();
   await join(viewer, await invite(owner, "Viewer"));
-  const lists = ["/traces", "/reports", "/comparisons", "/runs", "/reviews", "/settings/members"];
+  const lists = [
+    "/settings/people",
+    "/settings/projects",
+    "/traces",
+    "/reports",
+    "/comparisons",
+    "/runs",
+    "/reviews",
+    "/settings/members",
+  ];
   for (const path of [...lists, `/traces/${trace}`, ...comparisons, `/runs/${run.id}`, review]) {
     await Promise.all([owner.goto(path), viewer.goto(path)]);
     await expect(controlsThatChange(owner).first(), path).toBeVisible();
@@ -115,7 +124,7 @@ test("a new workspace starts empty, and the account menu leads back", async ({ s
   await menu.click();
   await expectSound(page);
   await page.getByRole("button", { name: "Platform" }).click();
-  await expect(page.getByRole("table")).toContainText("Fix the parser");
+  await expect(page.getByRole("table", { name: "Traces of the day" })).toContainText("Fix the parser");
   await expect(page.getByRole("dialog", { name: "Account" })).toBeHidden();
 });
 
@@ -134,7 +143,7 @@ test("the operator resets a lost password, and its owner then chooses a new one"
   await signIn(page, OWNER.password);
   await expect(page.getByText("The email or the password is wrong.")).toBeVisible();
   await signIn(page, password);
-  await expect(page).toHaveURL("/traces");
+  await expect(page).toHaveURL("/spend");
 
   await page.goto("/settings/account");
   await page.getByLabel("Current password").fill(password);
@@ -144,5 +153,5 @@ test("the operator resets a lost password, and its owner then chooses a new one"
   await page.getByRole("button", { name: "Account and workspace" }).click();
   await page.getByRole("button", { name: "Sign out" }).click();
   await signIn(page, "a better horse");
-  await expect(page).toHaveURL("/traces");
+  await expect(page).toHaveURL("/spend");
 });

@@ -66,6 +66,10 @@ for (const { name, path, sessions, billed } of TEAMS) {
     await expect(page.getByText(spend).first()).toBeVisible(slowly);
     await expectSound(page);
 
+    await page.goto("/");
+    await expect(page.getByRole("region", { name: "Summary" })).toContainText(`${spend} from `);
+    await expectSound(page);
+
     await page.goto("/reviews/new");
     await page.getByLabel("From", { exact: true }).fill("2025-01-01");
     await page.getByRole("button", { name: "Start the review" }).click();

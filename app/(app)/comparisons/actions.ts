@@ -1,5 +1,6 @@
 "use server";
 
+import { HOME } from "@/components/shell/lists";
 import { quoteActionCheck } from "@/lib/server/services/action-checks/estimate";
 import { startActionCheck } from "@/lib/server/services/action-checks/start";
 import { compareChoice } from "@/lib/server/services/comparisons/choose-traces";
@@ -19,4 +20,4 @@ export const askSchemaDraft = quietAction(draftStateSchema);
 export const askCheckEstimate = quietAction(quoteActionCheck);
 export const beginActionCheck = action(startActionCheck);
 export const trySamples = action(loadSamples, comparisonPage);
-export const removeSamples = action(deleteSamples, () => "/traces");
+export const removeSamples = action(deleteSamples, () => HOME);

@@ -1,5 +1,6 @@
 import { redirect } from "next/navigation";
 import { AuthForm, SignInFields } from "@/components/auth/auth-form";
+import { HOME } from "@/components/shell/lists";
 import { Notice } from "@/components/ui/notice";
 import { needsOwner } from "@/lib/server/services/accounts/needs-owner";
 import { currentRuntime } from "@/lib/server/web/current-runtime";
@@ -10,7 +11,7 @@ export const metadata = { title: "Sign in" };
 
 export default async function SignInPage() {
   const account = await currentAccount();
-  if (account?.workspaces.length) redirect("/traces");
+  if (account?.workspaces.length) redirect(HOME);
   if (await needsOwner(currentRuntime().db)) redirect("/setup");
   return (
     <>

@@ -13,10 +13,11 @@ import { describeSpend, ResultList } from "./result-list";
 import type { Upload } from "./send-files";
 import { useUploads } from "./upload-provider";
 
-export function UploadPanel() {
+/** `brief` folds the list of files away, on a page that is about something else. */
+export function UploadPanel({ brief = false }: { brief?: boolean }) {
   const { uploads, sending, stopped } = useUploads();
   if (uploads.length === 0) return null;
-  return <Card>{sending || stopped ? <Underway /> : <Summary />}</Card>;
+  return <Card>{sending || stopped ? <Underway /> : <Summary brief={brief} />}</Card>;
 }
 
 function Underway() {
@@ -58,11 +59,12 @@ function activity(open: Upload[]): string {
   return sent < 1 ? `Sending ${name}, ${formatPercent(sent)}` : `Importing ${name}`;
 }
 
-function Summary() {
+function Summary({ brief }: { brief: boolean }) {
   const { uploads, figures } = useUploads();
   const results = uploads.flatMap((upload) => upload.results ?? []);
   const ids = traceIdsOf(results);
   const traces = ids.flatMap((id) => figures[id] ?? []);
+  const list = <ResultList results={results} figures={figures} />;
   return (
     <>
       <div className="flex items-start gap-2 border-b py-2 pr-2 pl-4">
@@ -81,7 +83,14 @@ function Summary() {
         </div>
         <Dismiss />
       </div>
-      <ResultList results={results} figures={figures} />
+      {brief ? (
+        <details>
+          <summary className="px-4 py-2 text-[13px] text-muted hover:text-ink">See each file</summary>
+          {list}
+        </details>
+      ) : (
+        list
+      )}
     </>
   );
 }

@@ -8,7 +8,7 @@ import type { Score } from "./select";
 import type { Saving, Spread } from "./shape";
 import { pickOf } from "./ties";
 
-const DAYS_PER_MONTH = 365.25 / 12;
+export const DAYS_PER_MONTH = 365.25 / 12;
 
 /** One agent's traces, with the whole selection made again in each resample of them. */
 export interface Trial {

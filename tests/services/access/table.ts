@@ -107,6 +107,7 @@ const service: Record<string, Row> = {
   renameProject: ["member", (h) => ({ id: h.project, name: "Shop" })],
   mergeProjects: ["member", (h) => ({ id: h.project, intoId: h.otherProject })],
   getSpend: ["viewer", () => JANUARY],
+  getOverview: ["viewer", (h) => ({ ...JANUARY, person: h.person })],
   explainDay: ["viewer", () => ({ day: "2026-01-15" })],
   listSpendRows: ["viewer", () => JANUARY],
 
@@ -247,6 +248,18 @@ const action: Record<string, Row> = {
   searchTraces: ["member", (h) => [{ selection: picked(h) }]],
   removeSamples: ["member", () => [{}]],
   trySamples: ["member", () => [{}]],
+  seeSampleSpend: ["member", () => [{}]],
+
+  createPerson: ["member", () => [{ name: "Cy" }]],
+  savePerson: ["member", (h) => [{ id: h.person, teamId: h.team }]],
+  mergePerson: ["member", (h) => [{ id: h.person, intoId: h.otherPerson }]],
+  saveSeat: ["member", (h) => [{ personId: h.person, agent: "claude-code", monthlyUsd: 100 }]],
+  dropSeat: ["member", (h) => [{ id: h.seat }]],
+  nameTeam: ["member", (h) => [{ id: h.team, name: "Core" }]],
+  removeTeam: ["member", (h) => [{ id: h.team }]],
+  nameProject: ["member", (h) => [{ id: h.project, name: "Shop" }]],
+  mergeProject: ["member", (h) => [{ id: h.project, intoId: h.otherProject }]],
+  saveTimeZone: ["owner", () => [{ timeZone: "Asia/Tokyo" }]],
 
   recomputeReport: ["member", (h) => [{ id: h.review }]],
   removeReport: ["member", (h) => [h.review]],

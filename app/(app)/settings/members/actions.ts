@@ -1,6 +1,7 @@
 "use server";
 
 import { headers } from "next/headers";
+import { HOME } from "@/components/shell/lists";
 import { createInvitation } from "@/lib/server/services/invitations/create";
 import { revokeInvitation } from "@/lib/server/services/invitations/revoke";
 import { removeMember } from "@/lib/server/services/members/remove";
@@ -32,5 +33,5 @@ export async function addWorkspace(input: { name: string }) {
 
 export async function openWorkspace(id: string) {
   const { sessionId } = await requireSession();
-  return action(switchWorkspace, () => "/traces")({ id, sessionId });
+  return action(switchWorkspace, () => HOME)({ id, sessionId });
 }

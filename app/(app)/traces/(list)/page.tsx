@@ -1,6 +1,8 @@
+import { Play } from "lucide-react";
 import { AskForPrices } from "@/components/settings/ask-for-prices";
 import { Can } from "@/components/shell/can";
 import type { PageInput } from "@/components/shell/page-input";
+import { SampleButton } from "@/components/shell/sample-button";
 import { SampleNotice } from "@/components/shell/sample-notice";
 import { FiguresOnlyNotice } from "@/components/traces/figures-only-notice";
 import { AttachOutcomes } from "@/components/traces/outcomes/attach";
@@ -9,9 +11,10 @@ import { TraceTotals } from "@/components/traces/trace-totals";
 import { UnreadFiles } from "@/components/traces/unread-files";
 import { UpgradeNotice } from "@/components/traces/upgrade-notice";
 import { DropTarget } from "@/components/traces/upload/drop-target";
+import { DropZone, WhereLogsAre } from "@/components/traces/upload/first-logs";
 import { UploadButtons } from "@/components/traces/upload/upload-buttons";
 import { UploadPanel } from "@/components/traces/upload/upload-panel";
-import { Welcome } from "@/components/traces/welcome";
+import { ButtonLink } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { FORMATS } from "@/lib/engine/importers";
@@ -31,8 +34,8 @@ export default async function TracesPage({ searchParams }: PageInput) {
     return (
       <DropTarget>
         <PageHeader
-          title="Find what would cut your agents' bill"
-          description="Upload their logs. Turnweigh replays them under other ways of managing the context and prices each one, prompt cache included."
+          title="Traces"
+          description="What your agents ran and what it cost. Each conversation in their logs becomes a trace."
         />
         <UploadPanel />
         <FiguresOnlyNotice />
@@ -40,7 +43,13 @@ export default async function TracesPage({ searchParams }: PageInput) {
           atLeast="member"
           otherwise={<Notice>There are no traces yet. You are a viewer, so a member has to upload them.</Notice>}
         >
-          <Welcome />
+          <DropZone>
+            <SampleButton />
+            <ButtonLink href="/runs/new">
+              <Play /> Launch a run
+            </ButtonLink>
+          </DropZone>
+          <WhereLogsAre />
         </Can>
       </DropTarget>
     );

@@ -1,0 +1,64 @@
+import { Badge } from "@/components/ui/badge";
+import { Change } from "@/components/ui/change";
+import { formatCountOf, formatPercent, formatUsd } from "@/lib/engine/format";
+import { joinGiven } from "@/lib/engine/lists";
+import { formatAbout } from "@/lib/engine/plan/words";
+import { relativeChange } from "@/lib/engine/stats/basics";
+import type { Overview } from "@/lib/server/services/overview/get";
+import { during, formatCash, hasSeats, namePeriod, showsThisMonth } from "./words";
+
+function describeSpent(overview: Overview): string {
+  const { total, period, filters, generated, months } = overview;
+  const when = showsThisMonth(overview) ? "so far this month" : during(period);
+  if (total.calls === 0) return `No ${filters.length > 0 ? "such " : ""}calls are logged ${when}`;
+  if (total.costUsd === null) return `${formatCountOf(total.calls, "call")} ${when}, at an unknown cost`;
+  const who = generated ? "The sample agents" : filters.length > 0 ? "These calls" : "Your agents";
+  const forecast = showsThisMonth(overview) && months.runRate.monthUsd;
+  return joinGiven(
+    [
+      `${who} ${generated ? "would have cost" : "cost"} ${formatCash(total, "at least")}`,
+      hasSeats(overview) && " by the token",
+      ` ${when}`,
+      forecast && `, on course for about ${formatAbout(forecast)}`,
+    ],
+    "",
+  );
+}
+
+function describeSeats({ total, seatFeesUsd }: Overview): string {
+  const use = `use worth ${formatUsd(total.seatValueUsd)} at token prices`;
+  if (!seatFeesUsd) return `Seats covered ${use}, which is not cash.`;
+  return `Seats cost another ${formatUsd(seatFeesUsd)} for these days${total.seatValueUsd ? `, and covered ${use}` : ""}.`;
+}
+
+/** The largest project and model, where there is more than one to choose from. */
+function describeLargest({ by, total }: Overview): string {
+  const [project, model] = [by.project, by.model].map(([first, second]) =>
+    first?.id && second && first.costUsd && total.costUsd
+      ? { name: first.name, share: formatPercent(first.costUsd / total.costUsd) }
+      : null,
+  );
+  if (project && model) return `${project.share} went on ${project.name}, and ${model.share} to ${model.name}.`;
+  return project ? `${project.share} went on ${project.name}.` : model ? `${model.share} went to ${model.name}.` : "";
+}
+
+export function Lead({ overview }: { overview: Overview }) {
+  const { total, before, generated } = overview;
+  const change = before && total.calls > 0 ? relativeChange(before.cashUsd, total.cashUsd) : null;
+  return (
+    <section aria-label="Summary" className="wrap-anywhere">
+      <h2 className="text-balance font-semibold text-lg tracking-tight sm:text-xl">
+        {describeSpent(overview)}. <Badge className="align-[3px]">{generated ? "Generated" : "Recorded"}</Badge>
+      </h2>
+      <p className="mt-1 text-muted empty:hidden">
+        {before && change !== null && (
+          <>
+            <Change of={change} className="font-medium" /> against {formatUsd(before.cashUsd)} for{" "}
+            {namePeriod(before.period)}.{" "}
+          </>
+        )}
+        {hasSeats(overview) ? describeSeats(overview) : describeLargest(overview)}
+      </p>
+    </section>
+  );
+}
