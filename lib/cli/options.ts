@@ -1,6 +1,8 @@
 import { Argument, type Command, InvalidArgumentError, Option } from "commander";
+import { GROUP_KEYS, type GroupKey } from "@/lib/engine/billing/grouping";
 import { MAX_RATE } from "@/lib/engine/billing/rates";
 import type { GivenRates } from "@/lib/engine/billing/usual-ratios";
+import { isTimeZone, TIME_ZONE_ADVICE } from "@/lib/engine/calendar";
 
 export const PATHS = new Argument("<path...>", "files, folders, .gz, .zst or .zip");
 export const JSON_FLAG = new Option("--json", "print one JSON document");
@@ -22,6 +24,20 @@ export const share = number(
 /** 10 is far likelier to mean 10% than 1,000%, and would let everything pass. */
 export const rise = number((text) => Math.abs(Number(text)) <= 1, "Give a share from -1 to 1, such as 0.1 for 10%.");
 export const amount = number((text) => Number(text) >= 0, "Give a number.");
+
+export function collectGroupKeys(text: string, previous: GroupKey[] = []): GroupKey[] {
+  const keys = text.split(",").map((word) => {
+    const key = GROUP_KEYS.find((known) => known === word.trim());
+    if (!key) throw new InvalidArgumentError(`Give ${GROUP_KEYS.join(", ")}, or several, such as month,project.`);
+    return key;
+  });
+  return [...previous, ...keys];
+}
+
+export function timeZone(text: string): string {
+  if (!isTimeZone(text)) throw new InvalidArgumentError(TIME_ZONE_ADVICE);
+  return text;
+}
 
 export interface PriceFlags {
   price?: { model: string; rates: GivenRates }[];

@@ -6,12 +6,14 @@ import { description, version } from "@/package.json";
 import {
   amount,
   collect,
+  collectGroupKeys,
   JSON_FLAG,
   PATHS,
   positiveInteger,
   replayCommand,
   rise,
   share,
+  timeZone,
   withPriceFlags,
 } from "./options";
 
@@ -69,6 +71,12 @@ program
 withPriceFlags(program.command("inspect"))
   .description("show the usage that traces recorded, and what it cost")
   .addArgument(PATHS)
+  .option(
+    "--by <keys>",
+    "group by day, month, project, agent or model, or by several, as in month,project",
+    collectGroupKeys,
+  )
+  .option("--time-zone <name>", "where a day begins, such as Europe/Berlin (default: this machine's)", timeZone)
   .addOption(JSON_FLAG)
   .action(async (paths, options) => (await import("./commands/inspect")).inspect(paths, options));
 

@@ -22,6 +22,8 @@ function formatIn(timeZone: string): Intl.DateTimeFormat {
   return entryOf(formats, timeZone, () => new Intl.DateTimeFormat("en-US", { timeZone, timeZoneName: "longOffset" }));
 }
 
+export const TIME_ZONE_ADVICE = "Name a time zone, such as Europe/Berlin.";
+
 export function isTimeZone(name: string): boolean {
   try {
     return Boolean(new Intl.DateTimeFormat("en-US", { timeZone: name }));

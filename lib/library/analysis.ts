@@ -1,6 +1,8 @@
 import { z } from "zod";
+import { GROUP_KEYS } from "@/lib/engine/billing/grouping";
 import { MAX_RATE } from "@/lib/engine/billing/rates";
 import type { UnreadCounts } from "@/lib/engine/billing/spend-words";
+import { isTimeZone, TIME_ZONE_ADVICE } from "@/lib/engine/calendar";
 import type { TraceFile } from "@/lib/engine/importers/format";
 import { exportTrace } from "@/lib/engine/importers/formats/turnweigh";
 import { CHOICES } from "@/lib/engine/plan/lever";
@@ -12,6 +14,7 @@ import { callback, checkOptions, NO_LLMLINGUA } from "./options";
 import { type PlanOptions, planSavings } from "./planning";
 import type { PriceOptions } from "./pricing";
 import { type Input, readTraces as read } from "./reading/read-traces";
+import type { GroupOptions } from "./spend-groups";
 
 /** The path of a file, a folder or an archive; a file's bytes; or a trace. */
 export type Source = string | TraceFile | Trace;
@@ -34,6 +37,10 @@ const reading = z.strictObject({ onWarning: callback });
 const pricing = reading.extend({
   prices: z.record(z.string(), z.strictObject({ input: rate, output: rate, ...cacheRates.shape })).optional(),
   catalogue: z.string().optional(),
+});
+const inspecting = pricing.extend({
+  by: z.array(z.enum(GROUP_KEYS)).optional(),
+  timeZone: z.string().refine(isTimeZone, TIME_ZONE_ADVICE).optional(),
 });
 const scenario = pricing.extend({
   model: z.string().min(1).optional(),
@@ -75,8 +82,11 @@ export async function readTraces(
 }
 
 /** What each trace cost, as `turnweigh inspect --json` prints it. */
-export async function inspect(sources: Sources, options: PriceOptions & ReadOptions = {}): Promise<Inspection> {
-  checkOptions("inspect", pricing, options);
+export async function inspect(
+  sources: Sources,
+  options: PriceOptions & GroupOptions & ReadOptions = {},
+): Promise<Inspection> {
+  checkOptions("inspect", inspecting, options);
   return (await inspectTraces(toInput(sources, options), options)).document;
 }
 

@@ -9,3 +9,4 @@ export { type StrategyMiddleware, strategyMiddleware } from "./middleware/middle
 export type { ConversationOptions, Ending, MiddlewareError, MiddlewareOptions } from "./middleware/options";
 export type { PlanOptions } from "./planning";
 export type { PriceOptions } from "./pricing";
+export type { GroupOptions } from "./spend-groups";

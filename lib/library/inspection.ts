@@ -4,6 +4,7 @@ import { summarizeTrace, type TraceSummary } from "@/lib/engine/billing/summary"
 import type { Trace } from "@/lib/engine/trace/types";
 import { loadPricing, type PriceOptions } from "./pricing";
 import { type Input, readTraces } from "./reading/read-traces";
+import { type GroupOptions, SpendGroups } from "./spend-groups";
 
 type Inspected = TraceSummary & Pick<Trace, "name" | "format">;
 
@@ -16,16 +17,19 @@ function toJson({ name, format, ...summary }: Inspected) {
 }
 
 /** What each trace cost. `document` is what the command prints as JSON and the library returns. */
-export async function inspectTraces(input: Input, options: PriceOptions) {
+export async function inspectTraces(input: Input, { by = [], timeZone, ...options }: PriceOptions & GroupOptions) {
   const prices = priceBook(await loadPricing(options, input.warn));
   const traces: Inspected[] = [];
   const { traces: read, unread } = await readTraces(input, { usageOnly: true });
+  const groups = by.length > 0 ? new SpendGroups(prices, [...new Set(by)], timeZone) : undefined;
   for (const trace of read) {
+    groups?.add(trace);
     const summary = summarizeTrace(trace, prices);
     traces.push({ name: trace.name, format: trace.format, ...summary });
     for (const warning of summary.warnings) input.warn(`${trace.name}: ${warning}`);
   }
   const [total, rows] = [sumSpend(traces), traces.map(toJson)];
   const tracesWithoutCost = rows.filter(({ costUsd }) => costUsd === null).length;
-  return { traces, document: { traces: rows, totals: { ...total, tracesWithoutCost, unread } } };
+  const totals = { ...total, tracesWithoutCost, unread };
+  return { traces, document: { traces: rows, totals, ...(groups && { groups: groups.document() }) } };
 }

@@ -1,4 +1,5 @@
 import { APART_KINDS } from "@/lib/engine/billing/charges";
+import type { GroupKey } from "@/lib/engine/billing/grouping";
 import type { Spend } from "@/lib/engine/billing/spend";
 import {
   APART_WORDS,
@@ -9,9 +10,11 @@ import {
   unreadSentence,
 } from "@/lib/engine/billing/spend-words";
 import { formatCount, formatCountOf, formatUsd } from "@/lib/engine/format";
+import type { Inspection } from "@/lib/library/analysis";
 import { inspectTraces } from "@/lib/library/inspection";
+import type { GroupOptions } from "@/lib/library/spend-groups";
 import type { PriceFlags } from "../options";
-import { printJson, printLine, printTable, usageColumns } from "../output";
+import { type Column, printJson, printLine, printTable, usageColumns } from "../output";
 import { priceOptions, warnUnpriced } from "../pricing";
 import { fromPaths } from "../reading";
 
@@ -34,21 +37,53 @@ function notesOn(total: Spend, withoutUsage: number, unread: UnreadCounts): stri
   ].filter((note) => typeof note === "string");
 }
 
-export async function inspect(paths: string[], { json, ...flags }: PriceFlags & { json?: boolean }): Promise<void> {
-  const { traces, document } = await inspectTraces(fromPaths(paths), priceOptions(flags));
-  const total: Spend = document.totals;
-  warnUnpriced(total.unpricedModels);
-  const notes = notesOn(total, traces.filter(({ recorded }) => !recorded).length, document.totals.unread);
-  if (json) return printJson(document, notes);
+const SPEND_COLUMNS: Column<Spend>[] = [
+  ["Calls", ({ calls }) => formatCount(calls)],
+  ...usageColumns(({ recorded }: Spend) => recorded),
+  ["Recorded cost", (row) => (row.recorded ? formatSpend(row.costUsd, row, "≥") : "no usage")],
+];
 
-  const totalRow = { ...total, name: "Total", format: "", models: [] as string[] };
-  printTable<typeof totalRow>(traces.length > 1 ? [...traces, totalRow] : traces, [
+const KEY_WORDS: Record<GroupKey, [title: string, without: string]> = {
+  day: ["Day", "No date"],
+  month: ["Month", "No date"],
+  project: ["Project", "No project"],
+  agent: ["Agent", ""],
+  model: ["Model", "Unnamed model"],
+};
+
+function printGroups({ by, rows }: NonNullable<Inspection["groups"]>, total: Spend): void {
+  const labelled = rows.map((row) => ({ ...row, labels: by.map((key) => row.keys[key] ?? KEY_WORDS[key][1]) }));
+  const totalRow = { ...total, labels: ["Total"] };
+  printTable<typeof totalRow>(rows.length > 1 ? [...labelled, totalRow] : labelled, [
+    ...by.map(
+      (key, index): Column<typeof totalRow> => [KEY_WORDS[key][0], ({ labels }) => labels[index] ?? "", "left"],
+    ),
+    ...SPEND_COLUMNS,
+  ]);
+}
+
+function printTraces(traces: (Spend & { name: string; format: string; models: string[] })[], total: Spend): void {
+  const totalRow = { ...total, name: "Total", format: "", models: [] };
+  printTable(traces.length > 1 ? [...traces, totalRow] : traces, [
     ["Trace", ({ name }) => name, "left"],
     ["Format", ({ format }) => format, "left"],
     ["Models", ({ models }) => models.join(", "), "left"],
-    ["Calls", ({ calls }) => formatCount(calls)],
-    ...usageColumns(({ recorded }: Spend) => recorded),
-    ["Recorded cost", (row) => (row.recorded ? formatSpend(row.costUsd, row, "≥") : "no usage")],
+    ...SPEND_COLUMNS,
   ]);
+}
+
+type Flags = PriceFlags & GroupOptions & { json?: boolean };
+
+export async function inspect(paths: string[], { json, by, timeZone, ...flags }: Flags): Promise<void> {
+  const { traces, document } = await inspectTraces(fromPaths(paths), { ...priceOptions(flags), by, timeZone });
+  const { totals, groups } = document;
+  warnUnpriced(totals.unpricedModels);
+  const notes = notesOn(totals, traces.filter(({ recorded }) => !recorded).length, totals.unread);
+  if (json) return printJson(document, notes);
+
+  if (groups) printGroups(groups, totals);
+  else printTraces(traces, totals);
+  if (groups?.by.some((key) => key === "day" || key === "month"))
+    notes.unshift(`Each call counts on its own day, in ${groups.timeZone}.`);
   if (notes.length > 0) printLine(`\n${notes.join("\n")}`);
 }

@@ -75,7 +75,7 @@ export function sumBilled(parts: readonly Billed[]): Billed {
 }
 
 /** One group for each combination of keys that occurs: in the order of time where that is a key, and dearest first. */
-export function groupSpend<Part, Key extends string, Total extends Billed>(
+export function groupSpend<Part, Key extends string, Total extends Pick<Billed, "costUsd">>(
   parts: readonly Part[],
   by: readonly Key[],
   keyOf: (part: Part, key: Key) => string | null,
