@@ -61,7 +61,12 @@ export function SetFields({ value: set, index, choices, generated, models, onCha
       />
       <InputField label="From" type="date" {...bound("from")} />
       <InputField label="To" type="date" {...bound("to")} />
-      <SelectField label="Project" none="All" options={choices.project} {...bound("project")} />
+      <SelectField
+        label="Project"
+        none="All"
+        options={choices.project.map(({ name }) => [name, name])}
+        {...bound("project")}
+      />
       <SelectField label="Model" none="All" options={choices.model} {...bound("model")} />
       <InputField label="Name" maxLength={100} placeholder="Optional" {...bound("name")} />
       <InputField

@@ -48,13 +48,14 @@ export function Breakdowns(props: ReportProps) {
     <>
       <Section
         title="Where it went"
-        description={`${total}A trace belongs to its uploader, unless it was given to someone else. A tool is charged for carrying its calls and results.`}
+        description={`${total}A tool is charged for carrying its calls and results.`}
         className="*:first:break-after-avoid"
       >
         <div className="-mb-3 gap-3 *:mb-3 lg:columns-2 print:columns-2">
-          {(["project", "agent", "model", "person", "tag", "tool"] as const).map((key) => (
-            <SpendTable key={key} heading={DIMENSION_NAMES[key]} rows={breakdowns[key]} {...props} />
-          ))}
+          {(["project", "agent", "model", "person", "team", "tag", "tool"] as const).map((key) => {
+            const rows = breakdowns[key];
+            return rows && <SpendTable key={key} heading={DIMENSION_NAMES[key]} rows={rows} {...props} />;
+          })}
         </div>
       </Section>
       {dearest.length > 0 && (

@@ -9,17 +9,17 @@ import { DIMENSIONS } from "@/lib/reports/review/report";
 import { DIMENSION_NAMES } from "@/lib/reports/review/wording";
 import type { ReviewOptions } from "@/lib/server/services/reviews/options";
 
-export function ReviewForm({ period, choices, generated }: ReviewOptions) {
-  const send = ({ title, from, to, ...filter }: Named<"title" | "from" | "to">) =>
-    beginReview({ title, from, to, filter, generated });
+export function ReviewForm({ period, choices, generated, timeZone, tagKeys }: ReviewOptions) {
+  const send = ({ title, from, to, tagKey, ...filter }: Named<"title" | "from" | "to" | "tagKey">) =>
+    beginReview({ title, from, to, tagKey, filter, generated });
   const day = (name: "from" | "to") => ({ name, type: "date", required: true, defaultValue: period[name] });
   return (
     <Form send={send} className="grid max-w-2xl gap-4">
       {generated && <Notice>There are only sample traces here, so this review will be of generated data.</Notice>}
       <Card className="grid gap-4 p-5 sm:grid-cols-2">
         <InputField label="From" hint="It is compared with as many days just before." {...day("from")} />
-        <InputField label="To" hint="This day is included. Days are in UTC." {...day("to")} />
-        {DIMENSIONS.map((dimension) => (
+        <InputField label="To" hint={`This day is included. Days are in ${timeZone}.`} {...day("to")} />
+        {DIMENSIONS.filter((dimension) => choices[dimension].length > 0).map((dimension) => (
           <SelectField
             key={dimension}
             label={DIMENSION_NAMES[dimension]}
@@ -28,6 +28,14 @@ export function ReviewForm({ period, choices, generated }: ReviewOptions) {
             options={choices[dimension]}
           />
         ))}
+        {tagKeys.length > 1 && (
+          <SelectField
+            label="Group tags by"
+            name="tagKey"
+            none="The commonest key"
+            options={tagKeys.map((key) => [key, key])}
+          />
+        )}
         <InputField label="Title" name="title" maxLength={200} placeholder="Optional" />
       </Card>
       <FormError />

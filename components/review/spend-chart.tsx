@@ -4,11 +4,11 @@ import { formatUsd } from "@/lib/engine/format";
 import { formatDay, formatPeriod } from "@/lib/reports/review/period";
 import type { ReportProps } from "./parts";
 
-export function SpendChart({ report: { series } }: ReportProps) {
+export function SpendChart({ report: { series, period } }: ReportProps) {
   const { bars, unit } = series;
   const peak = bars.reduce((a, b) => (b.usd > a.usd ? b : a));
   if (peak.usd === 0) return null;
-  const description = `The most expensive ${unit} was ${formatPeriod(peak)}, at ${formatUsd(peak.usd)}. Each call counts on its own date, in UTC.`;
+  const description = `The most expensive ${unit} was ${formatPeriod(peak)}, at ${formatUsd(peak.usd)}. Each call counts on its own date, in ${period.timeZone ?? "UTC"}.`;
   return (
     <Section title={`Spend by ${unit}`} description={description} className="break-inside-avoid">
       <Bars

@@ -10,7 +10,9 @@ import { queryHref } from "./query-href";
 
 export type TraceRow = TraceList["rows"][number];
 /** `formats` holds the label of each format in the workspace, by id. */
-export type ListContext = Pick<TraceList, "query" | "people"> & { formats: Record<string, string> };
+export type ListContext = Pick<TraceList, "query" | "people" | "teams" | "projects"> & {
+  formats: Record<string, string>;
+};
 
 const TAGS_SHOWN = 3;
 
@@ -37,10 +39,11 @@ function sortedBy(query: TraceQuery, sort: TraceSort, label: string): Pick<Colum
   };
 }
 
-function Title({ trace, query, people }: ListContext & { trace: TraceRow }) {
+function Title({ trace, query, people, projects }: ListContext & { trace: TraceRow }) {
   const title = trace.title ?? trace.name;
   const tags = Object.entries(trace.tags).map(([key, value]) => `${key}=${value}`);
   const person = people.length > 1 && people.find(({ id }) => id === trace.personId)?.name;
+  const project = projects.find(({ id }) => id === trace.projectId)?.name;
   return (
     <>
       <div className="flex items-center gap-2">
@@ -57,7 +60,7 @@ function Title({ trace, query, people }: ListContext & { trace: TraceRow }) {
       </div>
       <div className="flex items-center gap-x-1.5 text-muted text-xs">
         <span className="truncate" title={trace.name}>
-          {[person, trace.project?.split(/[\\/]/).at(-1), trace.name].filter(Boolean).join(" · ")}
+          {[person, project, trace.name].filter(Boolean).join(" · ")}
         </span>
         {tags.slice(0, TAGS_SHOWN).map((tag) => (
           <MaybeLink key={tag} href={queryHref(query, { tag })} className="min-w-0 py-0.5 max-md:hidden">

@@ -51,11 +51,11 @@ export function GiveDialog({ selection, counted, people }: DialogProps & Pick<Tr
     <FormDialog
       trigger={{ icon: <UserRound />, label: "Give" }}
       title={`Give ${counted} to a person`}
-      description="Cost reviews count a trace as that person's spend. Until then it is its uploader's."
+      description="They count as that person's spend, whoever sends them again."
       label="Give"
       send={({ person }: Named<"person">) => changePerson({ selection, personId: person || null })}
     >
-      <SelectField label="Person" name="person" options={[...people, ["", "Whoever uploaded it"]]} />
+      <SelectField label="Person" name="person" options={[...people, ["", "Whoever sent them"]]} />
     </FormDialog>
   );
 }

@@ -10,13 +10,13 @@ import { queryHref } from "./query-href";
 
 const TYPING_PAUSE_MS = 250;
 
-export function TraceFilters({ query, formats, people }: ListContext) {
+export function TraceFilters({ query, formats, people, teams, projects }: ListContext) {
   const router = useRouter();
   const search = useRef<HTMLInputElement>(null);
   const typing = useRef<number>(undefined);
   const go = (change: Partial<TraceQuery>) => router.replace(queryHref(query, change), { scroll: false });
 
-  const menu = (name: "format" | "person") => ({
+  const menu = (name: "format" | "person" | "team" | "project") => ({
     className: "w-40",
     value: query[name],
     onValue: (value: string) => go({ [name]: value }),
@@ -50,6 +50,17 @@ export function TraceFilters({ query, formats, people }: ListContext) {
       <Select aria-label="Format" none="All uploads" options={Object.entries(formats)} {...menu("format")} />
       {(people.length > 1 || query.person) && (
         <Select aria-label="Whose traces" none="Everyone" options={people} {...menu("person")} />
+      )}
+      {(teams.length > 0 || query.team) && (
+        <Select aria-label="Team" none="All teams" options={[...teams, ["none", "No team"]]} {...menu("team")} />
+      )}
+      {(projects.length > 1 || query.project) && (
+        <Select
+          aria-label="Project"
+          none="All projects"
+          options={[...projects, ["none", "No project"]]}
+          {...menu("project")}
+        />
       )}
       {query.tag && (
         <ButtonLink href={queryHref(query, { tag: "" })} aria-label={`Remove the filter ${query.tag}`}>

@@ -16,10 +16,9 @@ export function TraceTable({
   rows,
   pages,
   totals: { matching },
-  query,
-  people,
-  formats,
+  ...context
 }: Omit<TraceList, "formats"> & ListContext) {
+  const { query, people } = context;
   const shown = rows.map(({ id }) => id);
   const picked = useSelection(query, shown, matching);
 
@@ -40,7 +39,7 @@ export function TraceTable({
   return (
     <div className="flex flex-col gap-3">
       <div className="top-0 z-10 -my-2 flex flex-wrap items-center justify-between gap-2 bg-canvas py-2 sm:sticky">
-        <TraceFilters query={query} formats={formats} people={people} />
+        <TraceFilters {...context} />
         <Can atLeast="member">
           <p className="text-[13px] text-muted max-lg:hidden">Select traces to compare, tag or delete them.</p>
         </Can>
@@ -50,12 +49,12 @@ export function TraceTable({
         label="Traces"
         rows={rows}
         keyOf={({ id }) => id}
-        columns={[selects && ticks, ...traceColumns({ query, people, formats })]}
+        columns={[selects && ticks, ...traceColumns(context)]}
         rowClassName={({ id }) => (picked.has(id) ? "bg-accent-soft" : "hover:bg-subtle/60")}
         empty={{
           icon: SearchX,
           title: "No traces match",
-          description: "Try fewer words, or another format.",
+          description: "Try fewer words, or fewer filters.",
           link: { href: "/traces", label: "Clear filters" },
         }}
       />

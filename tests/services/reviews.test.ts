@@ -49,7 +49,7 @@ test("a review holds the real traces that match, and keeps their text out of its
   expect(JSON.stringify(all.names)).toMatch(/ledgerline/);
   expect(JSON.stringify(all.report)).not.toMatch(/ledgerline|parcelpath|proration|Tester/);
 
-  const project = choices.project.find(({ id }) => id.includes("parcelpath")).id;
+  const project = choices.project.find(({ name }) => name.includes("parcelpath")).id;
   const model = choices.model.find(({ id }) => id.startsWith("gpt")).id;
   for (const filter of [{ agent: "codex", person: context.actor.userId }, { project }, { model }])
     expect((await reviewed(context, { filter })).report.spendUsd).toEqual(near(codex.costUsd));

@@ -1,4 +1,5 @@
 import { formatCount } from "@/lib/engine/format";
+import { groupBy } from "@/lib/engine/lists";
 import { ratio, sum } from "@/lib/engine/stats/basics";
 import { sumKnown } from "@/lib/engine/trace/usage";
 import type { Labels } from "./labels";
@@ -12,15 +13,14 @@ const MOST_TRACES = 10;
 const MOST_PLACES = 3;
 
 /** A trace's identity. What it lacks is "". */
-export interface Reviewed extends Record<"id" | "versionId" | "agent" | "project" | "person", string> {
+export interface Reviewed extends Record<"id" | "versionId" | "agent" | "project" | "person" | "team", string> {
   tags: Record<string, string>;
   createdAt: Date;
 }
 
-/** A trace counts under its whole set of tags, so that it is in one row only. */
-function tagsOf({ tags }: Reviewed): string {
-  const pairs = Object.entries(tags).map(([key, value]) => `${key}=${value}`);
-  return pairs.sort().join(", ");
+function commonestTagKey(traces: Reviewed[]): string | undefined {
+  const keys = traces.flatMap(({ tags }) => Object.keys(tags)).sort();
+  return [...groupBy(keys, (key) => key).values()].sort((a, b) => b.length - a.length)[0]?.[0];
 }
 
 function toRows(amounts: Map<string | null, Amount>, label: (key: string) => string): Row[] {
@@ -56,14 +56,16 @@ export class Aggregate {
     }
   }
 
-  figures(period: Period, labels: Labels) {
+  /** A trace has one value of a tag, so by one key it is in one row only. */
+  figures(period: Period, labels: Labels, tagKey = commonestTagKey(this.traces.map(({ trace }) => trace))) {
     const { coverage, spend, previousUsd, cache, days, models, tools } = this.total;
     const spendUsd = amountOf(this.total).usd;
-    const by = (dimension: Dimension, keyOf: (trace: Reviewed) => string) => {
+    const by = (dimension: Dimension, keyOf: (trace: Reviewed) => string, without?: string) => {
       const amounts = new Map<string, Amount>();
       for (const entry of this.traces) addAmount(amounts, keyOf(entry.trace), entry);
-      return toRows(amounts, (key) => labels.of(dimension, key));
+      return toRows(amounts, (key) => (key === "" && without) || labels.of(dimension, key));
     };
+    const tagOf = ({ tags }: Reviewed) => (tagKey && Object.hasOwn(tags, tagKey) ? `${tagKey}=${tags[tagKey]}` : "");
     const toolRows = toRows(tools, (tool) => labels.of("tool", tool));
     const apartFromTools = spendUsd && spendUsd - sum(toolRows.map(({ usd }) => usd ?? 0));
     return {
@@ -83,7 +85,8 @@ export class Aggregate {
         project: by("project", ({ project }) => project),
         agent: by("agent", ({ agent }) => agent),
         person: by("person", ({ person }) => person),
-        tag: by("tag", tagsOf),
+        ...(this.traces.some(({ trace }) => trace.team) && { team: by("team", ({ team }) => team) }),
+        tag: by("tag", tagOf, tagKey && "Without this tag"),
         model: toRows(models, (model) => labels.of("model", model)),
         tool: [...toolRows, { label: "Instructions, messages and output", usd: apartFromTools, calls: 0 }],
       },

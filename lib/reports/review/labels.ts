@@ -8,8 +8,15 @@ export function agentName(format: string): string {
 
 export const FORMER_MEMBER = "A former member";
 
-const NOUNS = { project: "Project", person: "Person", tag: "Tag", tool: "Tool", trace: "Trace" };
-const WITHOUT = { project: "No project", person: FORMER_MEMBER, tag: "No tags", model: "Unnamed model" };
+const NOUNS = { project: "Project", person: "Person", team: "Team", tag: "Tag", tool: "Tool", trace: "Trace" };
+const WITHOUT = {
+  project: "No project",
+  person: FORMER_MEMBER,
+  team: "No team",
+  tag: "No tags",
+  model: "Unnamed model",
+};
+const GONE = { person: FORMER_MEMBER, team: "A deleted team" };
 
 /** Stands between a report and private text. It numbers things in the order in which it first meets them. */
 export class Labels {
@@ -30,12 +37,13 @@ export class Labels {
     const label = labels.get(key) ?? `${NOUNS[kind]} ${labels.size + 1}`;
     this.known.set(kind, labels.set(key, label));
     if (kind === "trace") this.traceIds[label] = key;
-    else if (owner || kind === "person") this.names[label] = owner?.name ?? FORMER_MEMBER;
+    else if (owner) this.names[label] = owner.name;
+    else if (kind === "person" || kind === "team") this.names[label] = GONE[kind];
     else this.names[label] ??= kind === "project" ? this.shortened(key) : key;
     return label;
   }
 
-  /** A project is often a long path. Its last folder names it, unless that name is taken. */
+  /** An older filter or decision has a logged path for a project. Its last folder names it, unless that name is taken. */
   private shortened(project: string): string {
     const folder = project.split(/[/\\]/).findLast(Boolean) ?? project;
     return Object.values(this.names).includes(folder) ? project : folder;

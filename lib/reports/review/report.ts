@@ -3,10 +3,10 @@ import type { Judgement } from "@/lib/engine/plan/judge";
 import type { MissCause } from "@/lib/engine/replay/profile/miss-causes";
 import type { reviewReport } from "../schemas/review";
 
-export const DIMENSIONS = ["project", "agent", "model", "person", "tag"] as const;
+export const DIMENSIONS = ["project", "agent", "model", "person", "team", "tag"] as const;
 export type Dimension = (typeof DIMENSIONS)[number];
 
-/** An agent is a format's id, a person is the id of the uploader, and a tag is `key=value`. */
+/** An agent is a format's id, a tag is `key=value`, and a person, a team and a project are ids. */
 export type Filter = Partial<Record<Dimension, string>>;
 
 /**

@@ -17,8 +17,12 @@ export const reviewRequest = z.object({
   from: dayInput,
   to: dayInput,
   filter: z
-    .object({ project: filterValue, agent: filterValue, model: filterValue, person: filterValue, tag: filterValue })
+    .object({
+      ...{ project: filterValue, agent: filterValue, model: filterValue },
+      ...{ person: filterValue, team: filterValue, tag: filterValue },
+    })
     .default({}),
+  tagKey: filterValue.describe("The tag whose values to group by. Without it, the commonest."),
   /** Reviews the sample traces in place of the real ones. */
   generated: z.boolean().default(false),
 });
@@ -36,7 +40,7 @@ export interface ReviewSources {
 }
 
 export interface StoredReview {
-  input: { period: Period; filter: Filter };
+  input: { period: Period; filter: Filter; tagKey?: string };
   /** `advice` is what each group's search found, by its comparison's id. */
   result: { report: StoredReport; brief?: Brief; sources: ReviewSources; advice: Record<string, Advice> };
 }

@@ -1,11 +1,12 @@
 import { type Charge, chargesOf } from "@/lib/engine/billing/charges";
 import type { PriceBook } from "@/lib/engine/billing/price-book";
 import { addPortion, costOf, portionOf, spendOf } from "@/lib/engine/billing/spend";
+import { dayIn } from "@/lib/engine/calendar";
 import { sum } from "@/lib/engine/stats/basics";
 import type { Thread, Trace } from "@/lib/engine/trace/types";
 import { promptTokens, sumKnown } from "@/lib/engine/trace/usage";
 import { attributeThread } from "./attribution";
-import { dayOf, isWithin, type Period, periodBefore } from "./period";
+import { isWithin, type Period, periodBefore } from "./period";
 import type { FindingKind, Spot } from "./report";
 import { addAmount, emptyTally, type Tally, type TraceTally } from "./tally";
 
@@ -18,9 +19,9 @@ type Spots = Map<FindingKind, Map<string, { spot: Spot; usd: number }>>;
 
 type Priced = Charge & { usd: number | null };
 
-function book(tally: Tally, charge: Priced, at: number): void {
+function book(tally: Tally, charge: Priced, day: string): void {
   const { usage, usd, model } = charge;
-  addAmount(tally.days, dayOf(at), charge);
+  addAmount(tally.days, day, charge);
   addAmount(tally.models, model, charge);
   if (!usage) return;
   addPortion(tally.coverage[usd === null ? "unpriced" : "recorded"], portionOf(charge, usd));
@@ -64,7 +65,7 @@ export function tallyTrace(trace: Trace, prices: PriceBook, { period, model }: S
     .map((charge) => ({ ...charge, usd: costOf(charge, prices) }));
   const inPeriod = all.filter(({ at }) => isWithin(period, at));
   tally.spend = spendOf(inPeriod, prices);
-  for (const charge of inPeriod) book(tally, charge, charge.at as number);
+  for (const charge of inPeriod) book(tally, charge, dayIn(charge.at as number, period.timeZone));
   for (const [index, thread] of trace.threads.entries()) {
     const own = inPeriod.filter(({ place }) => place?.thread === index);
     // Usage for a whole thread says nothing of any one prompt.

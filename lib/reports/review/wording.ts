@@ -25,6 +25,7 @@ export const DIMENSION_NAMES: Record<Dimension | "tool", string> = {
   agent: "Agent",
   model: "Model",
   person: "Person",
+  team: "Team",
   tag: "Tag",
   tool: "Tool",
 };

@@ -14,7 +14,7 @@ const group = z.object({ agent: z.string(), project: z.string().nullable() });
 const side = period.extend({ usd: count, calls: count, traces: count, model: z.string().nullable() });
 
 const filters = z.array(
-  z.object({ dimension: z.enum(["project", "agent", "model", "person", "tag"]), label: z.string() }),
+  z.object({ dimension: z.enum(["project", "agent", "model", "person", "team", "tag"]), label: z.string() }),
 );
 
 const decision = z.object({
@@ -40,7 +40,7 @@ const groupSearch = z.discriminatedUnion("status", [
 
 export const reviewReport = z.object({
   version: z.literal(1),
-  period,
+  period: period.extend({ timeZone: z.string().optional().describe("UTC without one.") }),
   filters,
   generated: z.boolean(),
   prices: z.object({ discount: count, overrides: count, catalogue: z.string().optional() }),
@@ -62,7 +62,15 @@ export const reviewReport = z.object({
   unread: z.object({ failed: count, skipped: count }).optional().describe("The workspace's files that gave no trace."),
   series: z.object({ unit: z.enum(["day", "week", "month"]), bars: z.array(period.extend({ usd: count })) }),
   /** Each adds up to the spend. */
-  breakdowns: z.object({ project: rows, agent: rows, model: rows, person: rows, tag: rows, tool: rows }),
+  breakdowns: z.object({
+    project: rows,
+    agent: rows,
+    model: rows,
+    person: rows,
+    team: rows.optional(),
+    tag: rows,
+    tool: rows,
+  }),
   dearest: rows,
   /** Dearest first. No dollar is in two of them. */
   findings: z.array(finding),

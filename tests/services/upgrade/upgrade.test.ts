@@ -2,12 +2,15 @@ import path from "node:path";
 import { eq, isNotNull, lt } from "drizzle-orm";
 import { afterAll, expect, inject, onTestFinished, test, vi } from "vitest";
 import { readMigrations } from "@/db/migrate";
-import { members } from "@/db/schema/auth";
+import { members, workspaces } from "@/db/schema/auth";
 import { comparisonTraces } from "@/db/schema/comparisons";
+import { projects } from "@/db/schema/projects";
 import { reports } from "@/db/schema/reports";
 import { decisions } from "@/db/schema/reviews";
 import { shares } from "@/db/schema/shares";
+import { traceSpend } from "@/db/schema/spend";
 import { sourceFiles, traceLogs, traces, traceVersions } from "@/db/schema/traces";
+import { sumBilled } from "@/lib/engine/billing/buckets";
 import { packTrace, unpackTrace } from "@/lib/engine/trace/pack";
 import { REVISION } from "@/lib/engine/trace/revision";
 import { verifyBackup } from "@/lib/server/backup/file";
@@ -19,6 +22,7 @@ import { personOfMember } from "@/lib/server/services/people/identify";
 import { listReports } from "@/lib/server/services/reports/list";
 import { computeReview } from "@/lib/server/services/reviews/compute";
 import { getReview } from "@/lib/server/services/reviews/get";
+import { getSpend } from "@/lib/server/services/spend/get";
 import { exportStoredTrace } from "@/lib/server/services/traces/export";
 import { loadTraceVersion } from "@/lib/server/services/traces/load-version";
 import { uploadFile } from "@/lib/server/services/traces/upload";
@@ -91,12 +95,41 @@ async function sizesOf(context, versionId) {
   return threads.flatMap(({ blocks }) => blocks.map(({ tokens }) => tokens));
 }
 
+const JANUARY = { month: "2026-01" };
+
+async function expectSpendOfEveryTrace(context) {
+  const buckets = await context.db.select().from(traceSpend);
+  for (const { id, name, calls, costUsd } of await rowsOf(context)) {
+    const total = sumBilled(buckets.filter(({ traceId }) => traceId === id));
+    expect([total.calls, total.costUsd], name).toEqual([calls, costUsd && expect.closeTo(costUsd, 9)]);
+  }
+  expect(await getSpend(context, { ...JANUARY, agent: "claude-code" })).toMatchObject({
+    pendingTraces: 0,
+    by: {
+      project: [{ name: "shop", calls: 7 }],
+      person: [{ id: await personOfMember(context, context.actor.userId) }],
+    },
+  });
+}
+
+test("traces that were read again before there was spend by the day get theirs too", async () => {
+  const { context } = await restored();
+  await upgrade(context);
+  for (const table of [traceSpend, projects]) await context.db.delete(table);
+  await context.db.update(traces).set({ projectKey: null });
+  for (const table of [workspaces, traces, traceLogs, traceVersions, sourceFiles])
+    await context.db.update(table).set({ revision: 2 });
+  await upgrade(context);
+  await expectSpendOfEveryTrace(context);
+});
+
 test("a start on the release's data masks all of it and reads its traces again, and saved figures stay", async () => {
   const { connection, context } = await restored();
   const before = await rowsOf(context);
   const [saved, sizes] = [await savedFigures(context), await sizesOf(context, named(before, "deploy").versionId)];
   expect(Object.keys(await leaks(context))).toEqual(Object.keys(SECRETS));
   expect(await getUpgrade(context, {})).toEqual({ traces: 9, error: null });
+  expect(await getSpend(context, JANUARY)).toMatchObject({ pendingTraces: 9, total: { calls: 0 } });
   for (const { id } of before) {
     const exported = Buffer.from(await exportStoredTrace(context, { id })).toString();
     expect(Object.values(SECRETS).filter((secret) => exported.includes(secret))).toEqual([]);
@@ -131,6 +164,7 @@ test("a start on the release's data masks all of it and reads its traces again, 
     },
     costUsd: expect.closeTo(7 * 0.00525 + 21 * 0.0003, 9),
   });
+  await expectSpendOfEveryTrace(context);
   expect(deploy.versionId).not.toBe(named(before, "deploy").versionId);
   expect(await sizesOf(context, deploy.versionId)).toEqual(sizes);
   expect(named(after, "rollout").generated).toBe(true);

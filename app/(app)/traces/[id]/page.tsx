@@ -26,12 +26,14 @@ import { removeTrace } from "./actions";
 export const metadata = { title: "Trace" };
 
 export default async function TracePage({ params, searchParams }: PageInput<"id", Record<string, string>>) {
-  const { trace, profile } = await load(getTraceProfile, { ...(await searchParams), ...(await params) });
+  const { trace, owners, profile } = await load(getTraceProfile, { ...(await searchParams), ...(await params) });
   const { chart, threads, summary, unit, evidence } = profile;
   const runId = await load(findRunOfTrace, { traceId: trace.id });
   const asked = summary.unpricedModels.map(unpricedWarning);
   const warnings = [...new Set(summary.warnings)].filter((warning) => !asked.includes(warning));
   const facts = [
+    owners.person,
+    owners.project,
     [...FORMATS, EPISODE_FORMAT].find(({ id }) => id === trace.format)?.label,
     trace.models.join(", "),
     trace.startedAt && formatDateTime(trace.startedAt),

@@ -1,10 +1,9 @@
+import { folderName, isPath, rootOf } from "../folders";
 import { conversationId } from "../outline";
 import type { Trace } from "../types";
 import { keyedHash } from "./keyed";
 import { nameWithoutText, tagsWithoutText, warningWithoutText } from "./labels";
 import { reduceThread } from "./thread";
-
-const lastFolder = (path: string) => path.split(/[\\/]/).findLast(Boolean) ?? null;
 
 /** Each field is named, so that a new one cannot leave a machine until someone has decided that it may. */
 type EveryField = { [Field in keyof Required<Trace>]: Trace[Field] };
@@ -26,7 +25,7 @@ export function toFigures(trace: Trace, hashKey: string): Trace {
     partOf: trace.partOf,
     forked: trace.forked,
     generated: trace.generated,
-    project: trace.project && lastFolder(trace.project),
+    project: trace.project && isPath(trace.project) ? folderName(rootOf(trace.project)) : trace.project,
     repository: trace.repository,
     subscription: trace.subscription,
     branch: null,

@@ -25,10 +25,10 @@ export async function computeReview(context: Context, job: ReportJob): Promise<v
   const { threads } = context;
   const signal = job.stop;
   const review = await loadReport(context, "review", job.id);
-  const { filter, period } = review.input;
+  const { filter, period, tagKey } = review.input;
   const { generated } = review.state;
   const pricing = await workspacePricing(context);
-  const bothPeriods = { from: periodBefore(period).from, to: period.to };
+  const bothPeriods = { ...period, from: periodBefore(period).from };
   const listed = await tracesAround(context, matches(context, generated, filter), bothPeriods);
 
   const aggregate = new Aggregate();
@@ -61,7 +61,7 @@ export async function computeReview(context: Context, job: ReportJob): Promise<v
   const report: StoredReport = {
     version: 1,
     generated,
-    ...aggregate.figures(period, labels),
+    ...aggregate.figures(period, labels, tagKey),
     unread: generated ? undefined : await countUnread(context),
     filters: labels.filters(filter),
     prices: {

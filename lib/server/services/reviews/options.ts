@@ -1,12 +1,14 @@
 import { and, count, desc, eq, gte, inArray, lt, max, min, type SQL, sql } from "drizzle-orm";
 import { members, users } from "@/db/schema/auth";
 import { traces } from "@/db/schema/traces";
+import { dayIn, daysEnding, type Period } from "@/lib/engine/calendar";
 import { EARLIEST_DAY, LAST_DAY } from "@/lib/reports/inputs";
 import { agentName } from "@/lib/reports/review/labels";
-import { dayOf, daysEnding, type Period } from "@/lib/reports/review/period";
 import { own } from "../own";
 import { type Context, defineService } from "../service";
+import { tagKeysOf } from "../spend/get";
 import { ownersOf } from "../traces/owners";
+import { timeZoneOf } from "../workspaces/time-zone";
 import { matches } from "./traces";
 
 const DEFAULT_DAYS = 30;
@@ -29,7 +31,7 @@ export async function latestPeriod(
   const priced = sql`max(${traces.endedAt}) filter (where ${traces.costUsd} > 0)`.mapWith(traces.endedAt);
   const latest = { priced, any: max(traces.endedAt) };
   const [row] = await own(context, traces).select(latest, matches(context, generated, {}), isPlausible);
-  return daysEnding(dayOf((row?.priced ?? row?.any ?? new Date()).getTime()), days);
+  return daysEnding(dayIn((row?.priced ?? row?.any ?? new Date()).getTime(), await timeZoneOf(context)), days);
 }
 
 export type ReviewOptions = Awaited<ReturnType<typeof getReviewOptions>>;
@@ -53,15 +55,19 @@ export const getReviewOptions = defineService({
         .limit(MOST_OPTIONS);
       return rows.map(({ value }) => ({ id: value, name: nameOf(value) }));
     };
+    const owners = await ownersOf(context, generated);
     return {
       generated,
+      timeZone: await timeZoneOf(context),
+      tagKeys: await tagKeysOf(context, generated),
       hasTraces: !generated || (await db.$count(traces, matches(context, true, {}))) > 0,
       period: await latestPeriod(context, { generated, days: DEFAULT_DAYS }),
       choices: {
-        project: await commonest(sql`${traces.project}`),
+        project: owners.projects,
         agent: await commonest(sql`${traces.format}`, agentName),
         model: await commonest(sql`jsonb_array_elements_text(${traces.models})`),
-        person: (await ownersOf(context)).people,
+        person: owners.people,
+        team: owners.teams,
         tag: await commonest(sql`unnest(array(select key || '=' || value from jsonb_each_text(${traces.tags})))`),
       },
     };

@@ -3,13 +3,14 @@ import { reviewRequest } from "@/lib/reports/review/shape";
 import { startReport } from "../report-store/lifecycle";
 import { defineService } from "../service";
 import { checkPeriod } from "../spend/query";
+import { timeZoneOf } from "../workspaces/time-zone";
 
 export const startReview = defineService({
   role: "member",
   input: reviewRequest,
-  async run(context, { title, filter, generated, ...period }) {
-    checkPeriod(period);
+  async run(context, { title, filter, generated, tagKey, ...days }) {
+    const period = { ...checkPeriod(days), timeZone: await timeZoneOf(context) };
     const named = title || `Cost review, ${formatPeriod(period)}`;
-    return startReport(context, { kind: "review", title: named, generated, input: { period, filter } });
+    return startReport(context, { kind: "review", title: named, generated, input: { period, filter, tagKey } });
   },
 });

@@ -1,46 +1,48 @@
 import { availableParallelism } from "node:os";
 import { Readable } from "node:stream";
 import { and, eq, gte, isNull, lt, ne, or, type SQL, sql } from "drizzle-orm";
+import type { PgColumn } from "drizzle-orm/pg-core";
 import { storableJson } from "@/db/columns";
+import { people } from "@/db/schema/people";
 import { traces, traceVersions } from "@/db/schema/traces";
 import type { Pricing } from "@/lib/engine/billing/price-book";
 import { EPISODE_FORMAT } from "@/lib/engine/trace/episode";
 import type { Packed } from "@/lib/reports/review/compute";
-import { addDays, type Period } from "@/lib/reports/review/period";
+import { type Period, spanOf } from "@/lib/reports/review/period";
 import type { Filter } from "@/lib/reports/review/report";
 import { datedBy } from "../prices/pricing";
 import type { Context } from "../service";
 import { hasTags, ownedBy } from "../traces/filter";
 import { contentOf } from "../traces/pieces";
 
-const projectOf = sql<string>`coalesce(${traces.project}, '')`;
+const orEmpty = (id: PgColumn) => sql<string>`coalesce(${id}::text, '')`;
 
 /** Generated and real traces never mix. A run's episodes count only when asked for, as in the list of traces. */
 export function matches({ workspaceId }: Context, generated: boolean, filter: Filter) {
-  const { agent, project, model, person, tag }: Filter = JSON.parse(storableJson(filter));
+  const { agent, model, tag, ...owners }: Filter = JSON.parse(storableJson(filter));
   return and(
     eq(traces.workspaceId, workspaceId),
     eq(traces.generated, generated),
     agent ? eq(traces.format, agent) : ne(traces.format, EPISODE_FORMAT.id),
-    project === undefined ? undefined : eq(projectOf, project),
     model ? sql`jsonb_exists(${traces.models}, ${model})` : undefined,
-    ownedBy({ person }),
+    ownedBy(owners),
     hasTags(tag ? [tag] : []),
   );
 }
 
 /** The traces that may have a call in the period, and those that have no date. */
-export function tracesAround({ db }: Context, matching: SQL | undefined, { from, to }: Period) {
-  const overlaps = and(lt(traces.startedAt, new Date(addDays(to, 1))), gte(traces.endedAt, new Date(from)));
+export function tracesAround({ db }: Context, matching: SQL | undefined, period: Period) {
+  const { from, until } = spanOf(period);
+  const overlaps = and(lt(traces.startedAt, new Date(until)), gte(traces.endedAt, new Date(from)));
   const { id, versionId, tags, models, createdAt } = traces;
   return db
     .select({
       ...{ id, versionId, tags, models, createdAt },
       agent: traces.format,
-      project: projectOf,
-      person: sql<string>`coalesce(${traces.personId}::text, '')`,
+      ...{ project: orEmpty(traces.projectId), person: orEmpty(traces.personId), team: orEmpty(people.teamId) },
     })
     .from(traces)
+    .leftJoin(people, eq(people.id, traces.personId))
     .where(and(matching, or(overlaps, isNull(traces.startedAt), isNull(traces.endedAt))))
     .orderBy(traces.createdAt, id);
 }

@@ -16,7 +16,7 @@ import type { SpendAmount, SpendFilter, SpendKey } from "./types";
 export type Cell = Billed & Record<Exclude<SpendKey, "month"> | "trace", string | null> & { isOnSeat: boolean };
 
 interface Reading {
-  /** Null for the calls that have no date. */
+  /** Null for the calls that have no date. Without a time zone of its own, it is in the workspace's. */
   period: Period | null;
   filter?: SpendFilter;
   tagKey?: string;
@@ -55,7 +55,7 @@ const SUMS = Object.fromEntries(
 ) as { [Name in keyof Billed]: SQL<Billed[Name]> };
 
 export async function readCells(scope: Scope, { period, filter = {}, tagKey, byTrace }: Reading): Promise<Cell[]> {
-  const timeZone = await timeZoneOf(scope);
+  const timeZone = period?.timeZone ?? (await timeZoneOf(scope));
   const days = period ? daysOf(period) : [];
   const rows = await scope.db
     .select({

@@ -17,7 +17,7 @@ const text = (about: string) => orNothing(z.string().max(2_000).transform(storab
 export const spendFilter = z.object({
   person: text("A person's id, or `none`."),
   team: text("A team's id, or `none`."),
-  project: text("A project's id, or `none`."),
+  project: text("A project's id or name, or `none`."),
   agent: text("A format's id, such as `codex`."),
   model: text("A model's name, as logged."),
   tag: text("As key=value."),

@@ -41,10 +41,11 @@ export function isOfPeople(column: PgColumn, { person, team }: Owned) {
   );
 }
 
-/** A logged folder names its own traces, as it does in older reviews. */
+/** By its id or its name. A logged folder names its own traces, as it does in older reviews. */
 function isOfProject(project: string) {
   if (project === NONE) return isNull(traces.projectId);
-  return or(eq(traces.projectId, currentId(projects, project)), eq(traces.project, project));
+  const isNamed = sql`${traces.projectId} in (select id from ${projects} where name = ${project})`;
+  return or(eq(traces.projectId, currentId(projects, project)), isNamed, eq(traces.project, project));
 }
 
 export function ownedBy({ project, ...who }: Owned) {

@@ -1,4 +1,4 @@
-import { inArray, isNull, sql } from "drizzle-orm";
+import { eq, inArray, isNull, sql } from "drizzle-orm";
 import { people, teams } from "@/db/schema/people";
 import { projects } from "@/db/schema/projects";
 import { traces } from "@/db/schema/traces";
@@ -7,9 +7,10 @@ import type { Scope } from "../service";
 
 export type Owners = Awaited<ReturnType<typeof ownersOf>>;
 
-/** All that spend can belong to, by name. A project without traces is left out. */
-export async function ownersOf(scope: Scope) {
-  const hasTraces = inArray(projects.id, own(scope, traces).select({ id: traces.projectId }));
+/** All that spend can belong to, by name. A project without traces, or without any of the kind asked for, is left out. */
+export async function ownersOf(scope: Scope, generated?: boolean) {
+  const isOfKind = generated === undefined ? undefined : eq(traces.generated, generated);
+  const hasTraces = inArray(projects.id, own(scope, traces).select({ id: traces.projectId }, isOfKind));
   const byName = sql`lower(name), id`;
   return {
     people: await own(scope, people)

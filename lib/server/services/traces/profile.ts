@@ -1,4 +1,7 @@
 import { z } from "zod";
+import { people } from "@/db/schema/people";
+import { projects } from "@/db/schema/projects";
+import { own } from "../own";
 import { pricingOf } from "../prices/pricing";
 import { type Context, defineService } from "../service";
 import { getTrace } from "./get";
@@ -24,6 +27,9 @@ export const getTraceProfile = defineService({
   input: z.object({ id: z.uuid(), thread: urlInteger(0) }),
   async run(context, { id, thread }) {
     const { trace, ...stored } = await openTrace(context, id);
-    return { trace, profile: await context.threads.run("profilePacked", { ...stored, thread }) };
+    const nameOf = async (table: typeof people | typeof projects, id: string | null) =>
+      id && (await own(context, table).find(id))?.name;
+    const owners = { person: await nameOf(people, trace.personId), project: await nameOf(projects, trace.projectId) };
+    return { trace, owners, profile: await context.threads.run("profilePacked", { ...stored, thread }) };
   },
 });

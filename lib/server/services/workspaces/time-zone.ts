@@ -1,7 +1,7 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
 import { workspaces } from "@/db/schema/auth";
-import { isTimeZone } from "@/lib/engine/calendar";
+import { isTimeZone, TIME_ZONE_ADVICE } from "@/lib/engine/calendar";
 import { found } from "../error";
 import { defineService, type Scope } from "../service";
 
@@ -17,7 +17,7 @@ export async function timeZoneOf({ db, workspaceId }: Scope): Promise<string> {
 export const setTimeZone = defineService({
   role: "owner",
   input: z.object({
-    timeZone: z.string().trim().max(100).refine(isTimeZone, "Name a time zone, such as Europe/Berlin."),
+    timeZone: z.string().trim().max(100).refine(isTimeZone, TIME_ZONE_ADVICE),
   }),
   async run({ db, workspaceId }, { timeZone }) {
     await db.update(workspaces).set({ timeZone }).where(eq(workspaces.id, workspaceId));
