@@ -33,7 +33,7 @@ export default defineConfig({
       },
       {
         extends: true,
-        test: { name: "faults", include: ["tests/faults/**/*.test.ts"], testTimeout: 600_000 },
+        test: { name: "faults", include: ["tests/faults/**/*.test.ts"], globalSetup: BUNDLE, testTimeout: 600_000 },
       },
       {
         extends: true,

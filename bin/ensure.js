@@ -40,7 +40,7 @@ function hashSources() {
 }
 
 async function buildCli() {
-  const { bundle } = await import("./bundle.js");
+  const { bundle, bundleClient } = await import("./bundle.js");
   rmSync("dist", { recursive: true, force: true });
   await bundle(
     [
@@ -52,6 +52,7 @@ async function buildCli() {
     ],
     "dist",
   );
+  await bundleClient("dist");
 }
 
 /** Only a package needs them. */

@@ -12,6 +12,7 @@ const GROUPS: Record<string, Record<string, string>> = {
     "time-zone": "Time zone",
   },
   Data: {
+    machines: "Machines",
     "api-keys": "API keys",
     models: "Models",
     "share-links": "Share links",

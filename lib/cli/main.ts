@@ -1,8 +1,4 @@
 import { program } from "./program";
+import { run } from "./run-program";
 
-try {
-  await program.parseAsync();
-} catch (error) {
-  console.error(`turnweigh: ${error instanceof Error ? error.message : error}`);
-  process.exitCode = 1;
-}
+await run(program);

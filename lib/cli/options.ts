@@ -6,6 +6,7 @@ import { isTimeZone, TIME_ZONE_ADVICE } from "@/lib/engine/calendar";
 
 export const PATHS = new Argument("<path...>", "files, folders, .gz, .zst or .zip");
 export const JSON_FLAG = new Option("--json", "print one JSON document");
+export const FIGURES_ONLY = new Option("--figures-only", "send sizes, usage and hashes, and no text");
 
 export function collect(value: string, previous: string[] = []): string[] {
   return [...previous, value];

@@ -7,6 +7,7 @@ import {
   amount,
   collect,
   collectGroupKeys,
+  FIGURES_ONLY,
   JSON_FLAG,
   PATHS,
   positiveInteger,
@@ -16,6 +17,7 @@ import {
   timeZone,
   withPriceFlags,
 } from "./options";
+import { syncCommand } from "./sync-command";
 
 /** Each command's code is loaded only when it runs, so that none waits for another's. */
 export const program = new Command("turnweigh").description(description).version(version);
@@ -59,12 +61,16 @@ program
   .description("fetch LLMLingua's runtime (294 MB) and model (710 MB) into the data folder")
   .action(async () => (await import("./commands/setup-llmlingua")).setUpLlmlingua());
 
+program.addCommand(syncCommand);
+
 program
   .command("upload")
   .description("send logs to a Turnweigh server, with the key in TURNWEIGH_API_KEY")
   .addArgument(PATHS)
   .requiredOption("--url <url>", "the server's address")
   .option("--tag <key=value>", "tag every trace; may be repeated", collect)
+  .option("--person <name>", "whose logs they are (default: the key's person, or its maker)")
+  .addOption(FIGURES_ONLY)
   .addOption(JSON_FLAG)
   .action(async (paths, options) => (await import("./commands/upload")).upload(paths, options));
 

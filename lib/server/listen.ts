@@ -4,6 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import type { Defer } from "@/db/connect";
 import { refuseSocket, servesGateway } from "@/lib/server/api/gateway-path";
+import { servesClient } from "@/lib/server/api/sync-client";
 import { logConsole } from "@/lib/server/log";
 import type { Runtime } from "@/lib/server/runtime";
 import { tendGateway } from "@/lib/server/services/gateway/tend";
@@ -36,7 +37,7 @@ export async function serveApp(runtime: Runtime, app: { dir: string; dev: boolea
     // Next refuses an action whose origin is not its host, and a proxy may have rewritten the host.
     if (publicUrl && request.headers.origin === publicUrl.origin) request.headers["x-forwarded-host"] = publicUrl.host;
     setSecurityHeaders(request, response, app.dev);
-    if (!servesGateway(request, response)) void handle(request, response);
+    if (!servesGateway(request, response) && !servesClient(request, response, app.dir)) void handle(request, response);
   });
   server.on("upgrade", refuseSocket);
   await once(server.listen(port, host), "listening").catch((cause) => {

@@ -1,5 +1,6 @@
 import type { Trace } from "@/lib/engine/trace/types";
 import { type Fields, fields } from "./fields";
+import type { LogHome } from "./home";
 
 export interface TraceFile {
   name: string;
@@ -14,6 +15,8 @@ export interface Format {
   label: string;
   /** Formats of one family share a reader. */
   family?: "spans" | "histories";
+  /** Where `sync` finds it, for an agent that has such a place. */
+  home?: LogHome;
   /** Whether this top-level JSON value is of the format. */
   detect(record: unknown): boolean;
   /** Reads all of a file's records, which can be iterated once. */

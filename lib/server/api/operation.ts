@@ -1,4 +1,6 @@
 import { z } from "zod";
+import type { Db } from "@/db/types";
+import { authenticateKey } from "@/lib/server/services/api-keys/authenticate";
 import { ServiceError } from "@/lib/server/services/error";
 import { type Context, parseInput, requireRole } from "@/lib/server/services/service";
 import { apiRoute } from "@/lib/server/web/api-route";
@@ -12,6 +14,8 @@ export interface Described {
   /** Below /api/v1, with `{id}` for an id. */
   path: string;
   summary: string;
+  /** An upload-only key may call it. */
+  forUploads?: boolean;
   query?: z.ZodObject;
   body?: z.ZodType;
   /** The body is one file's bytes. */
@@ -50,7 +54,8 @@ export function operation<Query extends z.ZodObject, Body extends z.ZodType, Out
   run,
   ...described
 }: Definition<Query, Body, Output>) {
-  const { method, query, body, response, status } = described;
+  const { method, query, body, response, status, forUploads } = described;
+  const authenticate = (db: Db, key: string) => authenticateKey(db, key, { forUploads });
   const handler = apiRoute(async (context, request, params) => {
     // The service checks this too, but only once the whole body has been read.
     if (method !== "get") requireRole(context, "member");
@@ -64,7 +69,7 @@ export function operation<Query extends z.ZodObject, Body extends z.ZodType, Out
     });
     if (result instanceof Response) return result;
     return response ? Response.json(response.parse(result), { status }) : new Response(null, { status: 204 });
-  });
+  }, authenticate);
   return { ...described, handler };
 }
 

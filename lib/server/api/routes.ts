@@ -9,10 +9,12 @@ import { otlp } from "./operations/otlp";
 import { outcomes } from "./operations/outcomes";
 import { connections, runs } from "./operations/runs";
 import { spend } from "./operations/spend";
+import { sync } from "./operations/sync";
 import { traces } from "./operations/traces";
 
 export const GROUPS: Record<string, Record<string, ReturnType<typeof operation>>> = {
   traces,
+  sync,
   spend,
   outcomes,
   comparisons,

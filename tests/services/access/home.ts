@@ -19,6 +19,8 @@ import { saveConnection } from "@/lib/server/services/connections/save";
 import { createExperiment } from "@/lib/server/services/experiments/create";
 import { acceptAsNewAccount } from "@/lib/server/services/invitations/accept";
 import { createInvitation } from "@/lib/server/services/invitations/create";
+import { checkIn } from "@/lib/server/services/machines/check-in";
+import { listMachines } from "@/lib/server/services/machines/list";
 import { receiveSpans } from "@/lib/server/services/otlp/receive";
 import { attachOutcomes } from "@/lib/server/services/outcomes/attach";
 import { own } from "@/lib/server/services/own";
@@ -53,6 +55,7 @@ export const MARKER = "quincemarker";
 const PASSWORD = "long enough";
 
 export const JANUARY = { from: "2026-01-01", to: "2026-01-31" };
+export const CHECK_IN = { machineId: "a-machine-of-ours", machine: "desk", figuresOnly: false, revision: 1 };
 export const TWO_SETS = { sets: [{ name: "One" }, { name: "Two" }] };
 export const SPANS = Buffer.from(JSON.stringify(OTEL_FIXTURES["otel-genai"][1]));
 export const TASKS = {
@@ -200,6 +203,7 @@ export async function furnish(founder: Context, providerUrl: string) {
   const { digest } = await previewShare(owner, subject);
   const share = await createShare(owner, { ...subject, digest, title: MARKER, days: null });
   const invitation = await createInvitation(owner, { label: MARKER, role: "member", days: 1 });
+  await checkIn(owner, { ...CHECK_IN, machine: MARKER, log: { key: CHECK_IN.machineId, digest: `${MARKER}-digest` } });
   const home = {
     ...(await owners(owner)),
     ...{ ...work, ...pending, experiment, conversation, digest, providerUrl },
@@ -213,6 +217,7 @@ export async function furnish(founder: Context, providerUrl: string) {
     selection: (await saveSelection(owner, { selection: { ids: [work.trace] } })).id,
     taskFile: (await saveTaskFile(owner, { ...TASKS, name: `${MARKER}.jsonl` })).id,
     connection,
+    machine: (await listMachines(owner, {}))[0].id,
     share: share.id,
     invitation: invitation.id,
     // The three secrets. A caller who should not know one is given a wrong one.

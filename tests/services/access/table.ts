@@ -2,7 +2,7 @@ import type { Role } from "@/db/roles";
 import { catalogueJson } from "../../catalogue";
 import { apiRequest, codexSum, logs } from "../../engine/importers/telemetry-fixtures";
 import { chatLog } from "../../logs";
-import { EXPERIMENT, FREE_RUN, type Home, JANUARY, SPANS, TASKS, TWO_SETS } from "./home";
+import { CHECK_IN, EXPERIMENT, FREE_RUN, type Home, JANUARY, SPANS, TASKS, TWO_SETS } from "./home";
 
 /**
  * Who may call it: a role, or
@@ -81,6 +81,11 @@ const service: Record<string, Row> = {
 
   changePassword: ["self", (h) => ({ current: h.password, password: "another one", sessionId: h.viewerSession })],
   createApiKey: ["self", () => ({ name: "CI" })],
+  createUploadKey: ["member", () => ({ person: "Eve" })],
+  getSyncState: ["member", () => ({ machineId: CHECK_IN.machineId })],
+  checkIn: ["member", () => CHECK_IN],
+  listMachines: ["viewer"],
+  removeMachine: ["member", (h) => ({ id: h.machine })],
   listApiKeys: ["viewer"],
   revokeApiKey: ["member", (h) => ({ id: h.memberKey })],
   createInvitation: ["owner", () => INVITATION],
@@ -229,6 +234,8 @@ const action: Record<string, Row> = {
   signOut: ["anyone", undefined, /sign-in/],
   savePassword: ["self", (h) => [{ current: h.password, password: "another one" }]],
   addApiKey: ["self", () => [{ name: "CI" }]],
+  makeSetUpCommand: ["member", () => [{ person: "Eve", hook: true }]],
+  forgetMachine: ["member", (h) => [{ id: h.machine }]],
   removeApiKey: ["member", (h) => [{ id: h.memberKey }]],
   addWorkspace: ["owner", () => [{ name: "Second" }]],
   endMembership: ["owner", (h) => [{ userId: h.founder }]],
@@ -315,6 +322,8 @@ const route: Record<string, Row> = {
   "GET /api/v1/spend": ["viewer", () => ({ query: JANUARY })],
   "GET /api/v1/spend/day": ["viewer", () => ({ query: "day=2026-01-15" })],
   "GET /api/v1/spend/export": ["viewer", () => ({ query: JANUARY })],
+  "GET /api/v1/sync": ["member", () => ({ query: { machine: CHECK_IN.machineId } })],
+  "POST /api/v1/sync": ["member", () => ({ body: CHECK_IN })],
   "GET /api/v1/traces": ["viewer"],
   "POST /api/v1/traces": ["member", () => ({ body: LOG })],
   "GET /api/v1/traces/[id]": ["viewer", (h) => ({ id: h.trace })],

@@ -41,12 +41,13 @@ export default async function ApiKeysPage() {
       actions={<ApiKeyDialog />}
       empty={{ icon: KeyRound, title: "No keys yet", description: "A key lets a script or a CI job use the REST API." }}
     >
-      {keys.map(({ id, name, lastCharacters, holder, createdAt, lastUsedAt }) => (
+      {keys.map(({ id, name, uploadOnly, lastCharacters, holder, createdAt, lastUsedAt }) => (
         <ListRow
           key={id}
           title={name}
           detail={[
             `tw_…${lastCharacters}`,
+            ...(uploadOnly ? ["Upload only"] : []),
             `Made by ${holder} on ${formatDate(createdAt)}`,
             lastUsedAt ? `Last used ${formatDateTime(lastUsedAt)}` : "Never used",
           ].join(" · ")}

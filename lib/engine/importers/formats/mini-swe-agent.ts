@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { type CallFacts, type Draft, ThreadBuilder } from "@/lib/engine/trace/builder";
 import { chatFacts, chatInputBlocks, chatReplyBlocks } from "../dialects/openai-chat";
 import { isModelItem, responsesBlocks } from "../dialects/openai-responses";
@@ -5,13 +6,26 @@ import { openAiUsage } from "../dialects/openai-usage";
 import { chatMessageIn, markInjected, resultBlocks, toolCall } from "../dialects/shared";
 import { amount, type Fields, fields, fieldsIn, isFields, text, time } from "../fields";
 import { type Reading, runFormat } from "../format";
+import type { LogHome, Machine } from "../home";
 
 export const OPENING_FENCE = /```(?:bash|mswea_bash_command)[ \t]*\r?\n/;
 const CLOSING_FENCE = "\n```";
 
 const isRun = (run: Fields) => text(run.trajectory_format)?.startsWith("mini-swe-agent") ?? false;
 
-export const miniSweAgent = runFormat("mini-swe-agent", "mini-swe-agent", isRun, readRun);
+function configFolder({ home, platform, variable }: Machine): string {
+  if (platform === "win32") return join(variable("LOCALAPPDATA") ?? home, "mini-swe-agent");
+  return variable("XDG_CONFIG_HOME") ?? join(home, platform === "darwin" ? "Library/Application Support" : ".config");
+}
+
+/** It keeps only its last run. */
+const home: LogHome = {
+  folders: (machine) => [machine.variable("MSWEA_GLOBAL_CONFIG_DIR") ?? join(configFolder(machine), "mini-swe-agent")],
+  logs: /\.traj\.json$/,
+  isRunning: ({ tags }) => !tags.exit,
+};
+
+export const miniSweAgent = { ...runFormat("mini-swe-agent", "mini-swe-agent", isRun, readRun), home };
 
 function readRun(run: Fields): Reading {
   const info = fields(run.info);

@@ -40,6 +40,7 @@ export const traces = {
       ...originInput.shape,
     }),
     takesFile: true,
+    forUploads: true,
     response: uploadBody,
     async run(context, { query, request }) {
       const add = parseInput(tagList, new URL(request.url).searchParams.getAll("tag"));

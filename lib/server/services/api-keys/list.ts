@@ -7,9 +7,9 @@ import { managedKeys } from "./rows";
 export const listApiKeys = defineService({
   role: "viewer",
   async run(context) {
-    const { id, name, lastCharacters, createdAt, lastUsedAt } = apiKeys;
+    const { id, name, uploadOnly, lastCharacters, createdAt, lastUsedAt } = apiKeys;
     return context.db
-      .select({ id, name, lastCharacters, createdAt, lastUsedAt, holder: users.name })
+      .select({ id, name, uploadOnly, lastCharacters, createdAt, lastUsedAt, holder: users.name })
       .from(apiKeys)
       .innerJoin(members, eq(members.id, apiKeys.memberId))
       .innerJoin(users, eq(users.id, members.userId))

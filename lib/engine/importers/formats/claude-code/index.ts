@@ -4,6 +4,7 @@ import { UNLOGGED_SIDE_CALLS } from "@/lib/engine/trace/unlogged";
 import { type Fields, fields, isFields, text, time } from "../../fields";
 import type { Format, Reading } from "../../format";
 import { Chain } from "./chain";
+import { home } from "./home";
 import { ProgressCalls, SideCalls } from "./nested";
 import { Prefixes } from "./prefix";
 import { ReplyIds } from "./replies";
@@ -19,6 +20,7 @@ const WEB_TOOLS = ["WebSearch", "WebFetch"];
 export const claudeCode: Format = {
   id: "claude-code",
   label: "Claude Code",
+  home,
   detect(value) {
     const record = fields(value);
     if (record.type === "user" || record.type === "assistant") {

@@ -11,6 +11,7 @@ import type { Format, Reading } from "../../format";
 import { compactorThread } from "../agent-log";
 import { codexUsage, countsOf, RunningTotal } from "./counts";
 import { compactHistory, rollBack } from "./history";
+import { home } from "./home";
 import { type Header, headerOf, historyBlocks, itemBlocks } from "./items";
 import { callNamer, type Reply, wroteSummary } from "./replies";
 import { asSent, turnLimitBytes } from "./truncation";
@@ -23,6 +24,7 @@ const NEARLY_FULL = 0.75;
 export const codex: Format = {
   id: "codex",
   label: "Codex",
+  home,
   detect(value) {
     const { type, payload } = fields(value);
     return isFields(payload) && RECORD_TYPE.test(text(type) ?? "");

@@ -3,6 +3,7 @@ import { ThreadBuilder } from "@/lib/engine/trace/builder";
 import { fields, text, time } from "../../fields";
 import type { Format, Reading } from "../../format";
 import { History } from "./history";
+import { home } from "./home";
 import { type GeminiLog, geminiLogs, isGeminiRecord } from "./log";
 import { usageOf } from "./messages";
 
@@ -13,6 +14,7 @@ const UNLOGGED =
 export const geminiCli: Format = {
   id: "gemini-cli",
   label: "Gemini CLI",
+  home,
   detect: (value) => isGeminiRecord(fields(value)),
   read: (records, name) => geminiLogs(records).map((log) => readSession(log, name)),
 };

@@ -4,6 +4,7 @@ import { contentBlocks, joinText } from "../../dialects/shared";
 import { type Fields, fields, fieldsIn, isFields, jsonText, latency, text, time } from "../../fields";
 import { type Reading, runFormat } from "../../format";
 import { compactorThread, tailFrom } from "../agent-log";
+import { home } from "./home";
 import { callIdOf, inputBlocks, isFlat, replyBlocks, resultOf, stepsOf, userPartBlocks } from "./messages";
 import { opencodeFacts, sessionTotal } from "./usage";
 
@@ -15,7 +16,7 @@ const FLAT_VERSION = "2.0.0";
 
 const isExport = ({ info, messages }: Fields) => Array.isArray(messages) && !!text(fields(info).id)?.startsWith("ses_");
 
-export const opencode = runFormat("opencode", "opencode", isExport, readSession);
+export const opencode = { ...runFormat("opencode", "opencode", isExport, readSession), home };
 
 const createdAt = (holder: Fields) => time(fields(holder.time).created);
 

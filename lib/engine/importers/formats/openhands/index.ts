@@ -13,6 +13,7 @@ import { ImportError } from "../../error";
 import { amount, count, type Fields, fields, fieldsIn, jsonText, list, text } from "../../fields";
 import type { Format, Reading } from "../../format";
 import { billedCalls, responseKey, responseOf } from "./calls";
+import { home } from "./home";
 import { EventLog, unbilledWarnings } from "./log";
 import { accumulatedTotal } from "./metrics";
 import { isBaseState, isSdkEvent, readSdkEvents } from "./sdk";
@@ -27,6 +28,7 @@ const isEvent = (record: Fields) =>
 export const openhands: Format = {
   id: "openhands",
   label: "OpenHands",
+  home,
   detect: (value) => [isRun, isEvent, isSdkEvent, isBaseState].some((matches) => matches(fields(value))),
   read(records, fileName) {
     const readings: Reading[] = [];

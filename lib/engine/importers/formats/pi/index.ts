@@ -5,6 +5,7 @@ import { count, type Fields, fields, isFields, text } from "../../fields";
 import type { Format, Reading } from "../../format";
 import { AUTOMATIC_FROM_TOKENS, compactorThread, nestedCalls, tailFrom } from "../agent-log";
 import { inputBlocks, Preamble, piFacts, ratesOf, replyBlocks } from "./entries";
+import { home } from "./home";
 
 const ENTRY_TYPES =
   /^(compaction|branch_summary|usage|context_edit|model_change|thinking_level_change|custom|custom_message|label|session_info)$/;
@@ -21,6 +22,7 @@ function isEntry({ type, timestamp, message, parentId }: Fields): boolean {
 export const pi: Format = {
   id: "pi",
   label: "pi",
+  home,
   detect: (value) => isHeader(fields(value)) || isEntry(fields(value)),
   read(records) {
     const sessions: Session[] = [];
