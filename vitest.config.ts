@@ -45,7 +45,7 @@ export default defineConfig({
           hookTimeout: 600_000,
         },
       },
-      { extends: true, test: { name: "corpus", include: [CORPUS_TESTS] } },
+      { extends: true, test: { name: "corpus", include: [CORPUS_TESTS], globalSetup: BUNDLE } },
     ],
   },
 });

@@ -68,3 +68,50 @@ export function chatLog(request: string) {
   ];
   return Buffer.from(`${JSON.stringify({ messages })}\n`);
 }
+
+interface Billing {
+  /** An ISO time. */
+  at: string;
+  calls?: number;
+  /** Of each call. At Sonnet 4.5's $15, $0.30 and $3.75 a million. */
+  usage: { output?: number; cacheRead?: number; cacheWrite?: number };
+  model?: string;
+}
+
+/** A Claude Code log with little text and the given bill. Its calls are a second apart. */
+export function billedLog(title: string, { at, calls = 1, usage, model = "claude-sonnet-4-5" }: Billing) {
+  const sessionId = createHash("md5").update(title).digest("hex");
+  const lines = Array.from({ length: calls }, (_, n) => {
+    const shared = {
+      sessionId,
+      cwd: "/home/dev/parser",
+      timestamp: new Date(Date.parse(at) + n * 1_000).toISOString(),
+    };
+    const billed = {
+      input_tokens: 0,
+      output_tokens: usage.output ?? 10,
+      cache_read_input_tokens: usage.cacheRead ?? 0,
+      cache_creation_input_tokens: usage.cacheWrite ?? 0,
+    };
+    const reply = { id: `msg_${sessionId}_${n}`, model, stop_reason: "end_turn", usage: billed };
+    return [
+      {
+        ...shared,
+        type: "user",
+        uuid: `u${n}`,
+        parentUuid: n ? `a${n - 1}` : null,
+        message: { role: "user", content: title },
+      },
+      {
+        ...{ ...shared, type: "assistant", uuid: `a${n}`, parentUuid: `u${n}` },
+        message: { ...reply, role: "assistant", content: [{ type: "text", text: "Done." }] },
+      },
+    ];
+  });
+  return Buffer.from(
+    lines
+      .flat()
+      .map((record) => `${JSON.stringify(record)}\n`)
+      .join(""),
+  );
+}

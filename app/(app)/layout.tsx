@@ -1,5 +1,6 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { AlertBell } from "@/components/alerts/bell";
 import { AccountMenu } from "@/components/shell/account-menu";
 import { RoleProvider } from "@/components/shell/can";
 import { HOME } from "@/components/shell/lists";
@@ -26,6 +27,7 @@ export default async function AppLayout({ children }: { children: ReactNode }) {
           </Link>
           <Nav />
           <div className="flex h-13 min-w-0 flex-1 basis-0 items-center justify-end gap-1">
+            <AlertBell />
             <ThemeToggle />
             <AccountMenu {...{ user, workspace, workspaces }} />
           </div>

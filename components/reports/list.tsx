@@ -1,5 +1,6 @@
 import { ChevronDown, FileChartColumn, Plus } from "lucide-react";
 import { isUnderWay } from "@/components/report/status";
+import { RepeatingReviews } from "@/components/review/repeats";
 import { Can } from "@/components/shell/can";
 import type { PageInput } from "@/components/shell/page-input";
 import { SampleButton } from "@/components/shell/sample-button";
@@ -85,6 +86,7 @@ export function listPage({ href, label, description, only }: List) {
           empty={{ icon, title: `No ${name} yet`, description: pitch, children: firstSteps }}
         />
         <Pager {...paging} hrefOf={(page) => `${href}?${kind && !only ? `kind=${kind}&` : ""}page=${page}`} />
+        {(kind ?? "review") === "review" && <RepeatingReviews />}
         {rows.some(isUnderWay) && <AutoRefresh />}
       </>
     );

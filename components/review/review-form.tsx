@@ -5,13 +5,14 @@ import { Card } from "@/components/ui/card";
 import { InputField, SelectField } from "@/components/ui/field";
 import { Form, FormError, type Named, Submit } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
+import { EVERY } from "@/lib/reports/review/repeat";
 import { DIMENSIONS } from "@/lib/reports/review/report";
 import { DIMENSION_NAMES } from "@/lib/reports/review/wording";
 import type { ReviewOptions } from "@/lib/server/services/reviews/options";
 
 export function ReviewForm({ period, choices, generated, timeZone, tagKeys }: ReviewOptions) {
-  const send = ({ title, from, to, tagKey, ...filter }: Named<"title" | "from" | "to" | "tagKey">) =>
-    beginReview({ title, from, to, tagKey, filter, generated });
+  const send = ({ title, from, to, tagKey, every, ...filter }: Named<"title" | "from" | "to" | "tagKey" | "every">) =>
+    beginReview({ title, from, to, tagKey, filter, generated, every: EVERY.find((known) => known === every) });
   const day = (name: "from" | "to") => ({ name, type: "date", required: true, defaultValue: period[name] });
   return (
     <Form send={send} className="grid max-w-2xl gap-4">
@@ -37,6 +38,15 @@ export function ReviewForm({ period, choices, generated, timeZone, tagKeys }: Re
           />
         )}
         <InputField label="Title" name="title" maxLength={200} placeholder="Optional" />
+        {!generated && (
+          <SelectField
+            label="Repeat"
+            hint="After each whole week or month, with the same filters."
+            name="every"
+            none="Never"
+            options={EVERY.map((every) => [every, `Every ${every}`])}
+          />
+        )}
       </Card>
       <FormError />
       <Submit className="justify-self-start">Start the review</Submit>

@@ -9,16 +9,17 @@ import type { ActionResult } from "@/lib/server/web/action";
 
 interface SecretFormProps<Fields> {
   noun: string;
+  label?: string;
   create(fields: Fields): Promise<ActionResult<string>>;
   children: ReactNode;
 }
 
 /** A dialog's form that makes a secret, then gives way to the only view of it. */
-export function SecretForm<Fields>({ noun, create, children }: SecretFormProps<Fields>) {
+export function SecretForm<Fields>({ noun, label = `Create ${noun}`, create, children }: SecretFormProps<Fields>) {
   const [secret, setSecret] = useState<string | null>(null);
   if (secret === null) {
     return (
-      <DialogForm label={`Create ${noun}`} send={create} onDone={setSecret}>
+      <DialogForm label={label} send={create} onDone={setSecret}>
         {children}
       </DialogForm>
     );

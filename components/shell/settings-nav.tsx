@@ -10,6 +10,7 @@ const GROUPS: Record<string, Record<string, string>> = {
     projects: "Projects",
     prices: "Prices",
     "time-zone": "Time zone",
+    alerts: "Alerts",
   },
   Data: {
     machines: "Machines",

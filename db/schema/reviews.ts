@@ -1,9 +1,10 @@
-import { date, index, pgTable, text, unique } from "drizzle-orm/pg-core";
+import { date, index, pgTable, text, unique, uuid } from "drizzle-orm/pg-core";
 import type { Range } from "@/lib/engine/range";
-import type { Decision } from "@/lib/reports/review/report";
+import type { Every } from "@/lib/reports/review/repeat";
+import type { Decision, Filter } from "@/lib/reports/review/report";
 import { safeJson, safeText } from "../columns";
 import { authorId, entity } from "./auth";
-import { reportId } from "./reports";
+import { reportId, reports } from "./reports";
 
 /** A decision on one item of a review's plan. It keeps its own copy of the prediction. */
 export const decisions = pgTable(
@@ -28,4 +29,21 @@ export const decisions = pgTable(
     unique("decisions_item").on(table.reviewId, table.agent, table.project, table.item),
     index().on(table.workspaceId),
   ],
+);
+
+/** Starts a review after each week or month. */
+export const reviewRepeats = pgTable(
+  "review_repeats",
+  {
+    ...entity(),
+    every: text().$type<Every>().notNull(),
+    title: safeText(),
+    filter: safeJson<Filter>().notNull(),
+    tagKey: safeText(),
+    /** No period that ends by this day is due. */
+    doneUntil: date().notNull(),
+    lastReviewId: uuid().references(() => reports.id, { onDelete: "set null" }),
+    createdBy: authorId(),
+  },
+  (table) => [index().on(table.workspaceId)],
 );

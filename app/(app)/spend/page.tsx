@@ -1,4 +1,6 @@
 import { Download } from "lucide-react";
+import { NewAlerts } from "@/components/alerts/notice";
+import { BudgetsSummary } from "@/components/budgets/summary";
 import { AskForPrices } from "@/components/settings/ask-for-prices";
 import type { PageInput } from "@/components/shell/page-input";
 import { SampleNotice } from "@/components/shell/sample-notice";
@@ -59,6 +61,7 @@ export default async function SpendPage({ searchParams }: PageInput) {
       <Lead overview={overview} />
       <Stats figures={figuresOf(overview)} />
       {generated && <SampleNotice />}
+      {!generated && <NewAlerts />}
       <StaleNotice overview={overview} />
       <AskForPrices models={unpriced}>Its calls are not in the spend.</AskForPrices>
       {!generated && unread.counts.failed > 0 && <UnreadFiles {...unread} />}
@@ -66,6 +69,7 @@ export default async function SpendPage({ searchParams }: PageInput) {
         <SpendChart overview={overview} />
         <Breakdowns overview={overview} />
         <Day overview={overview} />
+        {!generated && <BudgetsSummary />}
         <Notes overview={overview} />
       </div>
     </DropTarget>

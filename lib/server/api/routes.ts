@@ -3,10 +3,12 @@ import { apiRoute } from "@/lib/server/web/api-route";
 import type { operation } from "./operation";
 import { actionChecks } from "./operations/action-checks";
 import { armComparisons } from "./operations/arm-comparisons";
+import { alerts, budgets } from "./operations/budgets";
 import { comparisons } from "./operations/comparisons";
 import { experiments } from "./operations/experiments";
 import { otlp } from "./operations/otlp";
 import { outcomes } from "./operations/outcomes";
+import { reviews } from "./operations/reviews";
 import { connections, runs } from "./operations/runs";
 import { spend } from "./operations/spend";
 import { sync } from "./operations/sync";
@@ -16,6 +18,9 @@ export const GROUPS: Record<string, Record<string, ReturnType<typeof operation>>
   traces,
   sync,
   spend,
+  budgets,
+  alerts,
+  reviews,
   outcomes,
   comparisons,
   armComparisons,

@@ -29,7 +29,9 @@ export async function attempt(
 ): Promise<void> {
   const jobLog = logOf(job, held).child({ attempt: ATTEMPTS - held.retryLimit + held.retryCount });
   const startedAt = Date.now();
-  jobLog.info("A job started");
+  // Routines run every few minutes, and would bury the rest.
+  const level = job.unhurried ? "debug" : "info";
+  jobLog[level]("A job started");
   const run = async (signal: AbortSignal) => job.run(context, held.data.data, signal);
   const failure = await untilStopped(run, held.signal, stopping).then(
     () => null,
@@ -43,7 +45,7 @@ export async function attempt(
     jobLog.error({ ...failure, ms }, "A job failed");
     // pg-boss stores what is thrown, and `onFailure` shows its message.
     throw new Error(storableText(describeError(failure.err).message));
-  } else jobLog.info({ ms }, "A job ended");
+  } else jobLog[level]({ ms }, "A job ended");
 }
 
 /** `lost` fires when the queue has given the job to another worker. */

@@ -1,7 +1,9 @@
 import { KINDS } from "@/lib/reports/registry";
+import { checkAlerts, mayAlert } from "../services/alerts/check";
 import { buildTrace, failBuild } from "../services/gateway/build";
 import { failRebuild, rebuildTrace } from "../services/otlp/rebuild";
 import { failReport, workOnReport } from "../services/reports/work";
+import { hasRepeats, startDueReviews } from "../services/reviews/repeat";
 import { hasCutoff } from "../services/text/due";
 import { TEXT_ROUTINE } from "../services/text/rule";
 import { deleteDueText } from "../services/text/sweep";
@@ -11,7 +13,11 @@ import { type Routine, routineJob } from "./clock";
 import type { Job } from "./job";
 import { jobOf } from "./job";
 
-export const ROUTINES: Routine[] = [{ name: TEXT_ROUTINE, everyMinutes: 10, where: hasCutoff, run: deleteDueText }];
+export const ROUTINES: Routine[] = [
+  { name: TEXT_ROUTINE, everyMinutes: 10, where: hasCutoff, run: deleteDueText },
+  { name: "alerts", everyMinutes: 5, where: mayAlert, run: checkAlerts },
+  { name: "reviews", everyMinutes: 30, where: hasRepeats, run: startDueReviews },
+];
 
 export const JOBS: Job[] = [
   // Each kind of report has its own queue, so that a long run holds up no review.

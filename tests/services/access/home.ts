@@ -2,6 +2,7 @@ import { createHash, randomUUID } from "node:crypto";
 import { eq, sql } from "drizzle-orm";
 import { vi } from "vitest";
 import type { Role } from "@/db/roles";
+import { alerts } from "@/db/schema/alerts";
 import { members, sessions } from "@/db/schema/auth";
 import { conversations } from "@/db/schema/experiments";
 import { projects } from "@/db/schema/projects";
@@ -11,6 +12,7 @@ import { startActionCheck } from "@/lib/server/services/action-checks/start";
 import { createApiKey } from "@/lib/server/services/api-keys/create";
 import { getArmComparison } from "@/lib/server/services/arm-comparisons/get";
 import { startArmComparison } from "@/lib/server/services/arm-comparisons/start";
+import { createBudget } from "@/lib/server/services/budgets/change";
 import { addComment } from "@/lib/server/services/comments/add";
 import { listComments } from "@/lib/server/services/comments/list";
 import { getComparison } from "@/lib/server/services/comparisons/get";
@@ -29,6 +31,7 @@ import { loadCatalogue } from "@/lib/server/services/prices/catalogue";
 import { setModelPrice } from "@/lib/server/services/prices/set-price";
 import { previewShare } from "@/lib/server/services/reports/sections";
 import { getReview } from "@/lib/server/services/reviews/get";
+import { repeatReview } from "@/lib/server/services/reviews/repeat";
 import { startReview } from "@/lib/server/services/reviews/start";
 import { listEpisodes } from "@/lib/server/services/runs/episodes";
 import { getRun } from "@/lib/server/services/runs/get";
@@ -43,6 +46,7 @@ import { saveTeam } from "@/lib/server/services/teams/change";
 import { getTrace } from "@/lib/server/services/traces/get";
 import { saveSelection } from "@/lib/server/services/traces/select";
 import { uploadFile } from "@/lib/server/services/traces/upload";
+import { saveWebhook } from "@/lib/server/services/webhook/settings";
 import { renameWorkspace } from "@/lib/server/services/workspaces/rename";
 import { authApi } from "@/lib/server/web/auth";
 import { catalogueJson } from "../../catalogue";
@@ -175,6 +179,18 @@ async function owners(owner: Context) {
   };
 }
 
+async function alerting(owner: Context, url: string) {
+  const held = { ...owner, queue: { ...owner.queue, enqueue: async () => {} } };
+  await saveWebhook(owner, { url: `${url}/chat/completions`, appOrigin: "http://localhost" });
+  const alert = { kind: "quiet", title: MARKER, detail: MARKER, path: "/", figures: {}, delivery: "failed" } as const;
+  return {
+    alert: (await own(owner, alerts).add(alert)).id,
+    budget: (await createBudget(held, { monthlyUsd: 5 })).id,
+    repeat: (await repeatReview(owner, { title: MARKER, every: "week" })).id,
+    teamWithoutBudget: (await saveTeam(owner, { name: `${MARKER} without a budget` })).id,
+  };
+}
+
 /** Gives a workspace one of everything. `home` is what the table's inputs are built from. */
 export async function furnish(founder: Context, providerUrl: string) {
   await renameWorkspace(founder, { name: MARKER });
@@ -218,6 +234,7 @@ export async function furnish(founder: Context, providerUrl: string) {
     taskFile: (await saveTaskFile(owner, { ...TASKS, name: `${MARKER}.jsonl` })).id,
     connection,
     machine: (await listMachines(owner, {}))[0].id,
+    ...(await alerting(owner, providerUrl)),
     share: share.id,
     invitation: invitation.id,
     // The three secrets. A caller who should not know one is given a wrong one.

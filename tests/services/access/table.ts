@@ -44,6 +44,8 @@ const deciding = (h: Home) => ({
   day: JANUARY.to,
 });
 const connecting = (h: Home) => ({ id: h.connection, provider: "openai-compatible", baseUrl: h.providerUrl });
+const budgeting = (h: Home) => ({ teamId: h.teamWithoutBudget, monthlyUsd: 9 });
+const hooking = (h: Home) => ({ url: h.providerUrl, appOrigin: "http://localhost" });
 const experimenting = (h: Home) => ({ ...EXPERIMENT, name: "Masking", connectionId: h.connection });
 const experiment = (h: Home) => ({ id: h.experiment });
 const pausing = (h: Home) => ({ id: h.experiment, status: "paused" });
@@ -198,6 +200,28 @@ const service: Record<string, Row> = {
   previewShare: ["member", subject],
   revokeShare: ["member", (h) => ({ id: h.share })],
 
+  checkAlerts: ["member", () => ({ signal })],
+  countNewAlerts: ["viewer"],
+  dismissAlerts: ["member", (h) => ({ ids: [h.alert] })],
+  getAlertRules: ["viewer"],
+  listAlerts: ["viewer"],
+  resendAlert: ["member", (h) => ({ id: h.alert })],
+  setAlertRules: ["member", () => ({ quietDays: 3 })],
+  createBudget: ["member", budgeting],
+  deleteBudget: ["member", (h) => ({ id: h.budget })],
+  getBudgetChoices: ["viewer"],
+  listBudgets: ["viewer", (h) => ({ id: h.budget })],
+  updateBudget: ["member", (h) => ({ id: h.budget, monthlyUsd: 9 })],
+  deleteWebhook: ["owner"],
+  getWebhook: ["viewer"],
+  saveWebhook: ["owner", hooking],
+  testWebhook: ["owner"],
+  deleteRepeat: ["member", (h) => ({ id: h.repeat })],
+  listRepeats: ["viewer"],
+  repeatReview: ["member", () => ({ every: "month" })],
+  startDueReviews: ["member", () => ({ signal })],
+  startReviews: ["member", () => ({ ...JANUARY, every: "month" })],
+
   deleteConnection: ["owner", (h) => ({ id: h.connection })],
   listConnections: ["viewer"],
   saveConnection: ["owner", connecting],
@@ -294,6 +318,17 @@ const action: Record<string, Row> = {
   makeShareLink: ["member", (h) => [sharing(h)]],
   revokeShareLink: ["member", (h) => [{ id: h.share }]],
 
+  addBudget: ["member", (h) => [budgeting(h)]],
+  changeBudget: ["member", (h) => [{ id: h.budget, monthlyUsd: 9 }]],
+  removeBudget: ["member", (h) => [{ id: h.budget }]],
+  markAlertsRead: ["member", (h) => [{ ids: [h.alert] }]],
+  sendAlertAgain: ["member", (h) => [{ id: h.alert }]],
+  saveAlertRules: ["member", () => [{ quietDays: 3 }]],
+  connectWebhook: ["owner", (h) => [hooking(h)]],
+  removeWebhook: ["owner", () => [{}]],
+  sendTestAlert: ["owner", () => [{}]],
+  stopRepeating: ["member", (h) => [{ id: h.repeat }]],
+
   removeConnection: ["owner", (h) => [{ id: h.connection }]],
   runTest: ["member", (h) => [{ id: h.connection }]],
   saveAndTest: ["owner", (h) => [connecting(h)]],
@@ -361,6 +396,27 @@ const route: Record<string, Row> = {
   "POST /api/v1/arm-comparisons/[id]/refresh": ["member", (h) => ({ id: h.arms })],
   "GET /api/v1/arm-comparisons/[id]/export": ["viewer", (h) => ({ id: h.arms, query: "format=steps" })],
   "GET /api/v1/arm-comparisons/[id]/traces": ["viewer", (h) => ({ id: h.arms })],
+
+  "GET /api/v1/budgets": ["viewer"],
+  "GET /api/v1/budgets/choices": ["viewer"],
+  "POST /api/v1/budgets": ["member", (h) => ({ body: budgeting(h) })],
+  "GET /api/v1/budgets/[id]": ["viewer", (h) => ({ id: h.budget })],
+  "PATCH /api/v1/budgets/[id]": ["member", (h) => ({ id: h.budget, body: { monthlyUsd: 9 } })],
+  "DELETE /api/v1/budgets/[id]": ["member", (h) => ({ id: h.budget })],
+  "GET /api/v1/alerts": ["viewer"],
+  "POST /api/v1/alerts/[id]/dismiss": ["member", (h) => ({ id: h.alert })],
+  "GET /api/v1/alerts/rules": ["viewer"],
+  "PATCH /api/v1/alerts/rules": ["member", () => ({ body: { quietDays: 3 } })],
+  "GET /api/v1/reviews": ["viewer"],
+  "POST /api/v1/reviews": ["member", () => ({ body: JANUARY })],
+  "GET /api/v1/reviews/[id]": ["viewer", (h) => ({ id: h.review })],
+  "DELETE /api/v1/reviews/[id]": ["member", (h) => ({ id: h.review })],
+  "GET /api/v1/reviews/[id]/export": ["viewer", (h) => ({ id: h.review, query: "format=json" })],
+  "POST /api/v1/reviews/[id]/cancel": ["member", (h) => ({ id: h.pendingReview })],
+  "POST /api/v1/reviews/[id]/refresh": ["member", (h) => ({ id: h.review })],
+  "GET /api/v1/repeating-reviews": ["viewer"],
+  "POST /api/v1/repeating-reviews": ["member", () => ({ body: { every: "month" } })],
+  "DELETE /api/v1/repeating-reviews/[id]": ["member", (h) => ({ id: h.repeat })],
 
   "GET /api/v1/connections": ["viewer"],
   "GET /api/v1/runs": ["viewer"],
