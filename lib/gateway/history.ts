@@ -105,3 +105,6 @@ export function readHistory<Api extends Layout>(dialect: Api, body: Fields, mode
   }
   return { dialect, body, model, context, messages, pieces };
 }
+
+/** Starts the name that tells an encrypted summary from the one before it. */
+export const ENCRYPTED = "[Encrypted: ";

@@ -2,13 +2,20 @@ import { uniqueId } from "@/lib/engine/importers/dialects/shared";
 import { Chat } from "@/lib/engine/importers/rebuild/chat";
 import { toEntries } from "@/lib/engine/importers/rebuild/entries";
 import { type CallFacts, isSetup } from "@/lib/engine/trace/builder";
-import type { Thread } from "@/lib/engine/trace/types";
+import type { Block, Thread } from "@/lib/engine/trace/types";
 import { type Exchange, findCompactions } from "./compactions";
+import { ENCRYPTED } from "./history";
 import { isAttribution } from "./side";
 
 export interface Answered extends Exchange {
   facts: CallFacts;
   side?: true;
+}
+
+/** The name of an encrypted summary is not its text, and would be taken for its size. */
+function withoutNames(thread: Thread): Thread {
+  const isName = ({ kind, text }: Block) => kind === "summary" && text.startsWith(ENCRYPTED);
+  return { ...thread, blocks: thread.blocks.map((block) => (isName(block) ? { ...block, text: "" } : block)) };
 }
 
 function promptOf({ prompt }: Answered) {
@@ -52,5 +59,5 @@ export function agentThreads(calls: readonly Answered[]): Thread[] {
     const name = sides.has(chat) ? "side call" : `thread ${index + 1}`;
     return index === 0 ? chat.thread : { ...chat.thread, role: "subagent", name };
   });
-  return [...named, ...compactors];
+  return [...named, ...compactors].map(withoutNames);
 }

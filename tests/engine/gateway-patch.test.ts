@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { parseSpec } from "@/lib/engine/strategies/spec";
 import { PATCH_INSTRUCTION_TOKENS, patchInstruction } from "@/lib/engine/strategies/writing/own-patch";
+import { ownState } from "@/lib/engine/strategies/writing/state";
 import { STATE_SCHEMAS } from "@/lib/engine/strategies/writing/state-schema";
 import { writeText } from "@/lib/engine/strategies/writing/write";
 import { textTokens } from "@/lib/engine/trace/tokens";
@@ -50,6 +51,16 @@ test("a patch beside a fenced command is applied, and the command goes out witho
   const { messages } = await sent("stateful", { messages: [task, reply, { role: "user", content: "a.txt" }] });
   expect(messages[1].content).toBe("Look.\n```bash\nls\n```");
   expect(messages[3].content).toContain('"plan":["go on"]');
+});
+
+test.each([
+  [120, true],
+  [130, false],
+])("an agent's own state of %d tokens under a cap of 100 is taken: %s", (tokens, isTaken) => {
+  const note = "x ".repeat(tokens - 20).trim();
+  const reply = { kind: "text", text: `<state_patch>{"plan":["${note}"]}</state_patch>` };
+  const request = { task: "state", sources: [reply], budgetTokens: 100, patchTokens: 150 };
+  expect(ownState(request, schema, 1) !== null).toBe(isTaken);
 });
 
 test("a patch that a tool's arguments or result quote is neither applied nor taken out", async () => {

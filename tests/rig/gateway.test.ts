@@ -57,21 +57,24 @@ for (const { upstream, note, task, specs, sample, check, ...each } of GATEWAY_CA
   }
 
   for (const spec of specs ?? (await offeredSpecs(upstream.model, each.options))) {
-    const isSampled = sample?.includes(spec.replace(/:.*/, ""));
-    test.skipIf(!isSampled && !process.env.RIG_ALL)(`${name} behind the gateway, ${spec}`, async () => {
-      unchanged ??= playUnchanged();
-      const plain = await unchanged;
-      const changed = await play(spec);
-      check?.(changed, plain);
-      const realised = 1 - billOf(changed) / billOf(plain);
-      const [byTrace, byLog] = [plain.traces, readSessions([plain.logs], () => {})].map((traces) =>
-        predictedSaving(traces, spec),
-      );
-      console.log(
-        `${name}, ${spec}: realised ${percent(realised)}, predicted ${percent(byTrace)}, from its log ${percent(byLog)}`,
-      );
-      expect(Math.abs(realised)).toBeGreaterThan(LEAST_CHANGE);
-      expect(Math.abs(byTrace - realised)).toBeLessThanOrEqual(TOLERANCE);
-    });
+    const strategy = spec.replace(/:.*/, "");
+    test.skipIf(!sample?.includes(strategy) && !process.env.RIG_ALL)(
+      `${name} behind the gateway, ${spec}`,
+      async () => {
+        unchanged ??= playUnchanged();
+        const plain = await unchanged;
+        const changed = await play(spec);
+        check?.(changed, plain);
+        const realised = 1 - billOf(changed) / billOf(plain);
+        const [byTrace, byLog] = [plain.traces, readSessions([plain.logs], () => {})].map((traces) =>
+          predictedSaving(traces, spec),
+        );
+        console.log(
+          `${name}, ${spec}: realised ${percent(realised)}, predicted ${percent(byTrace)}, from its log ${percent(byLog)}`,
+        );
+        expect(Math.abs(realised)).toBeGreaterThan(LEAST_CHANGE);
+        expect(Math.abs(byTrace - realised)).toBeLessThanOrEqual(each.misses?.[strategy] ?? TOLERANCE);
+      },
+    );
   }
 }

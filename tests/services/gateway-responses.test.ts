@@ -57,6 +57,7 @@ test("OpenAI's SDK runs a tool loop and compacts it, in one trace whose bill is 
   expect(traces).toMatchObject([{ calls: 6, costUsd: expect.closeTo(billOf(provider), 9), trace: { warnings: [] } }]);
   const [main, compactor] = traces[0].trace.threads;
   expect(main.calls[3].events.map(({ kind }) => kind)).toEqual(["compaction"]);
+  expect(main.blocks.filter(({ kind }) => kind === "summary")).toMatchObject([{ text: "" }]);
   expect(compactor).toMatchObject({ role: "compactor", calls: { length: 1 } });
   expect(experiment.spending.spentUsd).toBeCloseTo(billOf(provider), 9);
 });

@@ -1,6 +1,7 @@
 import type { RateCard } from "@/lib/engine/billing/rates";
 import type { Call, ContextEvent, Thread } from "@/lib/engine/trace/types";
 import type { Usage } from "@/lib/engine/trace/usage";
+import type { Terms } from "./meter";
 
 interface Place {
   thread: number;
@@ -74,6 +75,13 @@ export function linkWriters(threads: Thread[]): WriterLink[] {
       return { writer: { thread, step }, host: host.place };
     }),
   );
+}
+
+/** The same call, with its cache writes at the lifetime that the agent's own calls were given. */
+export function atLifetime(usage: Usage, { lifetime, longLifetime }: Terms): Usage {
+  if (lifetime === "recorded" || usage.cacheWrite === null) return usage;
+  const written = usage.cacheWrite + usage.cacheWriteLong;
+  return { ...usage, cacheWrite: longLifetime ? 0 : written, cacheWriteLong: longLifetime ? written : 0 };
 }
 
 /** The same call over a prompt of another size. */

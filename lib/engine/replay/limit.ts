@@ -66,8 +66,10 @@ export function restoredAt({ events, added }: SizedCall): number[] {
   return idsOf(added.filter(({ id, kind, injected }) => kind === "user" && injected && survivors?.has(id)));
 }
 
+/** It takes a state along, as an agent's own compaction does behind the gateway. */
 export function forcedSummary(prompt: Prompt, step: number, limit: ContextLimit, own: OwnCompaction | null): Edit {
-  return summarise({ prompt }, historyBefore(prompt, step + 1), {
+  const states = prompt.blocks.filter(({ kind }) => kind === "state");
+  return summarise({ prompt }, [...historyBefore(prompt, own?.keptNewest ? step : step + 1), ...states], {
     budgetTokens: limit.summaryTokens,
     attachedTokens: Math.max(0, (own?.leftTokens ?? 0) - limit.summaryTokens),
     reads: "prompt",

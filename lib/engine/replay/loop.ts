@@ -8,10 +8,10 @@ import { applyEvent, type SizedCall, type SizedEvent, stripReasoning } from "@/l
 import type { Usage } from "@/lib/engine/trace/usage";
 import { type Acceptance, submit } from "./acceptance";
 import type { Authored, ReplayWriter } from "./authored";
-import { resized, type WriterCall } from "./compactors";
+import { atLifetime, resized, type WriterCall } from "./compactors";
 import { Holdings } from "./fact-index";
 import { forcedSummary, limitUnder, recordedSummaryTokens, restoredAt, wouldCompact } from "./limit";
-import { Meter, type Terms } from "./meter";
+import { Meter, marksEndItself, type Terms } from "./meter";
 import { ownCompactionOf } from "./own-compaction";
 import { OwnPrunes } from "./own-prunes";
 import type { PreparedThread } from "./prepare";
@@ -126,7 +126,7 @@ export function* replayThread(
     let outputTokens = call.outputTokens;
     let usedStandIn = false;
     const write = (request: WriteRequest) => {
-      const written = standInFor(request, thread, sizeOnly);
+      const written = standInFor(request, thread, prompt, sizeOnly);
       writerUsage.push(...writerCalls(request, written.tokens, terms, meter));
       outputTokens += patchTokens(request);
       usedStandIn ||= written.standIn === true;
@@ -138,7 +138,8 @@ export function* replayThread(
         ?.filter(({ event }) => events.some((e) => e === call.events[event]));
       // The writer read the prompt, which a strategy may have made smaller than the recorded one.
       const factor = events[0]?.tokensBefore ? prompt.tokens / events[0].tokensBefore : 1;
-      for (const writer of logged ?? []) loggedWriters.push({ ...writer, usage: resized(writer.usage, factor) });
+      for (const writer of logged ?? [])
+        loggedWriters.push({ ...writer, usage: atLifetime(resized(writer.usage, factor), terms) });
       if (!logged?.length && events.some(({ kind }) => kind === "compaction")) {
         writerUsage.push(meter.sideRequest(terms, WRITER_INSTRUCTION_TOKENS, recordedSummaryTokens(events)));
       }
@@ -177,7 +178,8 @@ export function* replayThread(
     const request = {
       breakpoints: changes.breakpoints,
       // A state at the end is gone by the next step.
-      cachesEnd: !traits.restates && !(traits.keepsState && prompt.blocks.at(-1)?.kind === "state"),
+      cachesEnd:
+        marksEndItself(terms) || !(traits.restates || (traits.keepsState && prompt.blocks.at(-1)?.kind === "state")),
       editedFrom: prunedLate ? 0 : changes.from,
     };
     const lacked = cutRequests.lackedAt(step, changes.cutRequests);

@@ -64,6 +64,9 @@ export const PLAIN_REQUEST: Request = { breakpoints: [], cachesEnd: true, edited
 /** How long after a turn's last request the agent usually sends the conversation again, which renews the cache. */
 const RESENT_AFTER_SECONDS = 45;
 
+/** From GPT-5.6 on, OpenAI sets a breakpoint at the end of every prompt, and none before it. */
+export const marksEndItself = ({ cache }: Terms) => cache?.regime === "breakpoint" && cache.lookBackUnit === "message";
+
 const isSummary = ({ kind }: PromptBlock) => kind === "summary";
 
 function hasExpired(cache: PromptCache | undefined, terms: Terms): boolean {
@@ -101,7 +104,7 @@ export class Meter {
       tokensIfAlive: this.withHabits(own, terms),
       isCold: lapsed || own === 0,
       billsWrites: terms.cache?.regime === "breakpoint",
-      leavesPrefixUnmarked: terms.cache?.regime === "breakpoint" && terms.cache.lookBackUnit === "message",
+      leavesPrefixUnmarked: marksEndItself(terms),
     };
   }
 
@@ -119,7 +122,8 @@ export class Meter {
     const found = luck?.outlived && terms.lifetime !== "shorter" ? tokensIfAlive : tokens;
     // Where the recorded call found no cache at all, this one finds none either.
     const read = luck?.read === "missed" && luck.readTokens === 0 && found <= luck.testedTokens ? 0 : found;
-    return toUsage(terms, { input: this.prompt.tokens + instructionTokens, read, written: 0, output });
+    const input = this.prompt.tokens + instructionTokens;
+    return toUsage(terms, { input, read, written: marksEndItself(terms) ? input - read : 0, output });
   }
 
   /** Sends the prompt as it stands. */

@@ -18,9 +18,11 @@ export function ownCompactionOf({ calls }: SizedThread): OwnCompaction | null {
       compaction.survivors?.has(block.id) && (isRequest(block) || block.step === step);
     const kept = calls.slice(1, step + 1).flatMap(({ added }) => added.filter(stays));
     const keptTokens = prefixTokens + totalTokens([...opening, ...kept].filter((block) => block !== prefix));
-    return { written: recordedSummaryTokens(events), left: Math.max(0, promptTokens(usage) - keptTokens) };
+    const keptNewest = kept.some((block) => block.kind === "tool-result");
+    return { written: recordedSummaryTokens(events), left: Math.max(0, promptTokens(usage) - keptTokens), keptNewest };
   });
   if (sizes.length === 0) return null;
   const mean = (part: "written" | "left") => Math.round(sum(sizes.map((size) => size[part])) / sizes.length);
-  return { writtenTokens: mean("written"), leftTokens: mean("left"), prefixTokens };
+  const keptNewest = sizes.some((size) => size.keptNewest);
+  return { writtenTokens: mean("written"), leftTokens: mean("left"), keptNewest, prefixTokens };
 }

@@ -24,6 +24,8 @@ export interface OwnCompaction {
   writtenTokens: number;
   /** The summary and all that the agent put back with it, beside the opening, the requests and the newest step. */
   leftTokens: number;
+  /** The newest step stayed beside the summary. */
+  keptNewest: boolean;
   /** Where the unlogged prefix held history from before the log began: what remained of it. */
   prefixTokens: number;
 }

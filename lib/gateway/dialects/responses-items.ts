@@ -4,7 +4,7 @@ import { contentBlocks, injected, markInjected, parts } from "@/lib/engine/impor
 import { type Fields, fieldsIn, list, text } from "@/lib/engine/importers/fields";
 import { HARNESS_TEXT } from "@/lib/engine/importers/formats/codex/items";
 import type { Draft } from "@/lib/engine/trace/builder";
-import { shortHash } from "../history";
+import { ENCRYPTED, shortHash } from "../history";
 import { type Found, foundIn, foundInResult, type Kept, keptContent, resultContent } from "./dialect";
 
 const WHOLE = "item";
@@ -19,7 +19,7 @@ export const isReply = (item: Fields) => isModelItem(item) || item.type === "mcp
 /** An item's blocks. A compaction has no text, so its hash tells it from the one before. */
 export function itemBlocks(item: Fields): Draft[] {
   return responsesBlocks(item).map((draft) =>
-    draft.kind === "summary" ? { ...draft, text: `[Encrypted: ${shortHash(`${item.encrypted_content}`)}]` } : draft,
+    draft.kind === "summary" ? { ...draft, text: `${ENCRYPTED}${shortHash(`${item.encrypted_content}`)}]` } : draft,
   );
 }
 

@@ -60,6 +60,14 @@ test("a summary that the user asked for is paid under every strategy, less where
   expect(writerUsd).toBeLessThan(0.002 + 0.009);
 });
 
+test("a longer cache lifetime also applies to what the logged summary's call wrote to the cache", () => {
+  const trace = compacted();
+  Object.assign(trace.threads[1].calls[0].usage, { uncached: 0, cacheWrite: 15_000 });
+  // Haiku's writes cost $1.25 a million for five minutes, and $2 for an hour.
+  expect(tallyOf(trace, "as-recorded").writerUsd).toBeCloseTo(0.01875 + 0.002, 10);
+  expect(tallyOf(trace, "cache:ttl=1h").writerUsd).toBeCloseTo(0.03 + 0.002, 10);
+});
+
 test("a summary that no prompt ever held stays a call of its own", () => {
   const trace = compacted({ text: "Never used.", secondsEarly: -600 });
   expect(tallyOf(trace, "window:steps=2")).toMatchObject({ calls: 13, writerCalls: 0 });

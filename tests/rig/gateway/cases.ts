@@ -14,6 +14,8 @@ export interface GatewayCase {
   specs?: string[];
   /** By a strategy's name, where its usual options leave this agent's bill nearly as it is. */
   options?: Record<string, string>;
+  /** By a strategy's name, the gap that is allowed where the prediction is known to miss the usual one. */
+  misses?: Record<string, number>;
   /** The strategies, by name, that run without `RIG_ALL`. */
   sample?: string[];
   /** More that must hold for a run under a strategy. */
@@ -41,8 +43,16 @@ export const GATEWAY_CASES: GatewayCase[] = [
     agent: "codex",
     upstream: { provider: "openai", model: "gpt-6.3-astra", linesOf: "Codex" },
     task: (long) => ({ ...long, around: startingFresh }),
+    sample: ["mask"],
   },
-  { agent: "gemini-cli", upstream: GEMINI, task: named },
+  {
+    agent: "gemini-cli",
+    upstream: GEMINI,
+    task: named,
+    options: { window: "steps=4,every=6" },
+    // A replay takes Gemini's cache to grow in steps of 2,048 tokens, and the scripted one has no steps.
+    misses: { memory: 0.1, state: 0.1, stateful: 0.1 },
+  },
   {
     agent: "opencode",
     upstream: { ...SONNET, linesOf: "opencode" },

@@ -25,8 +25,11 @@ export function withWriter(script: ProviderOptions["reply"]): ProviderOptions["r
   return (prompt, request) => {
     const summary = asked(prompt, SUMMARY_BUDGET);
     if (summary) return { purpose: "writer", text: prose(text, summary) };
-    const budget = asked(prompt, STATE_BUDGET);
+    const all = prompt.toolNames.length === 0 ? prompt.blocks.map(({ text }) => text).join("\n") : "";
+    const budget = Number(STATE_BUDGET.exec(all)?.[1]);
     if (!budget) return script(prompt, request);
-    return { purpose: "writer", text: patch(STATE.exec(latest(prompt))?.[1] ?? "", budget) };
+    // A patch that was refused is written again, shorter.
+    const room = asked(prompt, STATE_BUDGET) || budget / 2;
+    return { purpose: "writer", text: patch(STATE.exec(all)?.[1] ?? "", room) };
   };
 }

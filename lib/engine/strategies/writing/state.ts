@@ -18,6 +18,7 @@ export type StateRequest = Extract<WriteRequest, { task: "state" }>;
 export const PATCH_TRIES = 3;
 /** Beyond the state's own size: a patch's frame, and a little thought. */
 const ROOM_TOKENS = 200;
+const OWN_STATE_SLACK = 1.25;
 
 const EMPTY: Record<StateField["type"], Json | undefined> = { text: "", number: undefined, list: [], map: {} };
 
@@ -96,7 +97,9 @@ export function ownState(request: StateRequest, schema: StateSchema, scale: numb
   const own = request.sources.flatMap((block) => splitPatch(block)?.patch ?? []).at(-1);
   // States are stored. An object that does not start the patch is an inner one of broken JSON.
   const [first] = objectsIn(maskSecrets(own ?? "").text.trim());
-  const written = first?.start === 0 ? patchedState(request, schema, first.value, scale) : null;
+  // A model cannot count its provider's tokens, and a state that is a little long costs less than a second call.
+  const roomy = { ...request, budgetTokens: request.budgetTokens * OWN_STATE_SLACK };
+  const written = first?.start === 0 ? patchedState(roomy, schema, first.value, scale) : null;
   return written && !("rejected" in written) ? written : null;
 }
 
