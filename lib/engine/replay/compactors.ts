@@ -3,6 +3,7 @@ import { type Content, charsOf } from "@/lib/engine/trace/content/block";
 import { middleOf, passagesOf } from "@/lib/engine/trace/content/passages";
 import type { Call, ContextEvent, Thread } from "@/lib/engine/trace/types";
 import type { Usage } from "@/lib/engine/trace/usage";
+import type { Terms } from "./meter";
 
 interface Place {
   thread: number;
@@ -72,6 +73,13 @@ export function linkWriters(threads: Thread[]): WriterLink[] {
       return { writer: { thread, step }, host: host.place };
     }),
   );
+}
+
+/** The same call, with its cache writes at the lifetime that the agent's own calls were given. */
+export function atLifetime(usage: Usage, { lifetime, longLifetime }: Terms): Usage {
+  if (lifetime === "recorded" || usage.cacheWrite === null) return usage;
+  const written = usage.cacheWrite + usage.cacheWriteLong;
+  return { ...usage, cacheWrite: longLifetime ? 0 : written, cacheWriteLong: longLifetime ? written : 0 };
 }
 
 /** The same call over a prompt of another size. */
