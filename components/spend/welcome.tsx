@@ -1,6 +1,7 @@
 import { seeSampleSpend } from "@/app/(app)/spend/actions";
 import { Can } from "@/components/shell/can";
 import { SampleButton } from "@/components/shell/sample-button";
+import { FiguresOnlyNotice } from "@/components/traces/figures-only-notice";
 import { DropZone, WhereLogsAre } from "@/components/traces/upload/first-logs";
 import { UploadPanel } from "@/components/traces/upload/upload-panel";
 import { Card } from "@/components/ui/card";
@@ -45,6 +46,7 @@ export function Welcome() {
       />
       <Steps />
       <UploadPanel />
+      <FiguresOnlyNotice />
       <Can
         atLeast="member"
         otherwise={<Notice>There are no traces yet. You are a viewer, so a member has to add them.</Notice>}

@@ -7,10 +7,13 @@ import { listReports } from "@/lib/server/services/reports/list";
 import { exportReport, previewShare } from "@/lib/server/services/reports/sections";
 import { quotePaired, startPaired } from "@/lib/server/services/runs/paired";
 import { listPairs } from "@/lib/server/services/runs/trials";
+import { setTextRule } from "@/lib/server/services/text/rule";
+import { deleteDueText } from "@/lib/server/services/text-deletion/sweep";
 import { uploadFile } from "@/lib/server/services/traces/upload";
 import { chatToolCall } from "../providers/answers";
 import { compress, counted, musing, reasoner, styleOf } from "../providers/reasoner";
 import { connect, PATIENT, setUpRuns, whenReported } from "./playing";
+import { tablesWith } from "./tables";
 
 const { newWorkspace, shutDown } = setUpRuns();
 
@@ -185,4 +188,11 @@ test("steps sampled from a trace hold only their past, and give no accuracy", as
 
   const stranger = await setUp(thinker, { source: "traces" });
   await expect(stranger.run({ traceIds })).rejects.toMatchObject({ code: "not-found" });
+
+  expect(await tablesWith(context, "thought_")).toContain("run_trials");
+  await setTextRule(context, { figuresOnly: true, textDays: null });
+  await deleteDueText(context, { signal: new AbortController().signal });
+  for (const text of ["thought_", "log.json"]) expect(await tablesWith(context, text)).toEqual([]);
+  expect((await listPairs(context, { id })).data).toHaveLength(data.length);
+  await expect(run({ traceIds })).rejects.toThrow("this trace has figures only");
 });

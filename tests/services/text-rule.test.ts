@@ -22,7 +22,7 @@ import { previewShare } from "@/lib/server/services/reports/sections";
 import { createShare } from "@/lib/server/services/shares/create";
 import { openShare } from "@/lib/server/services/shares/open";
 import { describeText, previewTextRule, setTextRule, textRuleOf } from "@/lib/server/services/text/rule";
-import { deleteDueText } from "@/lib/server/services/text/sweep";
+import { deleteDueText } from "@/lib/server/services/text-deletion/sweep";
 import { deleteTraces } from "@/lib/server/services/traces/delete";
 import { getTrace } from "@/lib/server/services/traces/get";
 import { getTraceProfile } from "@/lib/server/services/traces/profile";
@@ -100,13 +100,12 @@ test("old text leaves its trace, comparison and links when the clock ticks; the 
   const context = await newWorkspace();
   // The first result names a file that the agent reads six steps later.
   const bilby = Buffer.from(
-    claudeLog({ title: "Groom the bilby", calls: 8 }).toString().replace("value_0_0 = 0", "see src/burrow_map.ts").replace("src/module_6.ts", "src/burrow_map.ts"),
+    claudeLog({ title: "Groom the bilby", calls: 8 })
+      .toString()
+      .replace("value_0_0 = 0", "see src/burrow_map.ts")
+      .replace("src/module_6.ts", "src/burrow_map.ts"),
   );
-  const [old, recent] = await uploadLogs(
-    context,
-    bilby,
-    claudeLog({ title: "Wash the dunnart" }),
-  );
+  const [old, recent] = await uploadLogs(context, bilby, claudeLog({ title: "Wash the dunnart" }));
   const comparison = await whenEnded(
     context,
     await startComparison(context, { traceIds: [old, recent], specs: ["window:steps=2"] }),
@@ -141,9 +140,7 @@ test("old text leaves its trace, comparison and links when the clock ticks; the 
   });
   expect(view.facts).toMatchObject({ missed: worst.missed, lost: Array(worst.missed).fill({ text: null }) });
 
-  expect(await uploadFile(context, { name: "again", bytes: bilby })).toMatchObject([
-    { status: "duplicate" },
-  ]);
+  expect(await uploadFile(context, { name: "again", bytes: bilby })).toMatchObject([{ status: "duplicate" }]);
   await expectNowhere(context, "bilby");
 
   await deleteTraces(context, { ids: [recent] });

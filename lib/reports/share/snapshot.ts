@@ -10,7 +10,7 @@ import { reviewBody } from "@/lib/reports/schemas/review";
 import { runReport } from "@/lib/reports/schemas/run";
 
 // These schemas are the allow-list: a snapshot is parsed before it is stored, which drops whatever they do not name.
-// Stored snapshots are never rewritten. A field added later is optional, and any other change is a new version.
+// Stored snapshots are never migrated. A field added later is optional, and any other change is a new version.
 
 const common = {
   version: z.literal(1),

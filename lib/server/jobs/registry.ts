@@ -6,7 +6,7 @@ import { failReport, workOnReport } from "../services/reports/work";
 import { hasRepeats, startDueReviews } from "../services/reviews/repeat";
 import { hasCutoff } from "../services/text/due";
 import { TEXT_ROUTINE } from "../services/text/rule";
-import { deleteDueText } from "../services/text/sweep";
+import { deleteDueText } from "../services/text-deletion/sweep";
 import { failRepricing, repriceTraces } from "../services/traces/reprice";
 import { failUpgrade, upgradeWorkspace } from "../services/upgrades/run";
 import { type Routine, routineJob } from "./clock";

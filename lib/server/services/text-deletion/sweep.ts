@@ -10,12 +10,12 @@ import { log } from "@/lib/server/log";
 import { forgetUnusedSpans } from "../otlp/receive";
 import { own } from "../own";
 import { type Context, defineService } from "../service";
+import { cutoffOf, endedBefore, isTeamsWork, isUncleared } from "../text/due";
+import { textRuleOf } from "../text/rule";
 import { dropUnusedPieces } from "../traces/pieces";
 import { UNQUOTED_ERROR } from "../traces/unread";
 import { closeConversations } from "./conversations";
-import { cutoffOf, endedBefore, isTeamsWork, isUncleared } from "./due";
 import { quotesOfLinks, unquoteLinks } from "./links";
-import { textRuleOf } from "./rule";
 import { clearTrace } from "./trace";
 
 /** An upgrade under way would write back text that it had read before. */
@@ -23,6 +23,20 @@ const isNotUpgrading = or(
   gte(traces.revision, REVISION),
   sql`(select upgrade_error from ${workspaces} where id = ${traces}.workspace_id) is not null`,
 );
+
+const PASSAGE = String.raw`"(text|detail)": "(?:[^"\\]|\\.)+"`;
+
+/** A paired experiment on traces quotes their reasoning, and names each history after its file. */
+async function clearTrials(context: Context, cutoff: SQL): Promise<void> {
+  const { trial, runId } = runTrials;
+  const isOnTraces = sql`${reports.input} #>> '{plan,source}' = 'traces'`;
+  const hasEnded = and(isNotNull(reports.finishedAt), lt(reports.createdAt, cutoff));
+  const runs = own(context, reports).select({ id: reports.id }, isOnTraces, hasEnded);
+  const emptied = sql`regexp_replace(${trial}::text, ${PASSAGE}, ${String.raw`"\1": ""`}, 'g')::jsonb`;
+  await own(context, runTrials).update(and(inArray(runId, runs), sql`${trial}::text ~ ${PASSAGE}`), {
+    trial: sql`${emptied} || jsonb_build_object('name', 'History ' || (${runTrials.seed} + 1))`,
+  });
+}
 
 /** What was made from traces and is kept apart from them. */
 async function clearCopies(context: Context, cutoff: SQL): Promise<void> {
@@ -33,17 +47,7 @@ async function clearCopies(context: Context, cutoff: SQL): Promise<void> {
 
   const isQuoting = and(eq(unreadFiles.status, "failed"), lt(unreadFiles.createdAt, cutoff));
   await own(context, unreadFiles).update(isQuoting, { error: UNQUOTED_ERROR });
-
-  const isOnTraces = sql`${reports.input} #>> '{plan,source}' = 'traces'`;
-  const hasEnded = and(isNotNull(reports.finishedAt), lt(reports.createdAt, cutoff));
-  const runs = own(context, reports).select({ id: reports.id }, isOnTraces, hasEnded);
-  const passage = String.raw`"(text|detail)": "(?:[^"\\]|\\.)+"`;
-  await own(context, runTrials).update(
-    and(inArray(runTrials.runId, runs), sql`${runTrials.trial}::text ~ ${passage}`),
-    {
-      trial: sql`regexp_replace(${runTrials.trial}::text, ${passage}, ${String.raw`"\1": ""`}, 'g')::jsonb`,
-    },
-  );
+  await clearTrials(context, cutoff);
 }
 
 /** Deletes the text that is past the workspace's rule. Each step commits by itself, so it can stop anywhere. */
