@@ -1,4 +1,6 @@
-import { X } from "lucide-react";
+import { FileText, X } from "lucide-react";
+import { beginReview } from "@/app/(app)/reviews/actions";
+import { MemberButton } from "@/components/shell/can";
 import { ButtonLink } from "@/components/ui/button";
 import { TextLink } from "@/components/ui/link";
 import { monthOf, monthPeriod, type Period } from "@/lib/engine/calendar";
@@ -31,6 +33,21 @@ export function Periods({ overview }: { overview: Overview }) {
         .filter((month) => !named.includes(month))
         .map((month) => preset(formatMonth(month), monthPeriod(month)))}
     />
+  );
+}
+
+export function ReviewButton({ overview: { period, filter, tagKey, total } }: { overview: Overview }) {
+  if (total.calls === 0) return null;
+  const { generated, ...narrowed } = filter;
+  const request = { from: period.from, to: period.to, filter: narrowed, tagKey: tagKey ?? undefined, generated };
+  return (
+    <MemberButton
+      action={beginReview.bind(null, request)}
+      title="Start a cost review of this period, with a plan, to discuss and share"
+      className="print:hidden"
+    >
+      <FileText /> Review
+    </MemberButton>
   );
 }
 

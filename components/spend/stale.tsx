@@ -1,3 +1,4 @@
+import { SetUpMachine } from "@/components/machines/set-up-machine";
 import { ButtonLink } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { formatDay } from "@/lib/reports/review/period";
@@ -22,11 +23,12 @@ export function StaleNotice({ overview }: { overview: Overview }) {
               Show all logs
             </ButtonLink>
           )}
+          {hasStopped && <SetUpMachine />}
         </div>
       }
     >
       {hasStopped
-        ? `The logs end on ${formatDay(logged.to)}, so ${lacks}.`
+        ? `The logs end on ${formatDay(logged.to)}, so ${lacks}. Sync a machine, and new logs arrive by themselves.`
         : `The logs run from ${formatDay(logged.from)} to ${formatDay(logged.to)}.`}
     </Notice>
   );

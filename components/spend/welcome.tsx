@@ -1,4 +1,5 @@
 import { seeSampleSpend } from "@/app/(app)/spend/actions";
+import { SetUpMachine } from "@/components/machines/set-up-machine";
 import { Can } from "@/components/shell/can";
 import { SampleButton } from "@/components/shell/sample-button";
 import { FiguresOnlyNotice } from "@/components/traces/figures-only-notice";
@@ -54,6 +55,14 @@ export function Welcome() {
         <div className="grid grid-cols-1 gap-3 lg:grid-cols-[3fr_2fr]">
           <DropZone />
           <Card className="grid divide-y *:grid *:content-center *:justify-items-start *:gap-3 *:p-5">
+            <div>
+              <Titled
+                as="h2"
+                title="Or have them arrive by themselves"
+                detail="One command for each developer finds every agent’s logs and sends what is new. They need no account."
+              />
+              <SetUpMachine />
+            </div>
             <div>
               <Titled as="h2" title="No logs at hand?" detail="Look around with two generated weeks of three agents." />
               <SampleButton size="sm" action={seeSampleSpend} />

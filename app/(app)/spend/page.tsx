@@ -6,7 +6,7 @@ import type { PageInput } from "@/components/shell/page-input";
 import { SampleNotice } from "@/components/shell/sample-notice";
 import { Breakdowns } from "@/components/spend/breakdowns";
 import { SpendChart } from "@/components/spend/chart";
-import { Filters, Periods } from "@/components/spend/controls";
+import { Filters, Periods, ReviewButton } from "@/components/spend/controls";
 import { Day } from "@/components/spend/day";
 import { figuresOf } from "@/components/spend/figures";
 import { csvHref } from "@/components/spend/href";
@@ -51,6 +51,7 @@ export default async function SpendPage({ searchParams }: PageInput) {
             <ButtonLink href={csvHref(overview)} prefetch={false} download className="print:hidden">
               <Download /> CSV
             </ButtonLink>
+            <ReviewButton overview={overview} />
           </>
         }
       />
