@@ -7,6 +7,8 @@ export const CONTROL =
   "h-9 w-full min-w-0 rounded-md border border-line-strong bg-surface px-3 text-base text-ink shadow-xs " +
   "placeholder:text-muted focus-visible:-outline-offset-1 disabled:opacity-55 sm:text-sm";
 
+const FILE = "cursor-pointer py-1.5 file:mr-3 file:font-medium file:text-accent";
+
 type Valued<Tag extends "input" | "select"> = Omit<ComponentProps<Tag>, "onChange"> & { onValue?(value: string): void };
 
 export type InputProps = Valued<"input"> & { suggestions?: readonly string[] };
@@ -17,7 +19,7 @@ export function Input({ className, onValue, suggestions, ...props }: InputProps)
     <>
       <input
         list={suggestions && listId}
-        className={cn(CONTROL, className)}
+        className={cn(CONTROL, props.type === "file" && FILE, className)}
         onChange={onValue && (({ target }) => onValue(target.value))}
         {...props}
       />

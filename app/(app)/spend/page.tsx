@@ -1,6 +1,7 @@
 import { Download } from "lucide-react";
 import { NewAlerts } from "@/components/alerts/notice";
 import { BudgetsSummary } from "@/components/budgets/summary";
+import { InvoiceSummary } from "@/components/invoice/summary";
 import { AskForPrices } from "@/components/settings/ask-for-prices";
 import type { PageInput } from "@/components/shell/page-input";
 import { SampleNotice } from "@/components/shell/sample-notice";
@@ -71,6 +72,7 @@ export default async function SpendPage({ searchParams }: PageInput) {
         <Breakdowns overview={overview} />
         <Day overview={overview} />
         {!generated && <BudgetsSummary />}
+        {!generated && overview.filters.length === 0 && <InvoiceSummary period={overview.period} />}
         <Notes overview={overview} />
       </div>
     </DropTarget>

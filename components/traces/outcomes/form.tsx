@@ -35,13 +35,7 @@ export function OutcomeForm({ known, initialTags }: { known: { id: string }[]; i
         <Card>
           <Form ref={element} send={send} onDone={setSummary} className="grid grid-cols-1 gap-4 p-5">
             <Field label="Files" hint="One or more, or a zip. They are read and not kept.">
-              <Input
-                name="file"
-                type="file"
-                multiple
-                required
-                className="cursor-pointer py-1.5 file:mr-3 file:font-medium file:text-accent"
-              />
+              <Input name="file" type="file" multiple required />
             </Field>
             <TagChoice known={known} tags={tags} onChange={setTags} hint="Only traces with all of these are matched." />
             <Checkbox name="latest" className="text-[13px]">

@@ -6,6 +6,7 @@ import { armComparisons } from "./operations/arm-comparisons";
 import { alerts, budgets } from "./operations/budgets";
 import { comparisons } from "./operations/comparisons";
 import { experiments } from "./operations/experiments";
+import { invoices } from "./operations/invoices";
 import { otlp } from "./operations/otlp";
 import { outcomes } from "./operations/outcomes";
 import { reviews } from "./operations/reviews";
@@ -21,6 +22,7 @@ export const GROUPS: Record<string, Record<string, ReturnType<typeof operation>>
   budgets,
   alerts,
   reviews,
+  invoices,
   outcomes,
   comparisons,
   armComparisons,

@@ -1,6 +1,7 @@
 import type { MessagePort } from "node:worker_threads";
 import { readCatalogue } from "@/lib/engine/billing/read-catalogue";
 import type { TraceFile } from "@/lib/engine/importers/format";
+import { readInvoice } from "@/lib/engine/importers/invoices/read";
 import { readBatch } from "@/lib/engine/importers/otlp/batch";
 import { matchOutcomes } from "@/lib/engine/importers/outcomes/match";
 import { readOutcomeFiles } from "@/lib/engine/importers/outcomes/read";
@@ -30,6 +31,7 @@ export const TASKS = {
   maskDrafts,
   buildConversation,
   readCatalogue,
+  readInvoice,
   readOutcomeFiles: (uploads: TraceFile[]) => readOutcomeFiles(uploads, LIMITS),
   matchOutcomes,
   generateSamples,

@@ -21,6 +21,7 @@ import { saveConnection } from "@/lib/server/services/connections/save";
 import { createExperiment } from "@/lib/server/services/experiments/create";
 import { acceptAsNewAccount } from "@/lib/server/services/invitations/accept";
 import { createInvitation } from "@/lib/server/services/invitations/create";
+import { loadInvoice } from "@/lib/server/services/invoices/exports";
 import { checkIn } from "@/lib/server/services/machines/check-in";
 import { listMachines } from "@/lib/server/services/machines/list";
 import { receiveSpans } from "@/lib/server/services/otlp/receive";
@@ -51,6 +52,7 @@ import { renameWorkspace } from "@/lib/server/services/workspaces/rename";
 import { authApi } from "@/lib/server/web/auth";
 import { catalogueJson } from "../../catalogue";
 import { OTEL_FIXTURES } from "../../engine/importers/otel-fixtures";
+import { costExport } from "../../invoices";
 import { chainedLog, claudeLog } from "../../logs";
 import { uploadLogs } from "../comparing";
 
@@ -232,6 +234,7 @@ export async function furnish(founder: Context, providerUrl: string) {
     comment: (await listComments(owner, subject)).comments[0].id,
     selection: (await saveSelection(owner, { selection: { ids: [work.trace] } })).id,
     taskFile: (await saveTaskFile(owner, { ...TASKS, name: `${MARKER}.jsonl` })).id,
+    invoice: (await loadInvoice(owner, { name: MARKER, bytes: costExport([15, 2, MARKER]) })).id,
     connection,
     machine: (await listMachines(owner, {}))[0].id,
     ...(await alerting(owner, providerUrl)),

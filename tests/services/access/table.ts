@@ -1,6 +1,7 @@
 import type { Role } from "@/db/roles";
 import { catalogueJson } from "../../catalogue";
 import { apiRequest, codexSum, logs } from "../../engine/importers/telemetry-fixtures";
+import { costExport } from "../../invoices";
 import { chatLog } from "../../logs";
 import { CHECK_IN, EXPERIMENT, FREE_RUN, type Home, JANUARY, SPANS, TASKS, TWO_SETS } from "./home";
 
@@ -164,6 +165,11 @@ const service: Record<string, Row> = {
   startComparison: ["member", comparing],
   viewComparisonStep: ["viewer", (h) => ({ id: h.comparison })],
 
+  loadInvoice: ["member", () => ({ bytes: costExport([15, 1]) })],
+  listInvoices: ["viewer"],
+  getInvoice: ["viewer", () => JANUARY],
+  deleteInvoice: ["member", (h) => ({ id: h.invoice })],
+
   attachOutcomes: ["member", scoring],
   attachOutcomeFiles: ["member", () => ({ files: [{ name: "results.csv", bytes: SCORES }] })],
   openExperimentReport: ["viewer", experiment],
@@ -307,6 +313,8 @@ const action: Record<string, Row> = {
   beginPaired: ["member", (h) => [pairedRun(h)]],
   beginRun: ["member", (h) => [paidRun(h)]],
 
+  removeInvoice: ["member", (h) => [{ id: h.invoice }]],
+
   showExperimentReport: ["viewer", (h) => [{ id: h.experiment }]],
   askSetCount: ["viewer", () => [{ set: {} }]],
   beginArmComparison: ["member", () => [TWO_SETS]],
@@ -383,6 +391,12 @@ const route: Record<string, Row> = {
   "POST /api/v1/comparisons/[id]/cancel": ["member", (h) => ({ id: h.pendingComparison })],
   "GET /api/v1/comparisons/[id]/export": ["viewer", (h) => ({ id: h.comparison, query: "format=steps" })],
   "GET /api/v1/comparisons/[id]/steps": ["viewer", (h) => ({ id: h.comparison })],
+
+  "POST /api/invoices": ["member", () => ({ body: costExport([15, 1]) })],
+  "POST /api/v1/invoices": ["member", () => ({ body: costExport([15, 1]) })],
+  "GET /api/v1/invoices": ["viewer"],
+  "GET /api/v1/invoices/explained": ["viewer", () => ({ query: JANUARY })],
+  "DELETE /api/v1/invoices/[id]": ["member", (h) => ({ id: h.invoice })],
 
   "POST /api/outcomes": ["member", () => ({ body: form({ file: new File([SCORES], "results.csv") })[1] })],
   "POST /api/v1/outcomes": ["member", (h) => ({ body: scoring(h) })],

@@ -1,5 +1,6 @@
 import { ImportError } from "@/lib/engine/importers/error";
 import type { Fields } from "@/lib/engine/importers/fields";
+import { plainName } from "../table";
 
 /** One statement about a trace. The first of its keys that is given finds the trace. */
 export interface OutcomeRow {
@@ -18,7 +19,7 @@ export interface OutcomeRow {
   tags?: Record<string, string>;
 }
 
-/** A column's name counts without its case, spaces and punctuation. Of several, the first here is read. */
+/** By their plain names. Of several, the first here is read. */
 const COLUMNS = {
   traceId: ["traceid"],
   sessionId: ["sessionid"],
@@ -38,13 +39,13 @@ const WORDS = new Map([
   ...["unknown", "n/a", "na", "#n/a", "nan", "null", "none", "-"].map((word) => [word, undefined] as const),
 ]);
 
-const plain = (name: string) => name.toLowerCase().replace(/[^a-z0-9]/g, "");
+export const KNOWN_COLUMNS = [...Object.values(COLUMNS).flat(), ...TAG_COLUMNS];
 
 export const COLUMNS_NEEDED = "task_id and outcome, or one of them with trace_id, session_id, response_id or text";
 
 /** Whether these names say both which trace is meant and what to attach to it. */
 export function hasColumns(names: readonly string[]): boolean {
-  const has = (column: keyof typeof COLUMNS) => names.some((name) => COLUMNS[column].includes(plain(name)));
+  const has = (column: keyof typeof COLUMNS) => names.some((name) => COLUMNS[column].includes(plainName(name)));
   const hasKey = has("traceId") || has("sessionId") || has("responseId") || has("text");
   return hasKey ? has("taskId") || has("outcome") : has("taskId") && has("outcome");
 }
@@ -66,7 +67,7 @@ export function outcomeOf(value: unknown, where: string): number | undefined {
 }
 
 export function toRow(record: Fields, where: string): OutcomeRow {
-  const cells = new Map(Object.entries(record).map(([name, value]) => [plain(name), value]));
+  const cells = new Map(Object.entries(record).map(([name, value]) => [plainName(name), value]));
   const cell = (names: string[]) => cells.get(names.find((name) => cells.has(name)) ?? "");
   const textIn = (names: string[]) => {
     const value = cell(names);
@@ -83,10 +84,4 @@ export function toRow(record: Fields, where: string): OutcomeRow {
     outcome: outcomeOf(cell(COLUMNS.outcome), where),
     tags: Object.fromEntries(TAG_COLUMNS.flatMap((name) => (textIn([name]) ? [[name, String(textIn([name]))]] : []))),
   };
-}
-
-/** Two columns of one name would leave it to chance which is read. */
-export function repeatedColumn(names: readonly string[]): string | undefined {
-  const known = [...Object.values(COLUMNS).flat(), ...TAG_COLUMNS];
-  return names.find((name, index) => known.includes(plain(name)) && names.map(plain).indexOf(plain(name)) < index);
 }
