@@ -4,10 +4,10 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { promisify } from "node:util";
 import { gunzipSync } from "node:zlib";
-import type { Page } from "@playwright/test";
+import { expect, type Page } from "@playwright/test";
 import { CORPUS_FOLDER } from "../corpus/folder";
 import { claudeLog } from "../logs";
-import { expect, expectSound, test } from "./fixtures";
+import { expectSound, test } from "./fixtures";
 import { BIN } from "./server";
 
 const homes: string[] = [];
