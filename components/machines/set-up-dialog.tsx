@@ -22,14 +22,14 @@ function Command({ command, isLocal }: { command: string; isLocal: boolean }) {
     <div className="mt-3 grid gap-3 text-[13px]">
       <Snippet caption="Paste into a terminal" text={command} />
       <p role="status">Copy it now. Its key can only upload logs, and cannot be shown again.</p>
-      <p className="text-muted">
+      <p className="text-muted *:whitespace-nowrap">
         Add <code>--dry-run</code> to see first what would leave the machine, or <code>--exclude FOLDER</code> to leave
         a project out. The command prints how to undo it.
       </p>
       {isLocal && (
         <Notice tone="warn">
-          This address works only on this computer. For others, set <code>TURNWEIGH_URL</code> to one that they can
-          reach.
+          This address works only on this computer. For others, serve Turnweigh where they can reach it, and set{" "}
+          <code>TURNWEIGH_URL</code>.
         </Notice>
       )}
       <Radix.Close asChild>

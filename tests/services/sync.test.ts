@@ -5,6 +5,7 @@ import { GROUPS } from "@/lib/server/api/routes";
 import { authenticateAgent } from "@/lib/server/services/gateway/authenticate";
 import { listMachines } from "@/lib/server/services/machines/list";
 import { setTextRule } from "@/lib/server/services/text/rule";
+import { getTrace } from "@/lib/server/services/traces/get";
 import { countUnread, forgetUnreadFiles } from "@/lib/server/services/traces/unread";
 import { FIXTURES, jsonl } from "../engine/importers/fixtures";
 import { chatLog, claudeLog } from "../logs";
@@ -61,7 +62,7 @@ describe("what is sent", () => {
   });
 
   test("a dry run writes the bytes that a sync then sends, masked, with the original's bill", async () => {
-    const { laptop, api, sync, traces, uploads } = await setUp({
+    const { context, laptop, api, sync, traces, uploads } = await setUp({
       [PARSER]: claudeLog({ title: `Use ${SECRET} here` }),
     });
     const shown = JSON.parse((await sync("--out", "bytes", "--json", "--hook")).stdout);
@@ -72,7 +73,8 @@ describe("what is sent", () => {
     await sync();
     expect(uploads()[0].replace(/.*\n/, "")).toBe(readFileSync(laptop.at(shown.files[0].savedAs), "utf8"));
     expect(api.heard.join()).not.toContain(SECRET.slice(-20));
-    expect((await traces())[0].costUsd).toBeCloseTo(LOG_USD, 9);
+    const [{ id }] = await traces();
+    expect(await getTrace(context, { id })).toMatchObject({ costUsd: expect.closeTo(LOG_USD, 9), secretsMasked: 1 });
   });
 
   test("a workspace that takes only figures gets no text from sync or upload, without the flag", async () => {

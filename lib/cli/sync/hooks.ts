@@ -75,7 +75,7 @@ function trySetHook(file: string, command: string | null): boolean {
 export function hookFiles(machine: Machine) {
   return AGENTS.flatMap(({ label, home: { hook } }) => {
     const file = hook && path.resolve(hook.file(machine));
-    return file && existsSync(path.dirname(file)) ? { label, file, advice: hook.advice } : [];
+    return file && existsSync(path.dirname(file)) ? { label, file, once: hook.once } : [];
   });
 }
 
@@ -83,9 +83,11 @@ export function addHooks(machine: Machine, say: (line: string) => void): string[
   replaceFile(inSyncFolder(LAUNCHER), launcher(path.resolve(process.argv[1] ?? "")));
   const files = hookFiles(machine);
   if (files.length === 0) warn("No hook was added, since no agent that takes one has been run here. Use --watch.");
-  return files.flatMap(({ label, file, advice = "" }) => {
+  return files.flatMap(({ label, file, once }) => {
     if (!trySetHook(file, hookCommand())) return [];
-    say(`${label} now syncs when a conversation ends (${file}). ${advice}`.trim());
+    say(
+      `${label} ${once ? "will sync" : "now syncs"} when a conversation ends${once ? `, once ${once}` : ""} (${file}).`,
+    );
     return file;
   });
 }

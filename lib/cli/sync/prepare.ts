@@ -56,7 +56,8 @@ type Named = Pick<Source, "name" | "format">;
 function toParcel(source: Named, logs: Trace[], hashKey: string | null): Parcel {
   const folders = [...new Set(logs.flatMap(({ project }) => project ?? []))];
   const repositories = [...new Set(folders.map(repositoryAt))];
-  const secretsMasked = sum(logs.map(maskTrace));
+  for (const log of logs) log.secretsMasked = maskTrace(log) + (log.secretsMasked ?? 0) || undefined;
+  const secretsMasked = sum(logs.map((log) => log.secretsMasked ?? 0));
   const lines = logs.map((log) => Buffer.from(exportTrace(hashKey ? toFigures(log, hashKey) : log)));
   const repository = repositories.length === 1 ? (repositories[0] ?? null) : null;
   return {

@@ -20,5 +20,5 @@ export interface LogHome {
   /** For logs that are rows of a database, which `logs` then matches: the agent's commands that give them. */
   store?: { program: string; env: Record<string, string>; list: string[]; export(id: string): string[] };
   /** The JSON file whose `hooks.SessionEnd` runs when a conversation ends, and what the user has to do besides. */
-  hook?: { file(machine: Machine): string; advice?: string };
+  hook?: { file(machine: Machine): string; once?: string };
 }

@@ -231,5 +231,7 @@ export const trace = z.object({
   /** The sums that the agent's metrics gave. Only what they count beyond all calls is billed, as a nested call. */
   meteredTotals: z.array(nestedCall).optional(),
   loggedTotal: loggedTotal.optional(),
+  /** Secrets that were masked before it was sent, which its reader can no longer find. */
+  secretsMasked: sum.max(1e7).optional(),
   warnings: z.array(string),
 });

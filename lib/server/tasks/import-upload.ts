@@ -61,7 +61,7 @@ function importOne(file: TraceFile, prices: PriceBook, hashKey?: string | null) 
   const logs = importFile(file, LIMITS).map((read) => {
     const trialKey = trialKeyOf(trialFolderOf(read, file.name));
     // The outline is of the masked text, so that an export matches the log that it came from.
-    const secretsMasked = maskForStorage(read);
+    const secretsMasked = maskForStorage(read) + (read.secretsMasked ?? 0);
     const log = hashKey ? toFigures(read, hashKey) : read;
     const prepared = toStored(joinLogs([log], { copiedKeys: [], result: null }), secretsMasked, prices);
     return { ...prepared, outline: outline(log), trialKey, generated: log.generated === true };

@@ -36,6 +36,7 @@ export function toFigures(trace: Trace, hashKey: string): Trace {
     nestedCalls: trace.nestedCalls,
     meteredTotals: trace.meteredTotals,
     loggedTotal: trace.loggedTotal,
+    secretsMasked: trace.secretsMasked,
     warnings: trace.warnings.map(warningWithoutText),
   };
   return reduced;

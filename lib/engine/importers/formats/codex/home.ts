@@ -6,5 +6,5 @@ const root = ({ home, variable }: Machine) => variable("CODEX_HOME") ?? join(hom
 export const home: LogHome = {
   folders: (machine) => ["sessions", "archived_sessions"].map((name) => join(root(machine), name)),
   logs: /\.jsonl(\.gz|\.zst)?$/,
-  hook: { file: (machine) => join(root(machine), "hooks.json"), advice: "Codex runs it once you trust it in /hooks." },
+  hook: { file: (machine) => join(root(machine), "hooks.json"), once: "you trust the hook in /hooks" },
 };
