@@ -17,7 +17,7 @@ export function TraceFilters({ query, formats, people, teams, projects }: ListCo
   const go = (change: Partial<TraceQuery>) => router.replace(queryHref(query, change), { scroll: false });
 
   const menu = (name: "format" | "person" | "team" | "project") => ({
-    className: "w-40",
+    className: "w-40 max-sm:grow",
     value: query[name],
     onValue: (value: string) => go({ [name]: value }),
   });

@@ -1,4 +1,4 @@
-import { and, eq, max, min } from "drizzle-orm";
+import { and, asc, desc, eq } from "drizzle-orm";
 import { traceSpend } from "@/db/schema/spend";
 import { traces } from "@/db/schema/traces";
 import { RATE_DAYS, runRateOf } from "@/lib/engine/billing/run-rate";
@@ -14,13 +14,18 @@ export type MonthSpend = Awaited<ReturnType<typeof monthSpend>>;
 
 /** The first and last day with a call, up to a given day. */
 export async function loggedDays(scope: Scope, filter: SpendFilter, to: string, timeZone: string) {
-  const [ends] = await scope.db
-    .select({ first: min(traceSpend.at), last: max(traceSpend.at) })
-    .from(traceSpend)
-    .innerJoin(traces, eq(traces.id, traceSpend.traceId))
-    .where(and(spendMatching(scope, filter), spentIn({ from: EARLIEST_DAY, to }, timeZone)));
-  const dayOf = (at?: Date | null) => (at ? dayIn(at.getTime(), timeZone) : null);
-  return { firstDay: dayOf(ends?.first), lastDay: dayOf(ends?.last) };
+  // Over a join, min and max would read every row, where this stops at the first.
+  const endOf = async (order: typeof asc) => {
+    const [end] = await scope.db
+      .select({ at: traceSpend.at })
+      .from(traceSpend)
+      .innerJoin(traces, eq(traces.id, traceSpend.traceId))
+      .where(and(spendMatching(scope, filter), spentIn({ from: EARLIEST_DAY, to }, timeZone)))
+      .orderBy(order(traceSpend.at))
+      .limit(1);
+    return end?.at ? dayIn(end.at.getTime(), timeZone) : null;
+  };
+  return { firstDay: await endOf(asc), lastDay: await endOf(desc) };
 }
 
 /** This month so far, last month, and the run rate of what is paid in cash. */

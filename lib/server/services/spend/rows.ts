@@ -47,7 +47,8 @@ export function spentIn(period: Period, timeZone: string) {
 /** Counts from 1. The database's own list of time zones can differ from ours, so it is given the midnights. */
 export function placeAmong(days: string[], timeZone: string): SQL<number | null> {
   const midnights = days.map((day) => new Date(startOfDay(day, timeZone)).toISOString());
-  return sql`width_bucket(${traceSpend.at}, ${`{${midnights.join()}}`}::text::timestamptz[])`;
+  // Outside a subquery, the text would be parsed again for every row.
+  return sql`width_bucket(${traceSpend.at}, (select ${`{${midnights.join()}}`}::text::timestamptz[]))`;
 }
 
 const SUMS = Object.fromEntries(
