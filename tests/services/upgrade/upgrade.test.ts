@@ -46,7 +46,7 @@ async function restored() {
   await restoreBackup(db, BACKUP, await verifyBackup(BACKUP), readMigrations(MIGRATIONS));
   onTestFinished(() => connection.close());
   const [{ workspaceId, userId }] = await db.select().from(members);
-  return { connection, context: { db, threads, workspaceId, actor: { userId, role: "owner" } } };
+  return { connection, context: { db, threads, workspaceId, secret: "test", actor: { userId, role: "owner" } } };
 }
 
 const upgrade = (context, signal = new AbortController().signal) => upgradeWorkspace(context, { signal });

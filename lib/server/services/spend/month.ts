@@ -10,8 +10,6 @@ import { amountOf, groupCells, readCells, spendMatching, spentIn } from "./rows"
 import { seatFees } from "./seat-fees";
 import type { SpendFilter } from "./types";
 
-export type MonthSpend = Awaited<ReturnType<typeof monthSpend>>;
-
 /** The first and last day with a call, up to a given day. */
 export async function loggedDays(scope: Scope, filter: SpendFilter, to: string, timeZone: string) {
   // Over a join, min and max would read every row, where this stops at the first.
