@@ -12,7 +12,7 @@ import { planOf } from "./planning";
 export const HASH_KEY = "the workspace's key";
 
 /** Every way in which a strategy looks at a block's text. */
-export const TEXT_SPECS = [
+const TEXT_SPECS = [
   "as-recorded",
   "truncate:tokens=150",
   "truncate:tokens=300,head=0.9,recall=true+summary:trigger=12000,cap=1500,keep=1",

@@ -13,7 +13,7 @@ import type { TextRule } from "@/lib/server/services/text/due";
 
 const CHOICES = [
   { value: "keep", label: "Keep text", note: "Any prompt can be read. Secrets are masked." },
-  { value: "days", label: "Delete it later", note: "Recent prompts can be read. Older traces keep their figures." },
+  { value: "days", label: "Delete it later", note: "Only recent prompts can be read." },
   { value: "never", label: "Figures only", note: "No text is stored, and sync sends none." },
 ] as const;
 
@@ -54,8 +54,8 @@ export function TextRuleForm({ rule, canEdit }: { rule: TextRule; canEdit: boole
         {choice === "never" && (
           <p className="text-[13px] text-muted">
             The commands <code>sync</code> and <code>upload</code> remove the text on the developer’s machine. A file
-            that is dropped here or sent to the API loses it on arrival, and OpenTelemetry spans give the bill alone.
-            The gateway cannot be used.
+            from the browser or the API loses it on arrival, and OpenTelemetry spans give the bill alone. The gateway
+            cannot be used.
           </p>
         )}
         <FormError />

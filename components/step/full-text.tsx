@@ -4,7 +4,7 @@ import type { BlockPreview } from "@/lib/engine/replay/profile/blocks";
 
 export function FullText({ block }: { block: BlockPreview & { text?: string } }) {
   if (!block.text) {
-    const reason = block.lostChars ? "Only its figures were kept" : blankReason(block);
+    const reason = block.lostChars ? "Only its figures are stored" : blankReason(block);
     return <p className="px-4 pt-1 pb-3 text-muted text-xs">{reason}, so there is no text to show.</p>;
   }
   const label = `Full text of block ${block.id}: ${blockName(block)}, ${block.text.length} characters`;

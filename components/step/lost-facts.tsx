@@ -14,7 +14,7 @@ function FactList({ facts, path, place }: Props & { facts: LostFact[] }) {
       {facts.map(({ text, lastSeenIn }, index) => (
         <li key={text ?? index} className="flex flex-wrap items-center justify-between gap-x-4 px-4 py-1.5">
           {text === null ? (
-            <span className="text-muted text-xs">A fact whose text was not kept</span>
+            <span className="text-muted text-xs">Known only by its hash</span>
           ) : (
             <bdi className="min-w-0 flex-1 basis-40 truncate font-mono text-xs" title={text}>
               {text}

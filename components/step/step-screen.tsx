@@ -142,7 +142,7 @@ export function StepScreen({ view, path, within, open, generated, children, ...h
         </div>
         <Section
           title={strategy ? "Both prompts" : "The prompt"}
-          description={`Blocks are grouped by the step that added them. ${view.figuresOnly ? "Their sizes were kept, and not their text." : "Select one to read all of it."}`}
+          description={`Blocks are grouped by the step that added them. ${view.figuresOnly ? "Only their sizes are stored." : "Select one to read all of it."}`}
           actions={
             pages > 1 && (
               <Pager within="blocks" page={page + 1} pages={pages} hrefOf={(to) => hrefTo({ page: to - 1 })} />

@@ -60,7 +60,7 @@ function Title({ trace, query, people, projects }: ListContext & { trace: TraceR
       </div>
       <div className="flex items-center gap-x-1.5 text-muted text-xs">
         <span className="truncate" title={trace.name}>
-          {[person, project, trace.name].filter(Boolean).join(" · ")}
+          {[person, project, trace.title !== null && trace.name].filter(Boolean).join(" · ")}
         </span>
         {tags.slice(0, TAGS_SHOWN).map((tag) => (
           <MaybeLink key={tag} href={queryHref(query, { tag })} className="min-w-0 py-0.5 max-md:hidden">

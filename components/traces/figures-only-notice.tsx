@@ -4,7 +4,7 @@ import { Notice } from "@/components/ui/notice";
 import { getTextRule } from "@/lib/server/services/text/rule";
 import { load } from "@/lib/server/web/page";
 
-/** Wherever files can be dropped, since a browser sends them whole. */
+/** Beside the ways to upload, since a browser sends them whole. */
 export async function FiguresOnlyNotice() {
   if (!(await load(getTextRule, {})).figuresOnly) return null;
   const action = (

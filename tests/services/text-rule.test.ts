@@ -1,12 +1,14 @@
 import { createHash } from "node:crypto";
 import { eq, sql } from "drizzle-orm";
 import { expect, test } from "vitest";
+import { workspaces } from "@/db/schema/auth";
 import { conversationCalls, conversations } from "@/db/schema/experiments";
 import { contentPieces } from "@/db/schema/pieces";
 import { shares } from "@/db/schema/shares";
 import { liveTraces } from "@/db/schema/spans";
-import { traces } from "@/db/schema/traces";
+import { traceLogs, traces, traceVersions } from "@/db/schema/traces";
 import { writtenTexts } from "@/db/schema/written";
+import { REVISION } from "@/lib/engine/trace/revision";
 import { tick } from "@/lib/server/jobs/clock";
 import { ROUTINES } from "@/lib/server/jobs/registry";
 import { quoteComparison } from "@/lib/server/services/comparisons/estimate";
@@ -19,6 +21,8 @@ import { updateExperiment } from "@/lib/server/services/experiments/update";
 import { receiveSpans } from "@/lib/server/services/otlp/receive";
 import { own } from "@/lib/server/services/own";
 import { previewShare } from "@/lib/server/services/reports/sections";
+import { getReview } from "@/lib/server/services/reviews/get";
+import { startReview } from "@/lib/server/services/reviews/start";
 import { createShare } from "@/lib/server/services/shares/create";
 import { openShare } from "@/lib/server/services/shares/open";
 import { describeText, previewTextRule, setTextRule, textRuleOf } from "@/lib/server/services/text/rule";
@@ -27,6 +31,7 @@ import { deleteTraces } from "@/lib/server/services/traces/delete";
 import { getTrace } from "@/lib/server/services/traces/get";
 import { getTraceProfile } from "@/lib/server/services/traces/profile";
 import { uploadFile } from "@/lib/server/services/traces/upload";
+import { upgradeWorkspace } from "@/lib/server/services/upgrades/run";
 import { genAiCall, otlp, span } from "../engine/importers/otel-fixtures";
 import { claudeLog } from "../logs";
 import { parcelLog } from "../parcel-log";
@@ -63,8 +68,8 @@ const billOf = ({ calls, inputTokens, outputTokens, costUsd, projectId }) => [
   projectId,
 ];
 
-async function share(context, id) {
-  const source = { kind: "comparison", id, extras: ["titles", "facts"] };
+async function share(context, kind, id) {
+  const source = { kind, id, extras: ["titles", "facts"] };
   const { digest } = await previewShare(context, source);
   return createShare(context, { ...source, digest, title: "For finance", days: null });
 }
@@ -110,7 +115,11 @@ test("old text leaves its trace, comparison and links when the clock ticks; the 
     context,
     await startComparison(context, { traceIds: [old, recent], specs: ["window:steps=2"] }),
   );
-  const link = await share(context, comparison.id);
+  const link = await share(context, "comparison", comparison.id);
+  const review = await startReview(context, { from: "2026-01-01", to: "2026-01-31" });
+  await expect.poll(async () => (await getReview(context, review)).status).toBe("done");
+  const ofReview = await share(context, "review", review.id);
+  expect(Object.values((await openShare(context.db, ofReview.token)).snapshot.names)).toContain("Groom the bilby");
   const shared = async () => (await openShare(context.db, link.token)).snapshot;
   const frozen = await shared();
   const [fact] = frozen.worst.worstSteps.flatMap(({ title, lostFacts }) => (/bilby/.test(title) && lostFacts) || []);
@@ -163,6 +172,19 @@ test("a log that grows after losing its text is counted once, and is cleared aga
   expect(await uploadFile(context, grown)).toMatchObject([{ status: "updated", traces: [{ id, calls: 2 }] }]);
   await sweep(context);
   expect(await getTrace(context, { id })).toMatchObject({ calls: 2, keptText: "none", title: null });
+});
+
+test("an upgrade keeps the figures of a trace that has no file to read again", async () => {
+  const context = await newWorkspace();
+  await setTextRule(context, FIGURES_ONLY);
+  const [id] = await uploadLogs(context, claudeLog());
+  const before = await getTraceProfile(context, { id });
+  for (const table of [traces, traceLogs, traceVersions]) await own(context, table).update(undefined, { revision: 0 });
+  await context.db.update(workspaces).set({ revision: 0 }).where(eq(workspaces.id, context.workspaceId));
+  await upgradeWorkspace(context, { signal: new AbortController().signal });
+  const now = await getTraceProfile(context, { id });
+  expect(now.trace).toMatchObject({ revision: REVISION, keptText: "none" });
+  expect(now.profile).toEqual(before.profile);
 });
 
 test("a large log's pieces go, and sample data keeps its text", async () => {

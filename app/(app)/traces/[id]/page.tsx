@@ -37,7 +37,7 @@ export default async function TracePage({ params, searchParams }: PageInput<"id"
     [...FORMATS, EPISODE_FORMAT].find(({ id }) => id === trace.format)?.label,
     trace.models.join(", "),
     trace.startedAt && formatDateTime(trace.startedAt),
-    trace.name,
+    trace.title !== null && trace.name,
     trace.taskId !== null && trace.taskId !== trace.title && `Task ${trace.taskId}`,
     trace.outcome !== null && trace.outcome % 1 !== 0 && `Outcome ${formatPercent(trace.outcome)}`,
   ];
