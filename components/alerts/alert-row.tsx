@@ -14,7 +14,9 @@ export function AlertRow({ alert }: { alert: Alert }) {
     <li className="flex flex-wrap items-center gap-x-4 gap-y-2 px-4 py-3">
       <div className="wrap-anywhere grid min-w-0 flex-1 basis-72 gap-0.5">
         <h2 className="font-medium">
-          <MaybeLink href={path}>{title}</MaybeLink>{" "}
+          <MaybeLink href={path} className="link">
+            {title}
+          </MaybeLink>{" "}
           {isNew && (
             <Badge tone="accent" className="ml-1">
               New

@@ -15,7 +15,7 @@ export function WebhookDialog({ isSet }: { isSet: boolean }) {
     <Dialog
       trigger={{ label: isSet ? "Change address" : "Add a webhook", primary: !isSet }}
       title="Send alerts to a webhook"
-      description="Each message is signed with a new secret. Slack does not need it, and your own receiver can check it."
+      description="Saving gives you a new signing secret. Slack does not need it; your own receiver can check messages with it."
     >
       <SecretForm
         noun="signing secret"

@@ -2,7 +2,8 @@
 
 import { Pencil, Plus } from "lucide-react";
 import { addBudget, changeBudget } from "@/app/(app)/spend/budgets/actions";
-import { IconButton } from "@/components/ui/button";
+import { SETTINGS } from "@/components/spend/href";
+import { ButtonLink, IconButton } from "@/components/ui/button";
 import { InputField, SelectField } from "@/components/ui/field";
 import type { Named } from "@/components/ui/form";
 import { FormDialog } from "@/components/ui/form-dialog";
@@ -41,7 +42,13 @@ function LimitFields({ budget }: { budget?: Budget }) {
 
 export function NewBudget({ choices, primary }: { choices: BudgetChoices; primary?: boolean }) {
   const { workspace, teams, projects } = choices;
-  if (!workspace && teams.length + projects.length === 0) return null;
+  if (!workspace && teams.length + projects.length === 0) {
+    return (
+      <ButtonLink size="sm" href={SETTINGS.people}>
+        Add a team to budget for
+      </ButtonLink>
+    );
+  }
   const among = (rows: { id: string }[], owner: string) => rows.find(({ id }) => id === owner)?.id;
   const send = (fields: Fields) =>
     addBudget({ teamId: among(teams, fields.owner), projectId: among(projects, fields.owner), ...limitsOf(fields) });

@@ -8,7 +8,7 @@ import { formatAbout } from "@/lib/engine/plan/words";
 import type { Budget } from "@/lib/server/services/budgets/list";
 
 const STATES = {
-  over: { label: "Spent", tone: "worse", bar: "bg-worse" },
+  over: { label: "Used up", tone: "worse", bar: "bg-worse" },
   "heading-over": { label: "Heading over", tone: "warn", bar: "bg-warn" },
   warned: { label: "Past its warning", tone: "warn", bar: "bg-warn" },
   within: { label: null, tone: "neutral", bar: "bg-accent" },

@@ -5,7 +5,7 @@ import type { Budget } from "@/lib/server/services/budgets/list";
 export function describeBudgets(budgets: Budget[]): string {
   const count = (wanted: Budget["state"]) => budgets.filter(({ state }) => state === wanted).length;
   const troubles = Object.entries({
-    spent: count("over"),
+    "used up": count("over"),
     "heading over": count("heading-over"),
     unpriced: count("unknown"),
   });

@@ -70,8 +70,8 @@ export default async function SpendPage({ searchParams }: PageInput) {
       <div className="mt-2 grid grid-cols-1 gap-10">
         <SpendChart overview={overview} />
         <Breakdowns overview={overview} />
-        <Day overview={overview} />
         {!generated && <BudgetsSummary />}
+        <Day overview={overview} />
         {!generated && overview.filters.length === 0 && <InvoiceSummary period={overview.period} />}
         <Notes overview={overview} />
       </div>

@@ -43,7 +43,7 @@ export default async function AlertSettingsPage() {
         title="Alerts"
         description={
           <>
-            Checked every five minutes, and each is raised once. <TextLink href={BUDGETS}>Budgets</TextLink> always
+            Checked every five minutes, and each is raised once. <TextLink href={BUDGETS}>Budgets</TextLink>
             alert at their warning and at 100%.
           </>
         }

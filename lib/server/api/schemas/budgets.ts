@@ -17,7 +17,7 @@ export const budgetBody = z.object({
   unpricedCalls: count.describe("They are not in spentUsd."),
   forecastUsd: usd.describe("For the whole month. Null if the logs are too few or have stopped."),
   forecastNote: z.string(),
-  lastMonthUsd: usd,
+  lastMonthUsd: usd.describe("Null if no call of that month is logged with a price."),
 });
 
 export const alertBody = z.object({

@@ -35,7 +35,7 @@ export const listAlerts = defineService({
     const { offset, ...paging } = pageWithin(page, total, PAGE_SIZE);
     const rows = await table
       .select({ ...shown, isNew: sql<boolean>`${isNew}` }, which)
-      .orderBy(desc(alerts.createdAt), alerts.kind, alerts.id)
+      .orderBy(desc(alerts.createdAt), desc(alerts.kind), alerts.id)
       .limit(PAGE_SIZE)
       .offset(offset);
     return { rows, total, ...paging };

@@ -60,7 +60,7 @@ async function standingOf(scope: Scope, row: Row, now: number) {
     state: stateOf(row, spentUsd, forecastUsd) as (typeof BUDGET_STATES)[number],
     seatFeesUsd: thisMonth.seatFeesUsd ?? 0,
     unpricedCalls: thisMonth.unpricedCalls,
-    lastMonthUsd: withFees(lastMonth.cashUsd, lastMonth.seatFeesUsd),
+    lastMonthUsd: lastMonth.calls === 0 ? null : withFees(lastMonth.cashUsd, lastMonth.seatFeesUsd),
   };
 }
 
