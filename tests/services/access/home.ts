@@ -62,7 +62,7 @@ const PASSWORD = "long enough";
 
 export const JANUARY = { from: "2026-01-01", to: "2026-01-31" };
 export const CHECK_IN = { machineId: "a-machine-of-ours", machine: "desk", figuresOnly: false, revision: 1 };
-export const TWO_SETS = { sets: [{ name: "One" }, { name: "Two" }] };
+export const TWO_SETS = { sets: [{ name: "a" }, { name: "b" }] };
 export const SPANS = Buffer.from(JSON.stringify(OTEL_FIXTURES["otel-genai"][1]));
 export const TASKS = {
   environment: "tasks",
@@ -212,9 +212,14 @@ export async function furnish(founder: Context, providerUrl: string) {
   const { id: experiment } = await createExperiment(owner, { ...EXPERIMENT, name: MARKER, connectionId: connection });
   const input = sql`input || jsonb_build_object('experimentId', ${experiment}::text)`;
   await owner.db.update(reports).set({ input }).where(eq(reports.kind, "arm-comparison"));
+  const ofIt = { workspaceId: owner.workspaceId, experimentId: experiment, taskId: MARKER };
   const [{ id: conversation }] = await owner.db
     .insert(conversations)
-    .values({ workspaceId: owner.workspaceId, experimentId: experiment, arm: 0, taskId: MARKER, building: true })
+    .values([
+      { ...ofIt, arm: 0, building: true },
+      { ...ofIt, arm: 0, traceId: work.trace },
+      { ...ofIt, arm: 1, traceId: work.episode },
+    ])
     .returning();
   const subject = { kind: "comparison", id: work.comparison } as const;
   await addComment(people.member.context, { ...subject, body: MARKER });
