@@ -8,9 +8,10 @@ import type { ChoiceName } from "@/lib/engine/plan/lever";
 import { listTests } from "@/lib/server/services/arm-comparisons/list-tests";
 import { load } from "@/lib/server/web/page";
 
-type ItemKey = Record<"reportId" | "agent" | "itemId", string> & { choice: ChoiceName };
+type ItemKey = Record<"agent" | "itemId", string> & { choice: ChoiceName; reportId?: string };
 
-export function SetUpTest(key: ItemKey) {
+export function SetUpTest({ reportId, ...item }: ItemKey) {
+  const key = { ...(reportId && { reportId }), ...item };
   return (
     <Can atLeast="member">
       <ButtonLink size="sm" href={`/gateway/new?${new URLSearchParams(key)}`} prefetch={false} className="print:hidden">

@@ -1,3 +1,4 @@
+import type { ReactNode } from "react";
 import { MIN_SAVING_SHARE } from "@/lib/engine/plan/floors";
 import type { ChoiceName } from "@/lib/engine/plan/lever";
 import type { AgentPlan, Plan } from "@/lib/engine/plan/shape";
@@ -12,6 +13,8 @@ interface PlanViewProps {
   choice: ChoiceName;
   /** Without them, nothing leads into the app, as on a shared page. */
   links?: PlanLinks;
+  /** What stands between the headline and the items. */
+  children?: ReactNode;
 }
 
 const isSlight = ({ costShare }: AgentPlan) => costShare > 0 && costShare < MIN_SAVING_SHARE;
@@ -36,6 +39,7 @@ export function PlanView(props: PlanViewProps) {
   return (
     <section aria-label="Plan" className="grid grid-cols-1 gap-9">
       <PlanLead plan={plan} choice={choice} />
+      {props.children}
       <PlanItems {...props} />
       {plan.agents
         .filter((own) => !isSlight(own))

@@ -30,7 +30,7 @@ export function Decisions({ report: { decisions = [] }, names }: ReportProps) {
   return (
     <ListSection
       title="Decisions"
-      description="Later reviews compare the costs before and after each change that is adopted or tested."
+      description="Each one to adopt is followed up from the logs."
       className="break-inside-avoid"
       label="Decisions"
     >

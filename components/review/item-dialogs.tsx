@@ -27,7 +27,7 @@ export function DecisionDialog({ target, title, owners, choice, suggested, owner
     <FormDialog
       trigger={{ label: choice ? "Change decision" : "Decide" }}
       title={title}
-      description={`If you adopt or test it, later reviews compare what ${target.agent} cost before and after the date.`}
+      description={`If you adopt it, ${target.agent}’s logs are checked from that date for who has it, and for what it saves.`}
       label="Save decision"
       className="gap-3 sm:grid-cols-2"
       send={(fields: Named<"choice" | "ownerId" | "day">) => saveDecision({ ...target, ...fields })}

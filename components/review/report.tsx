@@ -1,4 +1,5 @@
 import { CalendarOff } from "lucide-react";
+import type { ReactNode } from "react";
 import type { PlanLinks } from "@/components/plan/links";
 import { PlanView } from "@/components/plan/plan-view";
 import { EmptyCard } from "@/components/ui/card";
@@ -16,10 +17,10 @@ import type { ReportProps } from "./parts";
 import { Recommendations } from "./recommendations";
 import { SpendChart } from "./spend-chart";
 
-type ViewProps = ReportProps & { choice?: ChoiceName; planLinks?: PlanLinks };
+type ViewProps = ReportProps & { choice?: ChoiceName; planLinks?: PlanLinks; changes?: ReactNode };
 
 /** It loads nothing. Given `report` alone, it shows figures with no links and no text from a trace. */
-export function ReviewReportView({ choice = DEFAULT_CHOICE, planLinks, ...props }: ViewProps) {
+export function ReviewReportView({ choice = DEFAULT_CHOICE, planLinks, changes, ...props }: ViewProps) {
   const { report, names, links } = props;
   const { traces, period, coverage, plan } = report;
   return (
@@ -34,6 +35,7 @@ export function ReviewReportView({ choice = DEFAULT_CHOICE, planLinks, ...props 
         />
       )}
       <SpendChart {...props} />
+      {changes}
       <FollowUps {...props} />
       {plan && <PlanView plan={namedPlan(plan, names, links?.traceIds)} choice={choice} links={planLinks} />}
       <Recommendations {...props} />

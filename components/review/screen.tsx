@@ -1,4 +1,5 @@
 import { ReceiptText } from "lucide-react";
+import { ChangesInPeriod } from "@/components/changes/in-period";
 import type { PlanLinks } from "@/components/plan/links";
 import type { Screen } from "@/components/report/screen";
 import { AskForPrices } from "@/components/settings/ask-for-prices";
@@ -26,12 +27,15 @@ export const reviewScreen: Screen = {
       action: ({ agent }, item) => <ItemActions {...{ review, agent, item, owners, userId }} />,
       remarks: ({ agent }, item) => <ItemRemarks {...{ review, agent, item, comments }} />,
     };
+    const changes = report && (
+      <ChangesInPeriod period={report.period} generated={report.generated} filter={review.filter} />
+    );
     const sections = (
       <>
         <AskForPrices models={unpricedModels} saved>
           Its calls are not in the spend.
         </AskForPrices>
-        {report && <ReviewReportView {...{ report, names, links, choice, planLinks }} />}
+        {report && <ReviewReportView {...{ report, names, links, choice, planLinks, changes }} />}
       </>
     );
     return {

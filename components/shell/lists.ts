@@ -6,6 +6,7 @@ export const HOME = "/spend";
 /** The pages of the main navigation that other pages lead back to. */
 export const LISTS = {
   spend: { href: HOME, label: "Spend" },
+  plan: { href: "/plan", label: "Plan" },
   traces: { href: "/traces", label: "Traces" },
   reports: { href: "/reports", label: "Reports" },
   gateway: { href: "/gateway", label: "Gateway" },

@@ -41,7 +41,7 @@ export interface Change {
 
 /** A copy of the plan's item that a test was made from. Its figures are simulated, and are those of `spec`. */
 export interface Origin {
-  reportId: string;
+  reportId?: string;
   /** The plan's page, which may have been deleted since. */
   path: string;
   agent: string;

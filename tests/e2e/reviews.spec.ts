@@ -1,9 +1,7 @@
 import { expect } from "@playwright/test";
 import { expectSound, test } from "./fixtures";
 
-test("the sample review takes a comment and a decision, and a later review follows it up", async ({
-  signedIn: page,
-}) => {
+test("the sample review takes a comment and a decision, which the plan follows up", async ({ signedIn: page }) => {
   test.slow();
   await page.getByRole("button", { name: "Try sample data" }).click();
   await expect(page.getByRole("region", { name: "Plan", exact: true })).toBeVisible({ timeout: 180_000 });
@@ -38,10 +36,8 @@ test("the sample review takes a comment and a decision, and a later review follo
   await page.getByRole("list", { name: "Findings" }).getByRole("link").first().click();
   await expect(page.getByRole("heading", { level: 1, name: /^Step \d+$/ })).toBeVisible();
 
-  await page.goto("/reviews/new");
-  await expect(page.getByLabel("To", { exact: true })).toHaveValue("2026-09-15");
-  await page.getByRole("button", { name: "Start the review" }).click();
-  await expect(page.getByRole("list", { name: "Earlier decisions" })).toContainText("Too early", { timeout: 30_000 });
+  await page.getByRole("navigation", { name: "Main" }).getByRole("link", { name: "Plan" }).click();
+  await expect(page.getByRole("table", { name: "Changes made" })).toContainText("from Sep 20, 2026");
 
   await page.getByRole("button", { name: "Delete sample data" }).click();
   await expect(page.getByText("Drop your agent's logs here")).toBeVisible();

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { importFile } from "@/lib/engine/importers";
-import { generateLog } from "@/lib/engine/lab/samples";
+import { listChanges } from "@/lib/server/services/changes/list";
 import { addComment } from "@/lib/server/services/comments/add";
 import { listComments } from "@/lib/server/services/comments/list";
 import { listReports } from "@/lib/server/services/reports/list";
@@ -10,7 +10,7 @@ import { decide } from "@/lib/server/services/reviews/decide";
 import { getReview } from "@/lib/server/services/reviews/get";
 import { startReview } from "@/lib/server/services/reviews/start";
 import { deleteTraces } from "@/lib/server/services/traces/delete";
-import { chainedLog, claudeLog } from "../logs";
+import { chainedLog } from "../logs";
 import { planOf } from "../planning";
 import { uploadLogs } from "./comparing";
 import { setUpWorkspaces } from "./harness";
@@ -87,7 +87,7 @@ test("a plan covers the period's calls alone, over the days that the logs reach"
   expect((await reviewed(context, { from: "2026-01-12", to: "2026-01-20" })).report.plan).toBeNull();
 });
 
-test("decisions and comments stay with their item through a refresh, and a later review follows the decision up", async () => {
+test("decisions and comments stay with their item through a refresh, and adopting one records a change", async () => {
   const context = await newWorkspace();
   const ids = await uploadLogs(context, ...teamLogs());
   const { id, report } = await reviewed(context);
@@ -101,28 +101,15 @@ test("decisions and comments stay with their item through a refresh, and a later
   await decide(context, { ...decision, item: other.id, choice: "reject" });
   await addComment(context, { id, body: "Easy.", about: { ...on, title: item.title } });
 
-  // Another agent's calls are no part of the follow-up.
-  const codex = edited(
-    Buffer.from(generateLog({ seed: 1, steps: 4, format: "codex" }).bytes),
-    "2026-09-15",
-    "2026-02-11",
-  );
-  await uploadLogs(context, dated(claudeLog({ title: "After" }), "2026-02-10"), codex);
-  const february = await reviewed(context, { from: "2026-02-01", to: "2026-02-28" });
   const { low, high } = item.saving.share;
-  expect(february.report.followUps).toMatchObject([
-    {
-      ...{ agent: "Claude Code", choice: "adopt", predictedSaving: { low, high } },
-      before: { usd: near(3 * CHAINED_USD), calls: 180, traces: 3 },
-      after: { usd: near(4 * 0.00525 + 6 * 0.0003), calls: 4, traces: 1 },
-    },
+  const recorded = async () => (await listChanges(context, {})).changes;
+  expect(await recorded()).toMatchObject([
+    { ...on, day: "2026-02-01", predicted: { low, high }, setting: { kind: "switch-off" } },
   ]);
-  const ofCodex = await reviewed(context, { from: "2026-02-01", to: "2026-02-28", filter: { agent: "codex" } });
-  expect(ofCodex.report.followUps).toEqual([]);
-
+  await decide(context, { ...decision, day: "2026-02-03" });
+  expect(await recorded()).toMatchObject([{ day: "2026-02-03" }]);
   await decide(context, { ...decision, choice: "reject" });
-  await refreshReport(context, february);
-  expect((await done(context, february)).report.followUps).toEqual([]);
+  expect(await recorded()).toEqual([]);
 
   await deleteTraces(context, { ids });
   await refreshReport(context, { id });
@@ -146,7 +133,6 @@ test("exports and links carry the plan, and a link names nothing that was not ti
   await decide(context, { id: first.id, ...decision, day: "2026-01-20" });
   const { id, report } = await reviewed(context, { filter });
   await decide(context, { id, ...decision, day: "2026-01-21" });
-  expect(report.followUps).toHaveLength(1);
 
   const named = async (extras) => {
     const { snapshot } = await previewShare(context, { id, extras });

@@ -8,7 +8,7 @@ import type { ReplayedStep } from "./loop";
 /** The order in which a prompt's tokens are billed. */
 export const BUCKETS = ["cacheRead", "cacheWriteLong", "cacheWrite", "uncached"] as const;
 
-function isNamed({ kind, name, plugin }: Entry, names: Set<string>): boolean {
+export function isNamed({ kind, name, plugin }: Entry, names: Set<string>): boolean {
   if (names.has(name) || names.has(codeOf(kind, name))) return true;
   return plugin !== undefined && (names.has(plugin) || names.has(codeOf("plugin", plugin)));
 }

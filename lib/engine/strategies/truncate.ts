@@ -48,7 +48,7 @@ const options = z.strictObject({
 
 type Options = z.output<typeof options>;
 
-function isAmong(names: string, tool = ""): boolean {
+export function isAmong(names: string, tool = ""): boolean {
   return names.split("/").some((name) => (name.endsWith("*") ? tool.startsWith(name.slice(0, -1)) : tool === name));
 }
 

@@ -68,6 +68,16 @@ export const sign = z.enum(["exit-code", "failure", "effort"]);
 /** What can be switched off. An MCP server's tools are one `tool`, named `mcp__server`; its instructions are a `server`. */
 export const entryKind = z.enum(["tool", "skill", "agent", "server"]);
 
+/** What a tool result says of the agent's limit having cut it. */
+export const cut = z.object({
+  /** Its length before. Null if it does not say. */
+  fullChars: index.nullable(),
+  /** It was replaced by a preview or a note, whatever the limit. */
+  replaced: flag,
+  /** The tool calls that went on to open the file in which the rest was saved. */
+  openedBy: ids.optional(),
+});
+
 /** All that the engine reads of a block's text. Every hash is keyed. */
 export const blockFigures = z.object({
   chars: index,
@@ -87,6 +97,7 @@ export const blockFigures = z.object({
   /** What it offers the model, each by name and length. */
   listed: z.tuple([entryKind, z.array(z.tuple([string, index]))]).optional(),
   signs: z.array(sign).optional(),
+  cut: cut.optional(),
   /** The sentences that a compaction's call wrote, and the middle one of a text that an event put into the prompt. */
   passages: hashes,
   middle: hashed.optional(),

@@ -9,6 +9,7 @@ export type BlockFigures = z.output<typeof schema.blockFigures>;
 export type PlacedFact = z.output<typeof schema.placedFact>;
 export type NoteFigures = z.output<typeof schema.noteFigures>;
 export type Invoked = z.output<typeof schema.invoked>;
+export type Cut = z.output<typeof schema.cut>;
 export type Sign = z.output<typeof schema.sign>;
 export type EntryKind = z.output<typeof schema.entryKind>;
 export type Splice = z.output<typeof schema.splice>;

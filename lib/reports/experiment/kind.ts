@@ -39,7 +39,7 @@ export const acceptableLoss = z
   .describe("The fall in the share of tasks solved that you would accept. At first 0.05, which is 5 points.");
 
 export const planItemKey = z.object({
-  reportId: z.uuid().describe("The comparison or review that holds the plan."),
+  reportId: z.uuid().optional().describe("The comparison or review that holds the plan. Without it, the current plan."),
   agent: z.string().max(200),
   itemId: z.string().max(200),
   choice: z.enum(CHOICES).default(DEFAULT_CHOICE),

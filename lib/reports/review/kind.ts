@@ -1,7 +1,7 @@
 import { relativeChange } from "@/lib/engine/stats/basics";
 import { defineReport } from "../define";
 import { KIND_LABELS } from "../share/extras";
-import { spendOfPacked, tallyPacked } from "./compute";
+import { tallyPacked } from "./compute";
 import { exportReview } from "./export";
 import { freezeReview } from "./freeze";
 import { formatPeriod } from "./period";
@@ -18,7 +18,7 @@ export const reviewKind = defineReport({
   deletes: "Its comments and decisions are deleted with it. Its traces stay.",
   request: reviewRequest,
   job: { queue: "review", canSpend: false },
-  compute: { tallyPacked, spendOfPacked },
+  compute: { tallyPacked },
   briefAt: ["report"],
   gist({ input: { period, filter }, brief }: { input: StoredReview["input"]; brief: Brief | null }) {
     const filtered = Object.keys(filter).join(", ");

@@ -86,7 +86,7 @@ export const reviewReport = z.object({
   groups: z.array(
     group.extend({ usd: count, traces: count, sampled: count, search: groupSearch, decision: decision.nullable() }),
   ),
-  /** `predictedSaving` is a share of the cost. `filters` are those of the review in which it was decided. */
+  /** Only in a report made before changes were followed up. `predictedSaving` is a share of the cost. `filters` are those of the review in which it was decided. */
   followUps: z.array(
     group.extend({ ...decision.shape, filters: filters.optional(), predictedSaving: range, before: side, after: side }),
   ),

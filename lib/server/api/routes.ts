@@ -4,6 +4,7 @@ import type { operation } from "./operation";
 import { actionChecks } from "./operations/action-checks";
 import { armComparisons } from "./operations/arm-comparisons";
 import { alerts, budgets } from "./operations/budgets";
+import { changes } from "./operations/changes";
 import { comparisons } from "./operations/comparisons";
 import { experiments } from "./operations/experiments";
 import { invoices } from "./operations/invoices";
@@ -23,6 +24,7 @@ export const GROUPS: Record<string, Record<string, ReturnType<typeof operation>>
   alerts,
   reviews,
   invoices,
+  changes,
   outcomes,
   comparisons,
   armComparisons,

@@ -1,5 +1,6 @@
 import { KINDS } from "@/lib/reports/registry";
 import { checkAlerts, mayAlert } from "../services/alerts/check";
+import { failStanding, standingRoutine, workOnStanding } from "../services/changes/work";
 import { buildTrace, failBuild } from "../services/gateway/build";
 import { failRebuild, rebuildTrace } from "../services/otlp/rebuild";
 import { failReport, workOnReport } from "../services/reports/work";
@@ -17,6 +18,7 @@ export const ROUTINES: Routine[] = [
   { name: TEXT_ROUTINE, everyMinutes: 10, where: hasCutoff, run: deleteDueText },
   { name: "alerts", everyMinutes: 5, where: mayAlert, run: checkAlerts },
   { name: "reviews", everyMinutes: 30, where: hasRepeats, run: startDueReviews },
+  { name: "standing", everyMinutes: 15, ...standingRoutine },
 ];
 
 export const JOBS: Job[] = [
@@ -29,5 +31,6 @@ export const JOBS: Job[] = [
   // These carry no prices and no revision: whenever they run, they apply the newest.
   jobOf("reprice", repriceTraces, failRepricing),
   jobOf("upgrade", upgradeWorkspace, failUpgrade),
+  jobOf("standing", workOnStanding, failStanding),
   routineJob(ROUTINES),
 ];

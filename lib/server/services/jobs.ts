@@ -10,6 +10,7 @@ export interface JobData extends Record<ReportQueue, { id: string; revision: num
   rebuild: { id: string };
   reprice: object;
   routine: { name: string };
+  standing: { subject: "plan" | "changes" };
   upgrade: object;
 }
 

@@ -1,3 +1,7 @@
+import { type Pricing, priceBook } from "@/lib/engine/billing/price-book";
+import type { Change } from "@/lib/engine/plan/changes/kind";
+import { observeTrace } from "@/lib/engine/plan/changes/observe";
+import { replayOld } from "@/lib/engine/plan/changes/replay-old";
 import { toPlan } from "@/lib/engine/plan/plan";
 import { type Draft, draftPlan, needsStacks, stackTrace } from "@/lib/engine/plan/stack";
 import { type PlanRequest, surveyTrace } from "@/lib/engine/plan/survey";
@@ -26,3 +30,14 @@ export const stackPacked = onTrace((trace, terms: Terms & { draft: Draft }) =>
 
 export const planPassed = ({ traces, days }: { traces: PassedTrace[]; days?: number }) =>
   toPlan(traces.map(parsePassed), { days });
+
+type OfChange = { change: Change; pricing: Pricing };
+
+/** `tags` are those of the trace's row, which include what was attached. */
+export const observePacked = onTrace((trace, { change, pricing, tags }: OfChange & Pick<Trace, "tags">) =>
+  observeTrace({ ...trace, tags }, change, priceBook(pricing)),
+);
+
+export const replayOldPacked = onTrace((trace, { pricing, ...order }: OfChange & { old: unknown; timeZone: string }) =>
+  replayOld(trace, order, priceBook(pricing)),
+);

@@ -1,5 +1,6 @@
 import { listPricing } from "@/lib/engine/billing/price-book";
 import { type Agent, agentFor } from "@/lib/engine/plan/agents";
+import { settingOfItem } from "@/lib/engine/plan/changes/of-item";
 import { chainOf } from "@/lib/engine/plan/stack";
 import { compareTrace, outcomesOf } from "@/lib/engine/replay/compare";
 import { sumTallies, tallyWeight } from "@/lib/engine/replay/tally";
@@ -43,6 +44,7 @@ export function adviceFor(logs: string, each: RecipeCase) {
   });
   const chain = chainOf(changes);
   return {
+    change: { agent: agent.name, setting: settingOfItem(agent.name, { id: "", tier: 2, title: "", spec: chain }) },
     pastes: agent.write(changes.flatMap(({ parts }) => parts)),
     saving: chain === null ? null : 1 - replayed(traces, chain).cost / cost,
   };

@@ -13,6 +13,7 @@ import { createApiKey } from "@/lib/server/services/api-keys/create";
 import { getArmComparison } from "@/lib/server/services/arm-comparisons/get";
 import { startArmComparison } from "@/lib/server/services/arm-comparisons/start";
 import { createBudget } from "@/lib/server/services/budgets/change";
+import { recordChange } from "@/lib/server/services/changes/record";
 import { addComment } from "@/lib/server/services/comments/add";
 import { listComments } from "@/lib/server/services/comments/list";
 import { getComparison } from "@/lib/server/services/comparisons/get";
@@ -63,6 +64,7 @@ const PASSWORD = "long enough";
 export const JANUARY = { from: "2026-01-01", to: "2026-01-31" };
 export const CHECK_IN = { machineId: "a-machine-of-ours", machine: "desk", figuresOnly: false, revision: 1 };
 export const TWO_SETS = { sets: [{ name: "a" }, { name: "b" }] };
+export const CHANGE = { agent: "Claude Code", day: JANUARY.from, setting: { kind: "compaction", tokens: 150_000 } };
 export const SPANS = Buffer.from(JSON.stringify(OTEL_FIXTURES["otel-genai"][1]));
 export const TASKS = {
   environment: "tasks",
@@ -229,6 +231,7 @@ export async function furnish(founder: Context, providerUrl: string) {
   await checkIn(owner, { ...CHECK_IN, machine: MARKER, log: { key: CHECK_IN.machineId, digest: `${MARKER}-digest` } });
   const home = {
     ...(await owners(owner)),
+    change: (await recordChange(owner, { ...CHANGE, title: MARKER })).id,
     ...{ ...work, ...pending, experiment, conversation, digest, providerUrl },
     workspace: owner.workspaceId,
     founder: founder.actor.userId,

@@ -3,7 +3,7 @@ import { catalogueJson } from "../../catalogue";
 import { apiRequest, codexSum, logs } from "../../engine/importers/telemetry-fixtures";
 import { costExport } from "../../invoices";
 import { chatLog } from "../../logs";
-import { CHECK_IN, EXPERIMENT, FREE_RUN, type Home, JANUARY, SPANS, TASKS, TWO_SETS } from "./home";
+import { CHANGE, CHECK_IN, EXPERIMENT, FREE_RUN, type Home, JANUARY, SPANS, TASKS, TWO_SETS } from "./home";
 
 /**
  * Who may call it: a role, or
@@ -48,6 +48,8 @@ const connecting = (h: Home) => ({ id: h.connection, provider: "openai-compatibl
 const budgeting = (h: Home) => ({ teamId: h.teamWithoutBudget, monthlyUsd: 9 });
 const hooking = (h: Home) => ({ url: h.providerUrl, appOrigin: "http://localhost" });
 const experimenting = (h: Home) => ({ ...EXPERIMENT, name: "Masking", connectionId: h.connection });
+const change = (h: Home) => ({ id: h.change });
+const changing = (h: Home) => ({ ...CHANGE, filter: { person: h.person } });
 const experiment = (h: Home) => ({ id: h.experiment });
 const pausing = (h: Home) => ({ id: h.experiment, status: "paused" });
 const paidRun = (h: Home) => ({
@@ -194,6 +196,18 @@ const service: Record<string, Row> = {
 
   decide: ["member", deciding],
   getReview: ["viewer", (h) => ({ id: h.review })],
+  getCurrentPlan: ["viewer"],
+  getSavingOnOffer: ["viewer"],
+  getSavings: ["viewer", () => ({ period: JANUARY })],
+  listChanges: ["viewer"],
+  getChange: ["viewer", change],
+  getChangeOptions: ["viewer"],
+  recordChange: ["member", changing],
+  moveChange: ["member", (h) => ({ id: h.change, day: JANUARY.to })],
+  deleteChange: ["member", change],
+  refreshStanding: ["member", () => ({ subject: "changes" })],
+  workOnStanding: ["member", () => ({ subject: "changes", signal })],
+  failStanding: ["member", () => ({ subject: "changes", reason: "It broke." })],
   getReviewOptions: ["viewer"],
   listDecisionOwners: ["viewer"],
   startReview: ["member", () => JANUARY],
@@ -322,6 +336,10 @@ const action: Record<string, Row> = {
   beginReview: ["member", () => [JANUARY]],
   postComment: ["member", (h) => [{ kind: "review", id: h.review, body: "Hello" }]],
   removeComment: ["member", (h) => [{ id: h.comment }]],
+  saveChange: ["member", (h) => [changing(h)]],
+  redateChange: ["member", (h) => [{ id: h.change, day: JANUARY.to }]],
+  removeChange: ["member", (h) => [change(h)]],
+  workOutAgain: ["member", () => [{ subject: "plan" }]],
   saveDecision: ["member", (h) => [deciding(h)]],
   makeShareLink: ["member", (h) => [sharing(h)]],
   revokeShareLink: ["member", (h) => [{ id: h.share }]],
@@ -362,6 +380,12 @@ const route: Record<string, Row> = {
   "POST /api/task-files": ["member", () => ({ query: "name=sums.jsonl&environment=tasks", body: TASKS.bytes })],
 
   "GET /api/exports/spend": ["viewer", () => ({ query: JANUARY })],
+  "GET /api/v1/plan": ["viewer"],
+  "GET /api/v1/changes": ["viewer"],
+  "POST /api/v1/changes": ["member", (h) => ({ body: changing(h) })],
+  "GET /api/v1/changes/[id]": ["viewer", change],
+  "PATCH /api/v1/changes/[id]": ["member", (h) => ({ id: h.change, body: { day: JANUARY.to } })],
+  "DELETE /api/v1/changes/[id]": ["member", change],
   "GET /api/v1/spend": ["viewer", () => ({ query: JANUARY })],
   "GET /api/v1/spend/day": ["viewer", () => ({ query: "day=2026-01-15" })],
   "GET /api/v1/spend/export": ["viewer", () => ({ query: JANUARY })],

@@ -38,6 +38,8 @@ export interface AgentLever extends Lever {
   option(spec: string, facts: AgentFacts): Option | null;
   /** One of its specs that newer versions have by default, and the sentence that says so. */
   newDefault?: { spec: string; text: string };
+  /** The agent compacts so far below the value that it is set to. */
+  reserveTokens?: number;
 }
 
 /** The piece of configuration that carries out one stage. */

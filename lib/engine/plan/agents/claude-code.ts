@@ -105,6 +105,7 @@ export const claudeCode = defineAgent<object>({
       id: "compaction",
       tier: 2,
       specs: WINDOWS.map(compactAt),
+      reserveTokens: RESERVE_TOKENS,
       newDefault: { spec: compactAt(DEFAULT_WINDOW_TOKENS / 1000), text: NEW_DEFAULT },
       title: ({ settings }) => compactionTitle(settings.autoCompactWindow),
       risk: COMPACTION_RISK,

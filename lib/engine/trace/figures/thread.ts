@@ -1,4 +1,5 @@
 import { groupBy } from "@/lib/engine/lists";
+import { cutOf } from "../content/cuts";
 import { filesRead } from "../content/files-read";
 import { factsUsedBy, placedFactsIn } from "../content/held";
 import { invokedBy } from "../content/invoked";
@@ -67,6 +68,7 @@ export function reduceThread(thread: Thread, hash: (text: string) => string): Th
       invokes: unlessEmpty(invokedBy(block)),
       listed: lists.get(block) ?? undefined,
       signs: unlessEmpty(signsFor(block).filter((sign) => shows(block, sign))),
+      cut: cutOf(block, blocks),
       passages: role === "compactor" && written.has(block) ? hashAll(passagesOf(block)) : undefined,
       middle: middle && hash(middle),
     };

@@ -7,8 +7,8 @@ import { own } from "../own";
 import { workspacePricing } from "../prices/pricing";
 import { finishReport, type ReportJob } from "../report-store/lifecycle";
 import { loadReport } from "../report-store/rows";
-import { readEach } from "../reviews/traces";
 import type { Context } from "../service";
+import { readEach } from "../traces/read-each";
 import { checkMembers, inputsOf, membersOf } from "./members";
 import { withLatestTest } from "./test";
 

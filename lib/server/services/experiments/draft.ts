@@ -8,7 +8,7 @@ import type { Origin } from "@/lib/gateway/types";
 import { planItemKey } from "@/lib/reports/experiment/kind";
 import { roundNeed } from "@/lib/reports/experiment/needed";
 import { own } from "../own";
-import { plannedAs } from "../reviews/follow-ups";
+import { plannedAs } from "../plans/agent-of";
 import { type Context, defineService } from "../service";
 import { getPlanItem } from "./origin";
 

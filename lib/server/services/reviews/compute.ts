@@ -11,11 +11,11 @@ import { workspacePricing } from "../prices/pricing";
 import { finishReport, type ReportJob } from "../report-store/lifecycle";
 import { loadReport } from "../report-store/rows";
 import type { Context } from "../service";
+import { readEach } from "../traces/read-each";
 import { countUnread } from "../traces/unread";
-import { followUpsOf } from "./follow-ups";
 import { loadLabels } from "./labels";
 import { loggedSpan } from "./options";
-import { matches, readEach, tracesAround } from "./traces";
+import { matches, tracesAround } from "./traces";
 
 /** The part of the progress that adding up the spend makes. The plan takes far longer. */
 const TALLY_SHARE = 0.1;
@@ -71,7 +71,7 @@ export async function computeReview(context: Context, job: ReportJob): Promise<v
     },
     plan: found ? labelledPlan(found.plan, labels) : null,
     groups: [],
-    followUps: await followUpsOf(context, review, { pricing, labels, signal }),
+    followUps: [],
   };
   const decided = await own(context, decisions).select(
     { agent: decisions.agent, project: decisions.project },

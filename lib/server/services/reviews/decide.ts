@@ -5,9 +5,11 @@ import { CHOICES as PLAN_CHOICES } from "@/lib/engine/plan/lever";
 import { dayInput } from "@/lib/reports/inputs";
 import { settingOf } from "@/lib/reports/review/plan";
 import { CHOICES } from "@/lib/reports/review/report";
-import { ServiceError } from "../error";
+import { followDecision, fromItem } from "../changes/record";
+import { found, ServiceError } from "../error";
+import { itemIn } from "../plans/current";
 import { loadReport } from "../report-store/rows";
-import { defineService } from "../service";
+import { atomically, defineService } from "../service";
 import { listDecisionOwners } from "./options";
 
 /** Decides on one item of a review's plan, at the value that it has in one choice. It replaces the decision on that item. */
@@ -23,10 +25,8 @@ export const decide = defineService({
     day: dayInput,
   }),
   async run(context, { id, agent, item, among, ...chosen }) {
-    const { report } = await loadReport(context, "review", id, "report");
-    const advised = report?.plan?.agents
-      .find((plan) => plan.agent === agent)
-      ?.choices[among].items.find((offered) => offered.id === item);
+    const { report, input, state } = await loadReport(context, "review", id, "report");
+    const advised = itemIn(report?.plan, { agent, choice: among, itemId: item });
     if (!advised) throw new ServiceError("invalid", "The review no longer recommends this. Reload the page.");
     if (!(await listDecisionOwners(context, {})).some((member) => member.id === chosen.ownerId))
       throw new ServiceError("invalid", "The owner must be a member of this workspace.");
@@ -35,6 +35,12 @@ export const decide = defineService({
     const decision = { ...chosen, spec: advised.spec, setting: settingOf(advised), predictedSaving: { low, high } };
     const row = { ...decision, workspaceId: context.workspaceId, reviewId: id, agent, item, project: "" };
     const target = [decisions.reviewId, decisions.agent, decisions.project, decisions.item];
-    await context.db.insert(decisions).values(row).onConflictDoUpdate({ target, set: decision });
+    const { person, team, project, tag } = input.filter;
+    await atomically(context, async (tx) => {
+      const saved = await tx.db.insert(decisions).values(row).onConflictDoUpdate({ target, set: decision }).returning();
+      const change = { ...fromItem(agent, advised), day: chosen.day, filter: { person, team, project, tag } };
+      const adopted = chosen.choice === "adopt" ? { ...change, generated: state.generated } : null;
+      await followDecision(tx, found(saved, "decision").id, adopted);
+    });
   },
 });

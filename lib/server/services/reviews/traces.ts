@@ -1,19 +1,13 @@
-import { availableParallelism } from "node:os";
-import { Readable } from "node:stream";
 import { and, eq, gte, isNull, lt, ne, or, type SQL, sql } from "drizzle-orm";
 import type { PgColumn } from "drizzle-orm/pg-core";
 import { storableJson } from "@/db/columns";
 import { people } from "@/db/schema/people";
-import { traces, traceVersions } from "@/db/schema/traces";
-import type { Pricing } from "@/lib/engine/billing/price-book";
+import { traces } from "@/db/schema/traces";
 import { EPISODE_FORMAT } from "@/lib/engine/trace/episode";
-import type { Packed } from "@/lib/reports/review/compute";
 import { type Period, spanOf } from "@/lib/reports/review/period";
 import type { Filter } from "@/lib/reports/review/report";
-import { datedBy } from "../prices/pricing";
 import type { Context } from "../service";
 import { hasTags, ownedBy } from "../traces/filter";
-import { contentOf } from "../traces/pieces";
 
 const orEmpty = (id: PgColumn) => sql<string>`coalesce(${id}::text, '')`;
 
@@ -45,21 +39,4 @@ export function tracesAround({ db }: Context, matching: SQL | undefined, period:
     .leftJoin(people, eq(people.id, traces.personId))
     .where(and(matching, or(overlaps, isNull(traces.startedAt), isNull(traces.endedAt))))
     .orderBy(traces.createdAt, id);
-}
-
-/** A thread takes about as long to start as this many traces take to read. */
-const TRACES_PER_THREAD = 50;
-
-/** Reads a few traces at a time, and gives the results in order. It passes over any deleted since it was listed. */
-export function readEach<Listed extends { versionId: string; createdAt: Date }, Result>(
-  context: Context,
-  { listed, pricing }: { listed: Listed[]; pricing: Pricing },
-  read: (packed: Packed) => Promise<Result>,
-): AsyncIterable<[Listed, Result]> {
-  const readOne = async (trace: Listed) => {
-    const packed = await contentOf(context, traceVersions, trace.versionId);
-    return packed && [trace, await read({ packed, pricing: datedBy(pricing, trace) })];
-  };
-  const concurrency = Math.min(availableParallelism(), Math.floor(listed.length / TRACES_PER_THREAD) + 1);
-  return Readable.from(listed).map(readOne, { concurrency }).filter(Boolean);
 }

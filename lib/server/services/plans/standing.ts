@@ -1,0 +1,102 @@
+import { and, countDistinct, eq, inArray, ne, sql } from "drizzle-orm";
+import { traceSpend } from "@/db/schema/spend";
+import { currentPlans } from "@/db/schema/standing";
+import { traces } from "@/db/schema/traces";
+import { dayIn, daysEnding, daysIn, type Period, spanOf } from "@/lib/engine/calendar";
+import { sumOf } from "@/lib/engine/stats/basics";
+import { EPISODE_FORMAT } from "@/lib/engine/trace/episode";
+import { own } from "../own";
+import { loadPriceSettings, workspacePricing } from "../prices/pricing";
+import type { Scope } from "../service";
+import { loggedDays } from "../spend/month";
+import { groupCells, readCells, spendMatching, spentIn } from "../spend/rows";
+import type { Standing } from "../standing";
+import { timeZoneOf } from "../workspaces/time-zone";
+import { computePlan } from "./compute";
+
+/** A plan is for the way the team works now, unless that leaves too few traces. */
+const DAYS = { usual: 30, most: 90 };
+const ENOUGH_TRACES = 30;
+/** A plan takes minutes of a core, so smaller news than this waits for a day. */
+const DRIFT = 0.1;
+const DAY_MS = 86_400_000;
+
+interface Basis {
+  generated: boolean;
+  period: Period;
+  /** The period holds all the logs, so their own dates tell how long they took. */
+  isWhole: boolean;
+  priceRevision: number;
+  traces: number;
+  usd: number;
+}
+
+/** The sample data is planned for until there is any other. */
+export async function hasOnlySamples(scope: Scope): Promise<boolean> {
+  const any = (generated: boolean) =>
+    own(scope, traces)
+      .select({ id: traces.id }, eq(traces.generated, generated), ne(traces.format, EPISODE_FORMAT.id))
+      .limit(1);
+  return (await any(false)).length === 0 && (await any(true)).length > 0;
+}
+
+function spentAmong(scope: Scope, generated: boolean, period: Period) {
+  return and(spendMatching(scope, { generated }), spentIn(period, period.timeZone ?? "UTC"));
+}
+
+async function sizeOf(scope: Scope, generated: boolean, period: Period) {
+  const [size = { traces: 0, usd: 0 }] = await scope.db
+    .select({ traces: countDistinct(traces.id), usd: sql<number>`coalesce(sum(${traceSpend.costUsd}), 0)::float8` })
+    .from(traceSpend)
+    .innerJoin(traces, eq(traces.id, traceSpend.traceId))
+    .where(spentAmong(scope, generated, period));
+  return size;
+}
+
+export const standingPlan: Standing<Basis> = {
+  subject: "plan",
+  async basisOf(scope) {
+    const [generated, timeZone] = [await hasOnlySamples(scope), await timeZoneOf(scope)];
+    const { firstDay, lastDay } = await loggedDays(scope, { generated }, dayIn(Date.now(), timeZone), timeZone);
+    if (!firstDay || !lastDay) return null;
+    const latest = async (days: number) => {
+      const { from } = daysEnding(lastDay, days);
+      const isWhole = from <= firstDay;
+      const period = { from: isWhole ? firstDay : from, to: lastDay, timeZone };
+      return { period, isWhole, ...(await sizeOf(scope, generated, period)) };
+    };
+    const usual = await latest(DAYS.usual);
+    const chosen = usual.isWhole || usual.traces >= ENOUGH_TRACES ? usual : await latest(DAYS.most);
+    return { ...chosen, generated, priceRevision: (await loadPriceSettings(scope)).revision };
+  },
+  isCurrent(last, now, ageMs) {
+    const allowed = ageMs < DAY_MS ? DRIFT : 1e-9;
+    const isNear = (key: "traces" | "usd") => Math.abs(now[key] - last[key]) <= allowed * last[key];
+    return (
+      last.generated === now.generated && last.priceRevision === now.priceRevision && isNear("traces") && isNear("usd")
+    );
+  },
+  async compute(context, { generated, period, isWhole }, signal) {
+    const spent = groupCells(await readCells(context, { period, filter: { generated }, byTrace: true }), ["trace"]);
+    const costs = new Map(spent.map(({ keys, costUsd }) => [keys.trace, costUsd ?? 0]));
+    const inPeriod = own(context, traceSpend).select(
+      { id: traceSpend.traceId },
+      spentIn(period, period.timeZone ?? "UTC"),
+    );
+    const { id, versionId, createdAt } = traces;
+    const listed = await own(context, traces)
+      .select({ id, versionId, createdAt }, inArray(id, inPeriod))
+      .orderBy(createdAt, id);
+    const chosen = listed.flatMap((row) =>
+      costs.has(row.id) ? { ...row, name: "", cost: costs.get(row.id) ?? 0 } : [],
+    );
+    const { plan } = await computePlan(context, {
+      ...{ traces: chosen, signal, request: { scenario: {}, pricing: await workspacePricing(context) } },
+      within: spanOf(period),
+      days: isWhole ? undefined : daysIn(period),
+    });
+    const seatValueUsd = sumOf(spent, (row) => row.seatValueUsd ?? 0);
+    const { from, to } = period;
+    await own(context, currentPlans).put({ generated, from, to, traces: chosen.length, seatValueUsd, plan });
+  },
+};
