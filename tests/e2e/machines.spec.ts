@@ -98,7 +98,8 @@ for (const sends of ["Masked text", "Figures only"]) {
     await expect(page.getByRole("main")).toContainText(cost);
     await expect(page.getByRole("main")).toContainText(calls);
     for (const [person, theirs] of Object.entries(folders)) {
-      await expect(page.getByRole("row", { name: person })).toContainText((await inspect(...theirs)).cost);
+      const row = page.getByRole("table", { name: "Spend by person" }).getByRole("row", { name: person });
+      await expect(row).toContainText((await inspect(...theirs)).cost);
     }
   });
 }

@@ -21,8 +21,8 @@ const HOOK_FILES = {
 };
 
 /** The setting that Codex writes when its user trusts the hook in /hooks. */
-async function trustInCodex(env: { HOME: string }) {
-  const child = spawn("codex", ["app-server"], { env, cwd: env.HOME, stdio: ["pipe", "pipe", "ignore"] });
+async function trustInCodex(bin: string, env: { HOME: string }) {
+  const child = spawn(join(bin, "codex"), ["app-server"], { env, cwd: env.HOME, stdio: ["pipe", "pipe", "ignore"] });
   const send = (message: object) => child.stdin.write(`${JSON.stringify(message)}\n`);
   send({ id: 1, method: "initialize", params: { clientInfo: { name: "rig", version: "1" } } });
   for await (const line of createInterface(child.stdout)) {
@@ -55,7 +55,7 @@ for (const agent of installedAgents()) {
       if (!hookFile) return providerUrl;
       laptop.write(join("run/home", hookFile), "{}");
       await sync("--hook");
-      Object.assign(settings, agent.name === "codex" ? await trustInCodex(env) : JSON.parse(read(hookFile)));
+      Object.assign(settings, agent.name === "codex" ? await trustInCodex(agent.bin, env) : JSON.parse(read(hookFile)));
       return providerUrl;
     }
     const { logs } = await runScenario(agent, { ...scenario, settings, baseUrl }, folder);
