@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import type { Defer } from "@/db/connect";
 import { refuseSocket, servesGateway } from "@/lib/server/api/gateway-path";
-import { servesClient } from "@/lib/server/api/sync-client";
+import { servesClient } from "@/lib/server/api/serve-client";
 import { logConsole } from "@/lib/server/log";
 import type { Runtime } from "@/lib/server/runtime";
 import { tendGateway } from "@/lib/server/services/gateway/tend";

@@ -22,3 +22,6 @@ export interface LogHome {
   /** The JSON file whose `hooks.SessionEnd` runs when a conversation ends, and what the user has to do besides. */
   hook?: { file(machine: Machine): string; once?: string };
 }
+
+/** Next takes `path.join` for a file that the app reads, and would trace the whole project for it. */
+export const under = (...parts: string[]) => parts.join("/");

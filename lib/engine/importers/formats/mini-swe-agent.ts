@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { type CallFacts, type Draft, ThreadBuilder } from "@/lib/engine/trace/builder";
 import { chatFacts, chatInputBlocks, chatReplyBlocks } from "../dialects/openai-chat";
 import { isModelItem, responsesBlocks } from "../dialects/openai-responses";
@@ -6,7 +5,7 @@ import { openAiUsage } from "../dialects/openai-usage";
 import { chatMessageIn, markInjected, resultBlocks, toolCall } from "../dialects/shared";
 import { amount, type Fields, fields, fieldsIn, isFields, text, time } from "../fields";
 import { type Reading, runFormat } from "../format";
-import type { LogHome, Machine } from "../home";
+import { type LogHome, type Machine, under } from "../home";
 
 export const OPENING_FENCE = /```(?:bash|mswea_bash_command)[ \t]*\r?\n/;
 const CLOSING_FENCE = "\n```";
@@ -14,13 +13,13 @@ const CLOSING_FENCE = "\n```";
 const isRun = (run: Fields) => text(run.trajectory_format)?.startsWith("mini-swe-agent") ?? false;
 
 function configFolder({ home, platform, variable }: Machine): string {
-  if (platform === "win32") return join(variable("LOCALAPPDATA") ?? home, "mini-swe-agent");
-  return variable("XDG_CONFIG_HOME") ?? join(home, platform === "darwin" ? "Library/Application Support" : ".config");
+  if (platform === "win32") return under(variable("LOCALAPPDATA") ?? home, "mini-swe-agent");
+  return variable("XDG_CONFIG_HOME") ?? under(home, platform === "darwin" ? "Library/Application Support" : ".config");
 }
 
 /** It keeps only its last run. */
 const home: LogHome = {
-  folders: (machine) => [machine.variable("MSWEA_GLOBAL_CONFIG_DIR") ?? join(configFolder(machine), "mini-swe-agent")],
+  folders: (machine) => [machine.variable("MSWEA_GLOBAL_CONFIG_DIR") ?? under(configFolder(machine), "mini-swe-agent")],
   logs: /\.traj\.json$/,
   isRunning: ({ tags }) => !tags.exit,
 };

@@ -1,10 +1,9 @@
-import { join } from "node:path";
-import type { LogHome, Machine } from "../../home";
+import { type LogHome, type Machine, under } from "../../home";
 
-const root = ({ home, variable }: Machine) => variable("CLAUDE_CONFIG_DIR") ?? join(home, ".claude");
+const root = ({ home, variable }: Machine) => variable("CLAUDE_CONFIG_DIR") ?? under(home, ".claude");
 
 export const home: LogHome = {
-  folders: (machine) => [join(root(machine), "projects")],
+  folders: (machine) => [under(root(machine), "projects")],
   logs: /^[^/]+\/([^/]+|[^/]+\/subagents\/.+)\.jsonl(\.gz|\.zst)?$/,
-  hook: { file: (machine) => join(root(machine), "settings.json") },
+  hook: { file: (machine) => under(root(machine), "settings.json") },
 };

@@ -1,11 +1,10 @@
-import { join } from "node:path";
-import type { LogHome, Machine } from "../../home";
+import { type LogHome, type Machine, under } from "../../home";
 
-const root = ({ home, variable }: Machine) => join(variable("GEMINI_CLI_HOME") ?? home, ".gemini");
+const root = ({ home, variable }: Machine) => under(variable("GEMINI_CLI_HOME") ?? home, ".gemini");
 
 export const home: LogHome = {
-  folders: (machine) => [join(root(machine), "tmp")],
+  folders: (machine) => [under(root(machine), "tmp")],
   logs: /^[^/]+\/chats\/.+\.jsonl?$/,
   projectFile: (log) => log.replace(/\/.*/, "/.project_root"),
-  hook: { file: (machine) => join(root(machine), "settings.json") },
+  hook: { file: (machine) => under(root(machine), "settings.json") },
 };

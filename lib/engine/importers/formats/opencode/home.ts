@@ -1,5 +1,4 @@
-import { join } from "node:path";
-import type { LogHome } from "../../home";
+import { type LogHome, under } from "../../home";
 
 /** `session list` has only one project's sessions, and none of sub-agents. */
 const SESSIONS = `select id, time_updated || ' ' ||
@@ -7,7 +6,7 @@ const SESSIONS = `select id, time_updated || ' ' ||
   from session order by time_created`.replace(/\s+/g, " ");
 
 export const home: LogHome = {
-  folders: ({ home, variable }) => [join(variable("XDG_DATA_HOME") ?? join(home, ".local", "share"), "opencode")],
+  folders: ({ home, variable }) => [under(variable("XDG_DATA_HOME") ?? under(home, ".local", "share"), "opencode")],
   logs: /^[^/]+\.db(-wal)?$/,
   store: {
     program: "opencode",

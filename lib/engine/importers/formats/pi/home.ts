@@ -1,10 +1,9 @@
-import { join } from "node:path";
-import type { LogHome } from "../../home";
+import { type LogHome, under } from "../../home";
 
 export const home: LogHome = {
   folders: ({ home, variable }) => [
     variable("PI_CODING_AGENT_SESSION_DIR") ??
-      join(variable("PI_CODING_AGENT_DIR") ?? join(home, ".pi", "agent"), "sessions"),
+      under(variable("PI_CODING_AGENT_DIR") ?? under(home, ".pi", "agent"), "sessions"),
   ],
   logs: /\.jsonl$/,
 };
