@@ -1,21 +1,27 @@
 "use client";
 
 import { type ReactNode, type SubmitEvent, startTransition, useActionState } from "react";
+import { signInWithProvider } from "@/app/(auth)/actions";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { InputField } from "@/components/ui/field";
 import { ErrorNotice } from "@/components/ui/notice";
 
-interface AuthFormProps {
-  title: string;
-  description: string;
+interface SendProps {
   submitLabel: string;
   /** Resolves to an error message. On success it redirects. */
   action(previous: string | null, form: FormData): Promise<string>;
   children: ReactNode;
 }
 
-export function AuthForm({ title, description, submitLabel, action, children }: AuthFormProps) {
+interface AuthFormProps extends SendProps {
+  title: string;
+  description: string;
+  /** Single sign-on, which goes first. If it is required, it is the only way. */
+  provider?: { name: string; required: boolean; invitation?: unknown } | null;
+}
+
+function Send({ submitLabel, action, variant, children }: SendProps & { variant: "primary" | "secondary" }) {
   const [error, submit, pending] = useActionState(action, null);
 
   // React empties a form after its action, which would lose what was typed when the action refuses it.
@@ -26,18 +32,38 @@ export function AuthForm({ title, description, submitLabel, action, children }: 
   }
 
   return (
+    <form action={submit} onSubmit={submitAndKeep} className="mt-5 grid gap-4">
+      {children}
+      <ErrorNotice error={error} />
+      <Button type="submit" variant={variant} pending={pending} className="mt-1">
+        {submitLabel}
+      </Button>
+    </form>
+  );
+}
+
+export function AuthForm({ title, description, provider, ...form }: AuthFormProps) {
+  return (
     <Card className="p-6 shadow-xs">
       <h1 className="wrap-anywhere font-semibold text-lg tracking-tight">{title}</h1>
       <p className="wrap-anywhere mt-1 text-muted">{description}</p>
-      <form action={submit} onSubmit={submitAndKeep} className="mt-5 grid gap-4">
-        {children}
-        <ErrorNotice error={error} />
-        <Button type="submit" variant="primary" pending={pending} className="mt-1">
-          {submitLabel}
-        </Button>
-      </form>
+      {provider && (
+        <Send variant="primary" submitLabel={`Continue with ${provider.name}`} action={signInWithProvider}>
+          <InvitationField token={provider.invitation} />
+        </Send>
+      )}
+      {provider && !provider.required && (
+        <p className="mt-5 flex items-center gap-3 text-muted text-xs before:flex-1 before:border-t after:flex-1 after:border-t">
+          or with a password
+        </p>
+      )}
+      {!provider?.required && <Send variant={provider ? "secondary" : "primary"} {...form} />}
     </Card>
   );
+}
+
+export function InvitationField({ token }: { token: unknown }) {
+  return typeof token === "string" && <input type="hidden" name="invitation" value={token} />;
 }
 
 export function SignInFields() {

@@ -17,7 +17,7 @@ import { ListRow } from "./list-row";
 
 type MemberRowProps = Awaited<ReturnType<typeof listMembers>>[number] & { isSelf: boolean; isLastOwner: boolean };
 
-export function MemberRow({ userId, name, email, role, isSelf, isLastOwner }: MemberRowProps) {
+export function MemberRow({ userId, name, email, role, hasPassword, isSelf, isLastOwner }: MemberRowProps) {
   const manages = useCan("owner");
   const [shownRole, showRole] = useOptimistic(role);
   const { run, error } = useAction();
@@ -39,7 +39,7 @@ export function MemberRow({ userId, name, email, role, isSelf, isLastOwner }: Me
           {name} {isSelf && <Badge className="ml-1">You</Badge>}
         </>
       }
-      detail={email}
+      detail={hasPassword ? email : `${email} · Single sign-on`}
     >
       {manages && !isLastOwner ? (
         <Select

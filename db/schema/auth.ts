@@ -48,6 +48,8 @@ export const sessions = pgTable(
     userId: userId(),
     token: text().notNull().unique(),
     activeWorkspaceId: text(),
+    /** Set for a sign-in through the provider. Unlike `expiresAt`, use does not put it off. */
+    endsAt: instant(),
     ipAddress: text(),
     userAgent: text(),
     expiresAt: instant().notNull(),

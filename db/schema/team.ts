@@ -1,7 +1,7 @@
 import { boolean, index, integer, pgTable, text, uuid } from "drizzle-orm/pg-core";
 import type { Role } from "@/db/roles";
 import { createdAt, instant, partOfAccount, safeText } from "../columns";
-import { entity, members } from "./auth";
+import { entity, members, workspaceId } from "./auth";
 
 /** Ties a row to a membership, so that removing the member deletes it. */
 const memberId = () => partOfAccount(members);
@@ -29,6 +29,13 @@ export const invitations = pgTable("invitations", {
   role: text().$type<Role>().notNull(),
   tokenHash: text().notNull().unique("invitations_token"),
   expiresAt: instant().notNull(),
+});
+
+/** Who joins a workspace at their first single sign-on, without an invitation. */
+export const joinRules = pgTable("join_rules", {
+  workspaceId: workspaceId().primaryKey(),
+  domains: text().array().notNull(),
+  role: text().$type<Exclude<Role, "owner">>().notNull(),
 });
 
 export const passwordAttempts = pgTable("password_attempts", {

@@ -4,6 +4,7 @@ import { limitVariables } from "@/lib/engine/importers/limits";
 import { isAllowEntry, LOOPBACK } from "@/lib/engine/models/addresses";
 import { type ModelSource, RELEASE } from "@/lib/engine/strategies/pruning/release";
 import { parseVariables, type Variables, whole } from "@/lib/engine/variables";
+import type { OidcSettings } from "./auth/oidc";
 
 const address = z.url({ protocol: /^https?$/, error: "must be an http:// or https:// address" });
 
@@ -46,6 +47,14 @@ const environment = limitVariables.extend({
     .refine((entries) => entries.every(isAllowEntry), "must list host names, addresses or CIDR ranges, without ports")
     .default([])
     .describe("Private hosts, addresses and ranges that may be called"),
+  TURNWEIGH_OIDC_ISSUER: address
+    .refine((text) => /^https:/i.test(text) || isLoopback(URL.parse(text)?.hostname ?? ""), "must start with https://")
+    .optional()
+    .describe("An OpenID Connect provider's issuer. Turns single sign-on on"),
+  TURNWEIGH_OIDC_CLIENT_ID: z.string().optional().describe("This server's client at the provider"),
+  TURNWEIGH_OIDC_CLIENT_SECRET: z.string().optional().describe("Its secret. Unset, it is a public client"),
+  TURNWEIGH_OIDC_NAME: z.string().default("single sign-on").describe("The provider's name on the button"),
+  TURNWEIGH_OIDC_REQUIRED: z.stringbool("must be true or false").default(false).describe("Turns password sign-in off"),
 });
 
 /** Every variable, for the manual. */
@@ -68,6 +77,20 @@ export function parseModelSource(env: Variables, defaultDataDir: string): ModelS
   return { dataDir, hub: hub.replace(/\/+$/, ""), cache: path.join(dataDir, "models"), release: RELEASE };
 }
 
+function parseOidc(data: z.output<typeof environment>): OidcSettings | null {
+  const { TURNWEIGH_OIDC_ISSUER: issuer, TURNWEIGH_OIDC_CLIENT_ID: clientId, TURNWEIGH_OIDC_REQUIRED: required } = data;
+  if (!issuer && !clientId && !required) return null;
+  if (!issuer) throw new Error("TURNWEIGH_OIDC_ISSUER: must be set for single sign-on");
+  if (!clientId) throw new Error("TURNWEIGH_OIDC_CLIENT_ID: must be set for single sign-on");
+  return {
+    issuer,
+    clientId,
+    clientSecret: data.TURNWEIGH_OIDC_CLIENT_SECRET,
+    name: data.TURNWEIGH_OIDC_NAME,
+    required,
+  };
+}
+
 /** A process that does not listen cannot know who reaches the web app. */
 export function parseSettings(env: Variables, defaultDataDir: string, { listens = true } = {}) {
   const data = parseVariables(environment, env);
@@ -85,6 +108,7 @@ export function parseSettings(env: Variables, defaultDataDir: string, { listens 
     publicUrl,
     /** Other machines can reach the server, directly or through a proxy. */
     exposed,
+    oidc: parseOidc(data),
     llmlingua: parseModelSource(env, defaultDataDir),
     outbound: { allow: [...data.TURNWEIGH_ALLOW_PRIVATE, ...(listens && !exposed ? LOOPBACK : [])] },
   };

@@ -27,9 +27,17 @@ test.each([
   ["DATABASE_URL", "mysql://db"],
   ["TURNWEIGH_URL", "costs.example.com"],
   ["TURNWEIGH_SECRET", "short"],
+  ["TURNWEIGH_OIDC_ISSUER", "http://login.example.com"],
   ["TURNWEIGH_MAX_FILE_MB", "0"],
   ["TURNWEIGH_MAX_CALLS", "1.5"],
   ["TURNWEIGH_MASK_SECRETS", "flase"],
 ])("a bad %s is named", (name, value) => {
   expect(() => parseSettings({ [name]: value }, "/data")).toThrow(`${name}: must`);
+});
+
+test.each([
+  [{ TURNWEIGH_OIDC_REQUIRED: "true" }, "TURNWEIGH_OIDC_ISSUER"],
+  [{ TURNWEIGH_OIDC_ISSUER: "https://login.example.com" }, "TURNWEIGH_OIDC_CLIENT_ID"],
+])("single sign-on with only %o does not start", (env, missing) => {
+  expect(() => parseSettings(env, "/data")).toThrow(`${missing}: must be set`);
 });

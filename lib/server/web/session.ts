@@ -12,7 +12,12 @@ export const currentAccount = cache(async () => {
   // Reading the headers first marks the page as dynamic, before a build can ask for the runtime.
   const requestHeaders = await headers();
   const signedIn = await authApi().getSession({ headers: requestHeaders });
-  return signedIn && { ...signedIn, workspaces: await listMemberships(currentRuntime().db, signedIn.user.id) };
+  if (!signedIn) return null;
+  const { db, settings } = currentRuntime();
+  const { endsAt } = signedIn.session;
+  // A session without an end was opened by a password.
+  if (endsAt ? endsAt <= new Date() : settings.oidc?.required) return null;
+  return { ...signedIn, workspaces: await listMemberships(db, signedIn.user.id) };
 });
 
 /** Who is asking, looked up once per request. Null if they are signed out or belong to no workspace. */

@@ -25,6 +25,8 @@ const CATALOGUE_FILE = { name: "data.json", bytes: Buffer.from(catalogueJson()) 
 const TEXT_RULE = { figuresOnly: false, textDays: 3_650 };
 const PRICE = { model: "small", input: 3, output: 4 };
 const INVITATION = { label: "Eve", role: "owner", days: 1 };
+const JOIN_RULE = { domains: "example.com", role: "member" };
+const NO_PROVIDER = /no single sign-on/;
 const NO_ROUTE: Row = ["viewer", undefined, /no such route/];
 
 const picked = (h: Home) => ({ ids: [h.trace] });
@@ -96,6 +98,8 @@ const service: Record<string, Row> = {
   createInvitation: ["owner", () => INVITATION],
   listInvitations: ["owner"],
   revokeInvitation: ["owner", (h) => ({ id: h.invitation })],
+  getJoinRule: ["owner"],
+  setJoinRule: ["owner", () => JOIN_RULE],
   listMembers: ["viewer"],
   removeMember: ["owner", (h) => ({ userId: h.founder })],
   setRole: ["owner", (h) => ({ userId: h.member, role: "owner" })],
@@ -275,6 +279,9 @@ const action: Record<string, Row> = {
   joinAsSignedIn: ["secret", (h) => form({ invitation: h.invitationToken })],
   setUp: ["anyone", () => form(NEWCOMER), /already has an owner/],
   signIn: ["secret", (h) => form({ email: h.email, password: h.password })],
+  signInWithProvider: ["anyone", () => form({}), NO_PROVIDER],
+  connectAccount: ["secret", (h) => form({ email: h.email, password: h.password }), NO_PROVIDER],
+  saveJoinRule: ["owner", () => [JOIN_RULE]],
   signOut: ["anyone", undefined, /sign-in/],
   savePassword: ["self", (h) => [{ current: h.password, password: "another one" }]],
   addApiKey: ["self", () => [{ name: "CI" }]],
@@ -369,6 +376,7 @@ const action: Record<string, Row> = {
 
 /** The input is the path's parameters, with a `query` and a `body` if it needs them. */
 const route: Record<string, Row> = {
+  "GET /(auth)/sign-in/callback": ["anyone", undefined, NO_PROVIDER],
   "GET /api/health": ["anyone"],
   "GET /api/openapi.json": ["anyone"],
   "GET /share/[token]/preview.png": ["link", (h) => ({ token: h.shareToken })],

@@ -6,6 +6,7 @@ import { createInvitation } from "@/lib/server/services/invitations/create";
 import { revokeInvitation } from "@/lib/server/services/invitations/revoke";
 import { removeMember } from "@/lib/server/services/members/remove";
 import { setRole } from "@/lib/server/services/members/set-role";
+import { setJoinRule } from "@/lib/server/services/single-sign-on/join-rule";
 import { createWorkspace } from "@/lib/server/services/workspaces/create";
 import { renameWorkspace } from "@/lib/server/services/workspaces/rename";
 import { switchWorkspace } from "@/lib/server/services/workspaces/switch";
@@ -24,6 +25,7 @@ export async function invite(input: Parameters<typeof createInvitation>[1]): Pro
 }
 
 export const withdrawInvitation = action(revokeInvitation);
+export const saveJoinRule = action(setJoinRule);
 export const saveWorkspaceName = action(renameWorkspace);
 
 export async function addWorkspace(input: { name: string }) {

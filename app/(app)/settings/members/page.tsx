@@ -1,5 +1,6 @@
 import { Plus } from "lucide-react";
 import { InviteDialog } from "@/components/settings/invite-dialog";
+import { JoinRuleForm } from "@/components/settings/join-rule-form";
 import { ListRow, RevokeButton } from "@/components/settings/list-row";
 import { MemberRow } from "@/components/settings/member-row";
 import { ROLE_TERMS } from "@/components/shell/role-terms";
@@ -10,6 +11,8 @@ import { FormDialog } from "@/components/ui/form-dialog";
 import { formatDateTime } from "@/lib/engine/format";
 import { listInvitations } from "@/lib/server/services/invitations/list";
 import { listMembers } from "@/lib/server/services/members/list";
+import { getJoinRule } from "@/lib/server/services/single-sign-on/join-rule";
+import { currentRuntime } from "@/lib/server/web/current-runtime";
 import { load } from "@/lib/server/web/page";
 import { requireSession } from "@/lib/server/web/session";
 import { addWorkspace, saveWorkspaceName, withdrawInvitation } from "./actions";
@@ -77,6 +80,14 @@ export default async function MembersPage() {
             </ListRow>
           ))}
         </ListSection>
+      )}
+      {isOwner && currentRuntime().settings.oidc && (
+        <Section
+          title="Join without an invitation"
+          description="Someone whose address at one of these domains your provider has verified joins at their first sign-in, and can read every trace here. With no domain, only invitations let people in."
+        >
+          <JoinRuleForm {...(await load(getJoinRule, {}))} />
+        </Section>
       )}
       {isOwner && <Workspace name={workspace.name} />}
     </div>

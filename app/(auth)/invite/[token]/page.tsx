@@ -1,12 +1,13 @@
 import { Link2Off } from "lucide-react";
 import Link from "next/link";
-import { AccountFields, AuthForm, SignInFields } from "@/components/auth/auth-form";
+import { AccountFields, AuthForm, InvitationField, SignInFields } from "@/components/auth/auth-form";
 import type { PageInput } from "@/components/shell/page-input";
 import { ROLE_TERMS } from "@/components/shell/role-terms";
 import { EmptyCard } from "@/components/ui/card";
 import { findInvitation } from "@/lib/server/services/invitations/accept";
 import { currentRuntime } from "@/lib/server/web/current-runtime";
 import { currentAccount } from "@/lib/server/web/session";
+import { shownProvider } from "@/lib/server/web/single-sign-on";
 import { joinAsNewAccount, joinAsSignedIn, signIn } from "../../actions";
 
 export const metadata = { title: "Invitation", robots: { index: false } };
@@ -36,6 +37,7 @@ export default async function InvitationPage({ params, searchParams }: PageInput
   const asked = (await searchParams).account;
   const way = asked === "new" || asked === "existing" ? asked : account ? "current" : "new";
   const { other, ...form } = WAYS[way];
+  const provider = way === "current" ? null : shownProvider(token);
   const { label, rights } = ROLE_TERMS[invitation.role];
   return (
     <>
@@ -43,16 +45,19 @@ export default async function InvitationPage({ params, searchParams }: PageInput
         key={way}
         title={`Join ${invitation.workspace}`}
         description={`${invitation.inviter} invited you with the ${label} role. ${rights}`}
+        provider={provider}
         {...form}
       >
-        <input type="hidden" name="invitation" value={token} />
+        <InvitationField token={token} />
         {way === "new" && <AccountFields />}
         {way === "existing" && <SignInFields />}
         {way === "current" && <p className="wrap-anywhere">You are signed in as {account?.user.email}.</p>}
       </AuthForm>
-      <Link href={`?account=${other}`} className="link self-center text-[13px]">
-        {{ new: "I already have an account", existing: "Create an account", current: "Use another account" }[way]}
-      </Link>
+      {!provider?.required && (
+        <Link href={`?account=${other}`} className="link self-center text-[13px]">
+          {{ new: "I already have an account", existing: "Create an account", current: "Use another account" }[way]}
+        </Link>
+      )}
     </>
   );
 }

@@ -37,10 +37,16 @@ export async function acceptAsSignedIn(db: Db, token: string, session: { id: str
   await enterWorkspace(db, session, workspaceId);
 }
 
+/** Uses the invitation up, if it is open. */
+export async function takeInvitation(tx: Db, token: string) {
+  const [invitation] = await tx.delete(invitations).where(isOpen(token)).returning();
+  return invitation;
+}
+
 /** A refusal rolls back, which leaves the link good for another try. */
 function accept(db: Db, token: string, identify: (tx: Db) => Promise<string>) {
   return db.transaction(async (tx) => {
-    const [invitation] = await tx.delete(invitations).where(isOpen(token)).returning();
+    const invitation = await takeInvitation(tx, token);
     if (!invitation)
       throw new ServiceError("not-found", "This invitation does not exist any more. Ask for a new link.");
     const { workspaceId, role } = invitation;
