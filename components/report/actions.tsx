@@ -1,11 +1,13 @@
-import { Download, Pencil, RefreshCw, Share2, Trash2 } from "lucide-react";
+import { Pencil, RefreshCw, Share2, Trash2 } from "lucide-react";
 import { recomputeReport, removeReport } from "@/app/(app)/reports/actions";
 import { Can } from "@/components/shell/can";
 import { ActionButton } from "@/components/ui/action-button";
-import { Button, ButtonLink, IconButton } from "@/components/ui/button";
+import { ButtonLink, IconButton } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
-import { Menu } from "@/components/ui/menu";
 import { isActive, type ReportHeader } from "@/lib/reports/header";
+import { KINDS } from "@/lib/reports/registry";
+import { EXPORT_EXTRAS } from "@/lib/reports/share/extras";
+import { ExportMenu } from "./export-menu";
 import type { ReportView } from "./screen";
 
 const PLAN = { format: "plan", label: "Plan CSV", hint: "A row for each item of the plan" };
@@ -38,14 +40,9 @@ export function Actions({ report, view }: { report: ReportHeader; view: ReportVi
         )}
       </Can>
       {offers.export && (
-        <Menu
-          download
-          items={files}
-          trigger={
-            <Button>
-              <Download /> Export
-            </Button>
-          }
+        <ExportMenu
+          files={files}
+          offered={EXPORT_EXTRAS.filter((extra) => KINDS[kind].sections?.extras.includes(extra))}
         />
       )}
       <Can atLeast="member">

@@ -16,9 +16,21 @@ export function rateColumns(from?: "md"): Column<{ rates?: Rates }>[] {
   }));
 }
 
-export function RatesTable({ models }: { models: { model: string | null; card: RateCard | null }[] }) {
+type Priced = { model: string | null; card: RateCard | null; cardWithheld?: boolean };
+
+const nameOf = ({ model }: Priced) => model ?? "No model named";
+
+export function RatesTable({ models }: { models: Priced[] }) {
+  if (models.some(({ cardWithheld }) => cardWithheld)) {
+    const names = new Set(models.map((use) => nameOf(use) + (use.cardWithheld ? "" : " (unpriced)")));
+    return (
+      <p className="wrap-anywhere p-4 text-[13px] text-muted">
+        This copy leaves out the rates. Models: {[...names].join(", ")}.
+      </p>
+    );
+  }
   const rows = models.flatMap(({ model, card }) => {
-    const name = model ?? "No model named";
+    const name = nameOf({ model, card });
     const tiers =
       card?.tiers.map(({ aboveTokens, rates }) => ({ name, note: `above ${formatTokens(aboveTokens)}`, rates })) ?? [];
     const note = card ? (card.source === "workspace" ? "your price" : "") : "unpriced";

@@ -1,5 +1,4 @@
 import type { ReactElement } from "react";
-import { z } from "zod";
 import { ArmReportView } from "@/components/arm-comparison/report";
 import { armComparisonScreen } from "@/components/arm-comparison/screen";
 import { comparisonScreen } from "@/components/comparison/screen";
@@ -7,8 +6,8 @@ import { SharedComparison } from "@/components/comparison/shared";
 import { experimentScreen } from "@/components/gateway/screen";
 import { ReportFrame } from "@/components/report/frame";
 import type { Query, Screen } from "@/components/report/screen";
-import { ReviewReportView } from "@/components/review/report";
 import { reviewScreen } from "@/components/review/screen";
+import { SharedReview } from "@/components/review/shared";
 import { PairedReportView } from "@/components/run/paired/report";
 import { selectModel } from "@/components/run/paired/rows";
 import { RunReportView } from "@/components/run/report";
@@ -16,7 +15,6 @@ import { selectGroup } from "@/components/run/rows";
 import { runScreen } from "@/components/run/screen";
 import type { PageInput } from "@/components/shell/page-input";
 import { Notice } from "@/components/ui/notice";
-import { CHOICES } from "@/lib/engine/plan/lever";
 import type { ReportKind } from "@/lib/reports/header";
 import type { Snapshot } from "@/lib/reports/share/snapshot";
 import { getReport } from "@/lib/server/services/reports/get";
@@ -40,13 +38,7 @@ function sectionsOf(snapshot: Snapshot, query: Query): ReactElement {
     case "arm-comparison":
       return <ArmReportView report={snapshot.report} />;
     case "review":
-      return (
-        <ReviewReportView
-          report={snapshot.report}
-          names={snapshot.names}
-          choice={z.enum(CHOICES).optional().catch(undefined).parse(query.choice) ?? snapshot.choice}
-        />
-      );
+      return <SharedReview snapshot={snapshot} query={query} />;
     case "run":
       return <RunReportView {...snapshot} group={selectGroup(snapshot.report, query)} />;
     case "paired":

@@ -8,7 +8,7 @@ import type { Row } from "@/lib/reports/review/report";
 import { DIMENSION_NAMES, nameOf } from "@/lib/reports/review/wording";
 import { LINK, type ReportProps } from "./parts";
 
-function SpendTable({ heading, rows, report, names, links }: ReportProps & { heading: string; rows: Row[] }) {
+export function SpendTable({ heading, rows, report, names, links }: ReportProps & { heading: string; rows: Row[] }) {
   return (
     <Table
       label={`Spend by ${heading.toLowerCase()}`}

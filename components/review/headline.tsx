@@ -2,6 +2,7 @@ import { VerdictCard } from "@/components/report/verdict-card";
 import { Change } from "@/components/ui/change";
 import { Stats } from "@/components/ui/stat";
 import { formatCountOf, formatPercent, formatUsd } from "@/lib/engine/format";
+import { joinGiven } from "@/lib/engine/lists";
 import type { ChoiceName } from "@/lib/engine/plan/lever";
 import { wasJudged } from "@/lib/engine/plan/sentence";
 import type { Plan } from "@/lib/engine/plan/shape";
@@ -21,10 +22,11 @@ import { daysIn, formatPeriod, periodBefore } from "@/lib/reports/review/period"
 import { headlineSaving } from "@/lib/reports/review/plan";
 import type { ReviewReport } from "@/lib/reports/review/report";
 import { totalSavingUsd, unpricedSaving } from "@/lib/reports/review/saving";
+import { describePrices, describeSeats } from "@/lib/reports/review/summary";
 import { describeFilters, formatReviewSpend } from "@/lib/reports/review/wording";
 import type { ReportProps } from "./parts";
 
-function spendSentence(report: ReviewReport): string {
+export function spendSentence(report: ReviewReport): string {
   const { spendUsd, previousUsd, period } = report;
   if (spendUsd === null) return "No call in this period has both recorded usage and a price";
   const change = relativeChange(previousUsd, spendUsd);
@@ -77,17 +79,19 @@ function planOffer(plan: Plan, choice: ChoiceName) {
   };
 }
 
-function priceSentence({ prices: { discount, overrides, catalogue } }: ReviewReport): string {
-  const list = discount > 0 ? `list prices less your ${formatPercent(discount, 1)} discount` : "list prices";
-  const own = overrides > 0 ? `, with your own rates for ${formatCountOf(overrides, "model")}` : " unless overridden";
-  return `Costs are ${list}${own}.${catalogue ? ` List prices are from ${catalogue}.` : ""} Use under a subscription is valued at the same rates, and is not cash spent.`;
+export const offerOf = (report: ReviewReport, choice: ChoiceName) =>
+  report.plan ? planOffer(report.plan, choice) : groupsOffer(report);
+
+function priceSentence(report: ReviewReport): string {
+  const { catalogue } = report.prices;
+  return joinGiven([describePrices(report), catalogue && `List prices are from ${catalogue}.`, describeSeats(report)]);
 }
 
 export function Headline({ report, names, choice }: ReportProps & { choice: ChoiceName }) {
-  const { period, filters, generated, spendUsd, previousUsd, traces, cacheHitRate, coverage, plan } = report;
+  const { period, filters, generated, spendUsd, previousUsd, traces, cacheHitRate, coverage } = report;
   const { recorded, estimated, unpriced } = coverage;
   const lacks = whatTheTotalLacks(report).join(" ");
-  const { sentence: detail, ...offer } = plan ? planOffer(plan, choice) : groupsOffer(report);
+  const { sentence: detail, ...offer } = offerOf(report, choice);
   const calls = recorded.calls + estimated.calls + unpriced.calls;
   const about = [formatPeriod(period), ...describeFilters(filters, names)].join(" · ");
   const verdict: Verdict = {

@@ -6,15 +6,17 @@ import { makeShareLink } from "@/app/(app)/shares/actions";
 import { Card } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
 import { CopyButton } from "@/components/ui/copy-button";
-import { InputField, SelectField } from "@/components/ui/field";
+import { Field, InputField, SelectField } from "@/components/ui/field";
 import { Form, FormError, type Named, Submit } from "@/components/ui/form";
-import { Checkbox, Input } from "@/components/ui/input";
+import { Checkbox, CONTROL, Input } from "@/components/ui/input";
 import { TextLink } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { toggled } from "@/components/ui/toggled";
 import { useSetQuery } from "@/components/ui/use-query";
 import { EXTRAS, type Extra } from "@/lib/reports/share/extras";
+import { NOTE_LENGTH } from "@/lib/reports/share/snapshot";
 import type { previewShare } from "@/lib/server/services/reports/sections";
+import { Note } from "./note";
 
 const LIFETIMES = [
   [1, "After a day"],
@@ -50,11 +52,13 @@ function NewLink({ url }: { url: string }) {
 
 export function ShareForm({ source, offered, digest, label, scope, origin, children }: ShareFormProps) {
   const [title, setTitle] = useState(label);
+  const [note, setNote] = useState("");
   const [url, setUrl] = useState<string | null>(null);
   const [extras, showExtras] = useOptimistic(source.extras);
   const [isOutdated, startTransition] = useTransition();
   const setQuery = useSetQuery();
-  const send = ({ days }: Named<"days">) => makeShareLink({ ...source, digest, title, days: Number(days) || null });
+  const send = ({ days }: Named<"days">) =>
+    makeShareLink({ ...source, digest, title, note, days: Number(days) || null });
 
   function toggle(extra: Extra) {
     const next = toggled(extras, extra);
@@ -76,13 +80,24 @@ export function ShareForm({ source, offered, digest, label, scope, origin, child
             className="grid gap-4 p-4"
           >
             <div className="grid items-end gap-3 sm:grid-cols-[1fr_11rem_auto]">
-              <InputField label="Title" required maxLength={120} value={title} onValue={setTitle} />
+              <InputField label="Title" required maxLength={200} value={title} onValue={setTitle} />
               <SelectField label="Expires" name="days" defaultValue={30} options={LIFETIMES} />
               <Submit disabled={isOutdated}>
                 <Link2 /> Create link
               </Submit>
             </div>
-            <fieldset className="flex flex-wrap gap-x-8 gap-y-2 text-[13px]">
+            <Field
+              label="Note for the reader"
+              hint={`Optional, up to ${NOTE_LENGTH} characters. It is shown as you write it.`}
+            >
+              <textarea
+                maxLength={NOTE_LENGTH}
+                value={note}
+                onChange={({ target }) => setNote(target.value)}
+                className={cn(CONTROL, "field-sizing-content h-auto min-h-18 py-2")}
+              />
+            </Field>
+            <fieldset className="grid gap-x-8 gap-y-2 text-[13px] sm:grid-cols-2 lg:grid-cols-4">
               <legend className="mb-2 font-medium">Also include</legend>
               {offered.map((extra) => (
                 <Checkbox
@@ -112,6 +127,7 @@ export function ShareForm({ source, offered, digest, label, scope, origin, child
         </p>
         <div className={cn("flex flex-col gap-6 p-4 sm:p-6", isOutdated && "opacity-50")}>
           <PageHeader title={title.trim() || label} description={scope} />
+          <Note text={note} />
           {children}
         </div>
       </section>

@@ -1,7 +1,7 @@
 "use client";
 import Link from "next/link";
 import { DropdownMenu } from "radix-ui";
-import type { ReactElement } from "react";
+import type { ReactElement, ReactNode } from "react";
 
 export interface MenuItem {
   href: string;
@@ -9,8 +9,20 @@ export interface MenuItem {
   hint: string;
 }
 
-/** A menu of links. With `download`, each is a file to save. */
-export function Menu({ trigger, items, download }: { trigger: ReactElement; items: MenuItem[]; download?: boolean }) {
+interface MenuProps {
+  trigger: ReactElement;
+  items: MenuItem[];
+  /** Each item is a file to save. */
+  download?: boolean;
+  /** They follow the items. */
+  children?: ReactNode;
+}
+
+export const MENU_ITEM =
+  "block rounded-md px-2.5 py-1.5 font-medium text-[13px] outline-none data-highlighted:bg-subtle";
+
+/** A menu of links. */
+export function Menu({ trigger, items, download, children }: MenuProps) {
   const Anchor = download ? "a" : Link;
   return (
     <DropdownMenu.Root modal={false}>
@@ -23,17 +35,14 @@ export function Menu({ trigger, items, download }: { trigger: ReactElement; item
           className="z-50 rounded-lg border bg-surface p-1 shadow-lg"
         >
           {items.map(({ href, label, hint }) => (
-            <DropdownMenu.Item
-              key={href}
-              asChild
-              className="block rounded-md px-2.5 py-1.5 font-medium text-[13px] outline-none data-highlighted:bg-subtle"
-            >
+            <DropdownMenu.Item key={href} asChild className={MENU_ITEM}>
               <Anchor href={href} download={download}>
                 {label}
                 <span className="block font-normal text-muted text-xs">{hint}</span>
               </Anchor>
             </DropdownMenu.Item>
           ))}
+          {children}
         </DropdownMenu.Content>
       </DropdownMenu.Portal>
     </DropdownMenu.Root>

@@ -24,7 +24,7 @@ export interface Sections<View, Detail> {
   fileName: string;
   /** What a sharer may add to its figures. */
   extras: readonly Extra[];
-  export(view: View): Sheets | null;
+  export(view: View, extras: Extra[]): Sheets | null;
   /** The copy that a link holds. `detail` is what the server has read from the traces for it. */
   freeze(view: View, extras: Extra[], detail: Detail): Snapshot | null;
 }

@@ -58,7 +58,7 @@ test("a script does everything through the API, and each answer fits the OpenAPI
     cursor = nextCursor && `&cursor=${nextCursor}`;
   }
   expect(steps.map(({ step }) => step)).toEqual(Array.from({ length: 120 }, (_, index) => (index % 60) + 1));
-  expect(await json("GET", `/comparisons/${comparison.id}/export?format=json`)).toEqual(comparison);
+  expect(await json("GET", `/comparisons/${comparison.id}/export?format=json&with=rates`)).toEqual(comparison);
   expect((await json("POST", `/comparisons/${comparison.id}/cancel`)).status).toBe("done");
   const search = await finish(api, "/comparisons", { traceIds: [traceId], specs: "search" });
   expect(search.search.settingsTried).toBeGreaterThan(50);

@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
 import { generateLog } from "@/lib/engine/lab/samples";
 import { expectSound, test } from "./fixtures";
-import { apiOf, exportsOf, finish, REFERENCE_RUN, shareFrom, uploadThrough } from "./sharing";
+import { apiOf, exportsOf, finish, printedPages, REFERENCE_RUN, shareFrom, uploadThrough } from "./sharing";
 
 const dollars = (usd) => `$${Number(usd) < 0.01 ? Number(Number(usd).toPrecision(2)) : Number(usd).toFixed(2)}`;
 const costOf = (steps) => steps.reduce((sum, { costUsd, writerUsd }) => sum + Number(costUsd) + Number(writerUsd), 0);
@@ -79,9 +79,7 @@ test("a link opens signed out with figures alone, outlives its source, prints, a
   const imageUrl = await visitor.locator('meta[property="og:image"]').getAttribute("content");
   const image = Buffer.from(await (await fetch(imageUrl)).arrayBuffer());
   expect([image.toString("ascii", 1, 4), image.readUInt32BE(16), image.readUInt32BE(20)]).toEqual(["PNG", 1200, 630]);
-  expect((await visitor.pdf({ format: "A4" })).toString("latin1").match(/\/Type \/Page\b/g).length).toBeLessThanOrEqual(
-    3,
-  );
+  expect(await printedPages(visitor)).toBeLessThanOrEqual(3);
 
   await page.goto("/settings/share-links");
   await expect(page.getByRole("main").getByRole("listitem")).toContainText(/Made by Ada.*Figures only.*Expires/s);

@@ -43,10 +43,11 @@ export const REFERENCE_RUN = {
 };
 
 /** Every download in the page's Export menu. */
-export async function exportsOf(page: Page) {
+export async function exportsOf(page: Page, ticked?: string) {
   const texts = [];
   for (const index of [0, 1, 2, 3]) {
     await page.getByRole("button", { name: "Export" }).click();
+    if (ticked && index === 0) await page.getByRole("menuitemcheckbox", { name: ticked }).click();
     const download = page.waitForEvent("download");
     await page.getByRole("menuitem").nth(index).click();
     texts.push(await readFile(await (await download).path(), "utf8"));
@@ -57,10 +58,11 @@ export async function exportsOf(page: Page) {
 }
 
 /** Goes from a report's page to its new link. */
-export async function shareFrom(page: Page, { title = "For finance", everything = false } = {}) {
+export async function shareFrom(page: Page, { title = "For finance", note = "", everything = false } = {}) {
   await page.getByRole("link", { name: "Share", exact: true }).click();
   const preview = page.getByRole("region", { name: "Preview" });
   await page.getByLabel("Title", { exact: true }).fill(title);
+  await page.getByLabel("Note for the reader").fill(note);
   await expect(preview.getByRole("heading", { level: 1 })).toHaveText(title);
   for (const box of everything ? await page.getByRole("checkbox").all() : []) {
     await box.check();
@@ -69,6 +71,9 @@ export async function shareFrom(page: Page, { title = "For finance", everything 
   await page.getByRole("button", { name: "Create link" }).click();
   return page.getByLabel("Share link").inputValue();
 }
+
+export const printedPages = async (page: Page, format = "A4") =>
+  (await page.pdf({ format })).toString("latin1").match(/\/Type \/Page\b/g).length;
 
 /** Reviews January 2026, which holds the calls of `claudeLog`, and waits for its plan. */
 export async function reviewJanuary(page: Page, title: string) {

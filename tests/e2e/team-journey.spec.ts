@@ -1,7 +1,7 @@
 import { expect } from "@playwright/test";
 import { chainedLog } from "../logs";
 import { expectSound, invite, join, test, upload } from "./fixtures";
-import { addComment, exportsOf, reviewJanuary, shareFrom } from "./sharing";
+import { addComment, exportsOf, printedPages, reviewJanuary, shareFrom } from "./sharing";
 
 test("a team goes from an invitation, through a review and a decision, to a link that is opened and revoked", async ({
   signedIn: owner,
@@ -28,7 +28,7 @@ test("a team goes from an invitation, through a review and a decision, to a link
   await owner.getByRole("button", { name: "Save decision" }).click();
   await expect(owner.getByRole("list", { name: "Decisions" })).toContainText("Grace Hopper, from Feb 2, 2026");
 
-  const { summary, steps, json, markdown } = await exportsOf(owner);
+  const { summary, steps, json, markdown } = await exportsOf(owner, "Names of people");
   const spendUsd = expect.closeTo(0.846, 9);
   expect(Number(summary.find(({ name }) => name === "Grace Hopper").costUsd)).toEqual(spendUsd);
   expect(steps.reduce((sum, { costUsd }) => sum + Number(costUsd), 0)).toEqual(spendUsd);
@@ -37,13 +37,15 @@ test("a team goes from an invitation, through a review and a decision, to a link
   expect(markdown).toContain(plan);
   expect(markdown).toContain("| Test | Grace Hopper | Feb 2, 2026 |");
 
-  const link = await shareFrom(owner, { title: "January for finance" });
+  const link = await shareFrom(owner, { title: "January for finance", note: "We test one setting." });
   const finance = await newVisitor();
   const response = await finance.goto(link);
   await expect(finance.getByRole("heading", { level: 1 })).toHaveText("January for finance");
   await expect(finance.locator("dl", { hasText: "Recorded spend" })).toContainText("$0.85");
-  await expect(finance.getByRole("list", { name: "Decisions" })).toContainText("Owner 1, from Feb 2, 2026");
-  await expect(finance.getByRole("heading", { name: plan })).toBeVisible();
+  await expect(finance.getByRole("complementary")).toContainText("We test one setting.");
+  await expect(finance.getByRole("table", { name: "What was decided" })).toContainText(/Test\s*Feb 2, 2026/);
+  await expect(finance.getByRole("list", { name: "What the total lacks" })).toContainText("Costs are list prices.");
+  expect(await printedPages(finance, "Letter")).toBeLessThanOrEqual(2);
   expect(await response.text()).not.toMatch(/Grace Hopper|Initech|next week|\bparser\b|module_\d/);
   await expectSound(finance);
 

@@ -142,7 +142,8 @@ test("exports and links carry the plan, and a link names nothing that was not ti
   expect(await named([])).toEqual([]);
   expect(await named(["titles"])).toEqual(["Secrettitle"]);
   expect(await named(["models"])).toEqual(["secretmodel"]);
-  expect(await named(["names"])).toEqual(["Tester", "secretproject", "secretskill"]);
+  expect(await named(["projects"])).toEqual(["secretproject", "secretskill"]);
+  expect(await named(["people"])).toEqual(["Tester"]);
 
   const { json, summary, plan, markdown } = await exportReport(context, { id });
   const { items } = report.plan.agents[0].choices.balanced;

@@ -7,8 +7,12 @@ import { generateLog } from "@/lib/engine/lab/samples";
 import { snapshotSchema } from "@/lib/reports/share/snapshot";
 import { startComparison } from "@/lib/server/services/comparisons/start";
 import { saveConnection } from "@/lib/server/services/connections/save";
+import { setDiscount } from "@/lib/server/services/prices/set-discount";
+import { setModelPrice } from "@/lib/server/services/prices/set-price";
 import { deleteReport } from "@/lib/server/services/reports/delete";
-import { previewShare } from "@/lib/server/services/reports/sections";
+import { getReport } from "@/lib/server/services/reports/get";
+import { exportReport, previewShare } from "@/lib/server/services/reports/sections";
+import { startReview } from "@/lib/server/services/reviews/start";
 import { getRun } from "@/lib/server/services/runs/get";
 import { startRun } from "@/lib/server/services/runs/start";
 import { createShare } from "@/lib/server/services/shares/create";
@@ -93,6 +97,37 @@ test("a run's snapshot never names its connection or host", async () => {
   const fullest = await textOf(context, { kind: "run", id }, "models", "titles");
   expect(fullest).toContain(DISK_MODEL);
   for (const secret of ["Ganon", new URL(baseUrl).host, connection.id]) expect(fullest).not.toContain(secret);
+});
+
+test("no link or export states a rate or the discount until that is ticked, even a link that stored them", async () => {
+  const context = await newWorkspace();
+  await setDiscount(context, { percent: 12.5 });
+  await setModelPrice(context, { model: "house", input: 7.777, output: 8.888 });
+  const traceIds = await uploadLogs(context, claudeLog(), claudeLog({ title: "Other", model: "house" }));
+  const plan = { environment: "warehouse", specs: ["full-history", "state"], steps: [2], seeds: 1, priceAs: "house" };
+  const reports = [
+    await startComparison(context, { traceIds, specs: ["window:steps=2"] }),
+    await startReview(context, { from: "2026-01-01", to: "2026-01-31" }),
+    await startRun(context, { agents: [{ model: "reference" }], plan }),
+  ];
+  // Sonnet 4.5's $3 less an eighth is $2.625.
+  const RATES = /"input":(2\.625|7\.777)|12\.5%|"discount":0\.125/;
+  for (const { id } of reports) {
+    await expect.poll(async () => (await getReport(context, { id })).status, { timeout: 50_000 }).toBe("done");
+    const exported = async (...extras) => {
+      const { json, summary, markdown } = await exportReport(context, { id, extras });
+      return JSON.stringify([json, summary, markdown()]);
+    };
+    expect(await exported()).not.toMatch(RATES);
+    expect(await exported("rates")).toMatch(RATES);
+    expect(await textOf(context, { id })).not.toMatch(RATES);
+
+    const link = await share(context, { id, extras: ["rates"] });
+    const opened = async () => JSON.stringify(await openShare(context.db, link.token));
+    expect(await opened()).toMatch(RATES);
+    await context.db.update(shares).set({ extras: [] }).where(eq(shares.id, link.id));
+    expect(await opened()).not.toMatch(RATES);
+  }
 });
 
 test("a link shows what was previewed, at the sharer's floor, after its source is deleted", async () => {

@@ -16,7 +16,8 @@ export async function record(url: string, { key, cookie, addresses, comments }: 
   const said: Record<string, { status: number; body: unknown }> = {};
   for (const address of addresses) {
     const credentials = address.startsWith("/api/v1/") ? { authorization: `Bearer ${key}` } : { cookie };
-    const response = await fetch(url + address, { headers: address.startsWith("/share/") ? {} : credentials });
+    const whole = address.startsWith("/api/exports/") && address.includes("?") ? "&with=people,rates" : "";
+    const response = await fetch(url + address + whole, { headers: address.startsWith("/share/") ? {} : credentials });
     const [type, text] = [response.headers.get("content-type") ?? "", (await response.text()).replaceAll(url, "")];
     const shown = type.includes("html") ? textOf(text) : text;
     const found = [

@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import { cache } from "react";
 import { SnapshotView } from "@/components/reports/registry";
+import { Note } from "@/components/share/note";
 import { PREVIEW_SIZE } from "@/components/share/preview-card";
 import { PrintButton } from "@/components/share/print-button";
 import { Logo } from "@/components/shell/logo";
@@ -28,12 +29,13 @@ export async function generateMetadata({ params }: PageInput<"token">): Promise<
 export default async function SharedPage({ params, searchParams }: PageInput<"token">) {
   const { title, snapshot, createdAt } = await open((await params).token);
   return (
-    <main className="mx-auto flex max-w-7xl flex-col gap-6 px-4 pt-6 pb-16 sm:px-6 sm:pt-8 print:p-0">
+    <main className="mx-auto flex max-w-7xl flex-col gap-6 px-4 pt-6 pb-16 sm:px-6 sm:pt-8 has-data-paper:max-w-5xl print:gap-4 print:p-0">
       <p className="flex flex-wrap items-center gap-2 text-[13px] text-muted">
         <Logo /> <span className="font-semibold text-ink text-sm tracking-tight">Turnweigh</span> A frozen copy, made{" "}
         {formatDateTime(createdAt)}
       </p>
       <PageHeader title={title} description={snapshot.scope} actions={<PrintButton />} />
+      <Note text={snapshot.note} />
       <SnapshotView snapshot={snapshot} query={await searchParams} />
     </main>
   );

@@ -28,5 +28,10 @@ export const armsKind = defineReport({
       change: change === undefined ? null : { low: change, high: change },
     };
   },
-  sections: { fileName: "arms", extras: ["models", "sets", "tasks"] as const, export: exportArms, freeze: freezeArms },
+  sections: {
+    fileName: "arms",
+    extras: ["models", "sets", "tasks", "rates"] as const,
+    export: exportArms,
+    freeze: freezeArms,
+  },
 });

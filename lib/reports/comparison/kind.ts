@@ -42,7 +42,7 @@ export const comparisonKind = defineReport({
   },
   sections: {
     fileName: "comparison",
-    extras: ["titles", "models", "setup", "facts"] as const,
+    extras: ["titles", "models", "setup", "facts", "rates"] as const,
     export: exportComparison,
     freeze: freezeComparison,
   },

@@ -9,13 +9,16 @@ import type { Sheets } from "../define";
 import { literal, paragraphs, table } from "../markdown";
 import { planMarkdown, planRows } from "../plan-export";
 import { reviewBody } from "../schemas/review";
+import type { Extra } from "../share/extras";
 import { GENERATED_NOTICE } from "../share/snapshot";
+import { isPerson } from "./labels";
 import { whatTheTotalLacks } from "./lacks";
 import { formatDay, formatPeriod, periodBefore } from "./period";
 import { isOn } from "./plan";
 import type { AdvisedGroup, Names, ReviewReport } from "./report";
 import { groupSavingShare, groupSavingUsd } from "./saving";
 import type { ReviewView } from "./shape";
+import { describeRunRate } from "./summary";
 import { CHOICE_NAMES, describeSpent, FINDINGS, groupName, nameOf } from "./wording";
 
 function adviceOf({ search }: AdvisedGroup): string {
@@ -106,6 +109,7 @@ function markdownOf(title: string, report: ReviewReport, names: Names, choice: C
     `## ${literal(title)}`,
     report.generated && GENERATED_NOTICE,
     `**${describeSpent(report)}** in ${formatPeriod(period)}, over ${formatCountOf(report.traces, "trace")}${change === null ? "" : `: ${formatChange(change)} on the period before`}.`,
+    describeRunRate(report)?.concat("."),
     filters.map(({ dimension, label }) => `Only the ${dimension} ${literal(nameOf(label, names))}.`).join(" "),
     groups.length > 0 && table(["What to change", "Spend", "Simulated saving", "Decision"], groups),
     plan && planMarkdown(plan, choice),
@@ -119,8 +123,11 @@ function markdownOf(title: string, report: ReviewReport, names: Names, choice: C
 }
 
 /** A review keeps no steps, so its finest rows are the bars of its chart. */
-export function exportReview({ id, title, report, names, choice }: ReviewView): Sheets | null {
+export function exportReview({ id, title, report, names: all, choice }: ReviewView, extras: Extra[]): Sheets | null {
   if (!report) return null;
+  const names = Object.fromEntries(
+    Object.entries(all).filter(([label]) => extras.includes("people") || !isPerson(label)),
+  );
   return {
     json: reviewBody.parse({ id, title, report, names }),
     summary: summaryOf(report, names, choice),

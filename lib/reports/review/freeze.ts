@@ -2,10 +2,12 @@ import { formatCountOf, formatUsd } from "@/lib/engine/format";
 import type { ChoiceName } from "@/lib/engine/plan/lever";
 import { describePlan } from "@/lib/engine/plan/words";
 import { formatRange } from "@/lib/engine/range";
+import type { PeriodSavings } from "../schemas/savings";
 import { modelAliases } from "../share/aliases";
 import type { Extra } from "../share/extras";
 import { sharedPlan } from "../share/plan";
 import { GENERATED_NOTICE, type Snapshot } from "../share/snapshot";
+import { isPerson } from "./labels";
 import { formatPeriod } from "./period";
 import type { ReviewReport, Side } from "./report";
 import { totalSavingUsd } from "./saving";
@@ -41,12 +43,29 @@ function headlineOf(report: ReviewReport, choice: ChoiceName): string {
   return saving ? `${spend}, of which ${formatRange(saving, formatUsd)} could be saved` : spend;
 }
 
-export function freezeReview({ report, names, choice }: ReviewView, extras: Extra[]): Snapshot | null {
+/** `isOwnTitle` marks a title that a user wrote, or that names a model. */
+type Change = PeriodSavings["changes"][number] & { isOwnTitle: boolean };
+type Savings = Omit<PeriodSavings, "changes"> & { changes: Change[] };
+
+function sharedSavings({ changes, ...totals }: Savings, extras: Extra[]): PeriodSavings {
+  const own = changes.filter(({ isOwnTitle }) => isOwnTitle && !extras.includes("changes"));
+  const titleOf = (change: Change) =>
+    own.includes(change) ? `The team’s own change ${own.indexOf(change) + 1}` : change.title;
+  return { ...totals, changes: changes.map((change) => ({ ...change, title: titleOf(change) })) };
+}
+
+const extraFor = (label: string): Extra =>
+  label.startsWith("Trace ") ? "titles" : isPerson(label) ? "people" : "projects";
+
+export function freezeReview(
+  { report, names, choice }: ReviewView,
+  extras: Extra[],
+  savings: Savings,
+): Snapshot | null {
   if (!report) return null;
   const shown = JSON.stringify(report);
   const chosen = Object.entries(names).filter(
-    ([label]) =>
-      extras.includes(label.startsWith("Trace ") ? "titles" : "names") && shown.includes(JSON.stringify(label)),
+    ([label]) => extras.includes(extraFor(label)) && shown.includes(JSON.stringify(label)),
   );
   const plan = report.plan && sharedPlan(report.plan, extras);
   return {
@@ -57,6 +76,7 @@ export function freezeReview({ report, names, choice }: ReviewView, extras: Extr
     notices: report.generated ? [GENERATED_NOTICE] : [],
     report: withAliases({ ...report, plan }, modelAliases(extras.includes("models"))),
     choice,
+    summary: { savings: sharedSavings(savings, extras), appendix: extras.includes("appendix") },
     names: Object.fromEntries(chosen),
   };
 }

@@ -31,7 +31,7 @@ export const reviewKind = defineReport({
   },
   sections: {
     fileName: "review",
-    extras: ["titles", "models", "names"] as const,
+    extras: ["projects", "people", "changes", "rates", "models", "appendix", "titles"] as const,
     export: exportReview,
     freeze: freezeReview,
   },

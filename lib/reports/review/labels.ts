@@ -18,6 +18,9 @@ const WITHOUT = {
 };
 const GONE = { person: FORMER_MEMBER, team: "A deleted team" };
 
+/** A decision's owner is a person too. */
+export const isPerson = (label: string) => /^(Person|Owner) /.test(label);
+
 /** Stands between a report and private text. It numbers things in the order in which it first meets them. */
 export class Labels {
   readonly names: Names = {};

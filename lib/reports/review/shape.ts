@@ -45,4 +45,5 @@ export interface StoredReview {
   result: { report: StoredReport; brief?: Brief; sources: ReviewSources; advice: Record<string, Advice> };
 }
 
-export type ReviewView = Published & { report: ReviewReport | null; names: Names; choice: ChoiceName };
+export type ReviewView = Published &
+  StoredReview["input"] & { report: ReviewReport | null; names: Names; choice: ChoiceName };

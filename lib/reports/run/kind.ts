@@ -33,5 +33,5 @@ export const runKind = defineReport({
       }),
     };
   },
-  sections: { fileName: "run", extras: ["titles", "models"] as const, export: exportRun, freeze: freezeRun },
+  sections: { fileName: "run", extras: ["titles", "models", "rates"] as const, export: exportRun, freeze: freezeRun },
 });

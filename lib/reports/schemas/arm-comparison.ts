@@ -4,8 +4,8 @@ import {
   count,
   estimate,
   instant,
+  priced,
   range,
-  rateCard,
   series,
   share,
   usage,
@@ -113,7 +113,7 @@ export const armReport = z.object({
   warnings: z.array(z.object({ kind: z.enum(WARNING_KINDS), text: z.string() })),
   sets: z.array(setResult),
   series,
-  models: z.array(z.object({ model: z.string().nullable(), card: rateCard })),
+  models: z.array(z.object({ model: z.string().nullable(), ...priced })),
   assumptions,
   test: testResult.optional().describe("For a gateway test: its result, from all of its conversations."),
 });

@@ -44,7 +44,7 @@ const factors = z
   .optional()
   .describe("What each way of serving multiplies the rates by. One that is left out is unknown.");
 
-export const rateCard = z
+const rateCard = z
   .object({
     source: z.enum(["catalogue", "workspace"]),
     base: rates,
@@ -57,6 +57,11 @@ export const rateCard = z
     webSearchUsd: count.optional(),
   })
   .nullable();
+
+export const priced = {
+  card: rateCard,
+  cardWithheld: z.literal(true).optional().describe("It has a price, which this link or export leaves out."),
+};
 
 const perStrategy = z.array(z.number().nullable());
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { assumptions, count, instant, range, rateCard, setting, share, usage, usd, verdictWords } from "./common";
+import { assumptions, count, instant, priced, range, setting, share, usage, usd, verdictWords } from "./common";
 import { chosenPlan } from "./plan";
 import { writer, writing } from "./written";
 
@@ -123,7 +123,7 @@ export const comparisonReport = z.object({
     edits: count,
   }),
   strategies: z.array(strategyResult).describe("The baseline comes first. Totals include writer calls."),
-  models: z.array(z.object({ model: z.string().nullable(), card: rateCard, longCacheLifetime: z.boolean() })),
+  models: z.array(z.object({ model: z.string().nullable(), ...priced, longCacheLifetime: z.boolean() })),
   assumptions,
 });
 

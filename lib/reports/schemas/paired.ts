@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { ARM_NAMES, LEFT_OUT, type LeftOutReason } from "@/lib/engine/lab/paired/arms";
 import { SOURCE_NAMES } from "@/lib/engine/lab/paired/plan";
-import { assumptions, count, estimate, range, rateCard, rewriteTally, usd, verdictWords } from "./common";
+import { assumptions, count, estimate, priced, range, rewriteTally, usd, verdictWords } from "./common";
 
 const FINDINGS = ["shorter", "longer", "no-clear-change", "too-few-pairs"] as const;
 
@@ -44,7 +44,7 @@ export const pairedReport = z.object({
       arms: z.array(pairedArm).describe("Empty if the finding is failed."),
     }),
   ),
-  models: z.array(z.object({ model: z.string(), card: rateCard })),
+  models: z.array(z.object({ model: z.string(), ...priced })),
   assumptions,
 });
 

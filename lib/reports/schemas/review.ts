@@ -43,7 +43,18 @@ export const reviewReport = z.object({
   period: period.extend({ timeZone: z.string().optional().describe("UTC without one.") }),
   filters,
   generated: z.boolean(),
-  prices: z.object({ discount: count, overrides: count, catalogue: z.string().optional() }),
+  prices: z
+    .object({ discount: count.nullable(), overrides: count.nullable(), catalogue: z.string().optional() })
+    .describe("Null where a link or an export leaves the workspace's own rates out."),
+  cash: z
+    .object({
+      seatValueUsd: count.describe("The part of the spend that subscriptions cover."),
+      seatFeesUsd: usd.describe("What they cost in the period. Null under a filter that cannot divide a seat."),
+      runRate: z
+        .object({ monthlyUsd: usd, seatFeesUsd: usd, days: count, whyNone: z.string().nullable() })
+        .describe("For a month, as at the period's end: what is paid by the token, and for seats."),
+    })
+    .optional(),
   /** Of the calls that have both usage and a price. Null if there is none. */
   spendUsd: usd,
   previousUsd: usd,

@@ -6,7 +6,7 @@ import {
   count,
   estimate,
   instant,
-  rateCard,
+  priced,
   rewriteTally,
   setting,
   share,
@@ -68,7 +68,7 @@ export const runReport = z.object({
     }),
   ),
   results: z.array(armResult),
-  models: z.array(z.object({ model: z.string(), card: rateCard })),
+  models: z.array(z.object({ model: z.string(), ...priced })),
   assumptions,
 });
 

@@ -11,7 +11,13 @@ export const KIND_LABELS = {
 export const EXTRAS = {
   titles: { label: "Titles and file names", hint: "Often a user's first request." },
   models: { label: "Model names as logged", hint: "Otherwise the price list's name, or a number." },
+  people: { label: "Names of people", hint: "With what each spent and decided." },
+  projects: { label: "Names of projects and teams", hint: "With tags and the names of tools." },
+  /** Only stored links have it. */
   names: { label: "Project and people's names", hint: "With tags and the names of tools." },
+  changes: { label: "Your own titles of changes", hint: "Otherwise they are numbered." },
+  rates: { label: "Rates and discount", hint: "What you pay for a token." },
+  appendix: { label: "The whole review", hint: "After the two pages, with the plan’s settings." },
   setup: { label: "Names of tools, skills and servers", hint: "In the settings that switch unused ones off." },
   facts: { label: "Facts and file paths", hint: "Short quotations from the traces." },
   sets: { label: "Names of the sets", hint: "Often their tags. Otherwise letters." },
@@ -21,3 +27,6 @@ export const EXTRAS = {
 export type Extra = keyof typeof EXTRAS;
 
 export const EXTRA_NAMES = Object.keys(EXTRAS) as Extra[];
+
+/** An export is for the team, so it holds all the rest. */
+export const EXPORT_EXTRAS = ["people", "rates"] as const;

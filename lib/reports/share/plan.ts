@@ -10,7 +10,7 @@ const UNLISTED = /(?<=\bunlist:\s*names\s*=)[^+"\\]*(?:\\.[^+"\\]*)*/g;
 
 const WITHHELD = "The text holds names that were left out of this link.";
 
-const showsSetup = (extras: Extra[]) => extras.includes("setup") || extras.includes("names");
+const showsSetup = (extras: Extra[]) => extras.includes("setup") || extras.includes("projects");
 
 /** Numbers the names in every `unlist` spec. A plan's are codes, against which a guess could still be checked. */
 export function withoutUnlisted<Value>(value: Value, extras: Extra[]): Value {

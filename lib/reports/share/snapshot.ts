@@ -8,6 +8,7 @@ import { comparisonReport, costShares, search, verdict } from "@/lib/reports/sch
 import { pairedReport } from "@/lib/reports/schemas/paired";
 import { reviewBody } from "@/lib/reports/schemas/review";
 import { runReport } from "@/lib/reports/schemas/run";
+import { periodSavings } from "@/lib/reports/schemas/savings";
 
 // These schemas are the allow-list: a snapshot is parsed before it is stored, which drops whatever they do not name.
 // Stored snapshots are never migrated. A field added later is optional, and any other change is a new version.
@@ -20,6 +21,8 @@ const common = {
   headline: z.string(),
   /** What a reader must know first. */
   notices: z.array(z.string()),
+  /** What the sharer wrote. */
+  note: z.string().optional(),
 };
 
 const ofTrace = { position: count, title: z.string() };
@@ -80,9 +83,13 @@ const runSnapshot = z.object({
   priceAs: z.string(),
 });
 
-const reviewSnapshot = reviewBody
-  .pick({ report: true, names: true })
-  .extend({ ...common, kind: z.literal("review"), choice: z.enum(CHOICES).optional() });
+const reviewSnapshot = reviewBody.pick({ report: true, names: true }).extend({
+  ...common,
+  kind: z.literal("review"),
+  choice: z.enum(CHOICES).optional(),
+  /** Without it, the link shows the whole review alone. */
+  summary: z.object({ savings: periodSavings, appendix: z.boolean() }).optional(),
+});
 
 const armSnapshot = z.object({ ...common, kind: z.literal("arm-comparison"), report: armReport });
 
@@ -95,5 +102,7 @@ export const snapshotSchema = z.discriminatedUnion("kind", [
 ]);
 
 export type Snapshot = z.output<typeof snapshotSchema>;
+
+export const NOTE_LENGTH = 600;
 
 export const GENERATED_NOTICE = "This is generated sample data. No model was called and nothing was billed.";

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { CHOICES } from "@/lib/engine/plan/lever";
 import type { Row, Sheets } from "@/lib/reports/define";
+import { EXPORT_EXTRAS } from "@/lib/reports/share/extras";
 import { csvStream } from "./csv";
 
 export const exportQuery = z.object({
@@ -15,6 +16,12 @@ export const exportQuery = z.object({
     .optional()
     .describe("The floor on retention, in percent. 95 unless given. A plan gives the boldest choice that meets it."),
   choice: z.enum(CHOICES).optional().describe("Which of a plan's choices: balanced unless given. It overrides floor."),
+  with: z
+    .string()
+    .transform((list) => list.split(",").filter(Boolean))
+    .pipe(z.array(z.enum(EXPORT_EXTRAS)))
+    .optional()
+    .describe("Adds `people` (their names), `rates` (per token, and the discount), or `people,rates`."),
 });
 
 export type Format = z.output<typeof exportQuery>["format"];

@@ -16,17 +16,19 @@ export default async function NewSharePage({ searchParams }: { searchParams: Pro
   const { id, floor, choice } = query;
   const extras = query.with ? (String(query.with).split(",") as Extra[]) : [];
   const { source, offered, snapshot, digest } = await load(previewShare, { id, extras, floorPercent: floor, choice });
-  const { href, noun, label } = await load(getReport, { id });
+  const { href, noun, label, kind, title } = await load(getReport, { id });
   return (
     <>
       <PageHeader
         back={{ href, label: `Back to the ${noun}` }}
         title="Share by link"
-        description="Anyone with the link sees the frozen copy below, without an account. It holds figures, charts and your prices, and whatever you add."
+        description="Anyone with the link sees the frozen copy below, without an account. It holds figures and charts, and whatever you add."
       />
       <ShareForm
         source={source}
-        {...{ digest, offered, label }}
+        {...{ digest, offered }}
+        // The title of another kind can be that of a trace.
+        label={kind === "review" ? title : label}
         scope={snapshot.scope}
         origin={currentRuntime().settings.publicUrl?.origin}
       >

@@ -55,7 +55,10 @@ export function reportOperations<Body extends z.ZodType, Summary extends z.ZodTy
     ...{ method: "get", path: `${one}/export`, summary: `Download a finished ${noun}`, fileTypes: EXPORT_TYPES },
     query: narrowed(exportQuery),
     run: async (context, { id, query }) =>
-      download(await exportReport(context, { ...query, id, kind, floorPercent: query.floor }), query.format),
+      download(
+        await exportReport(context, { ...query, id, kind, floorPercent: query.floor, extras: query.with }),
+        query.format,
+      ),
   });
   const common = {
     list: operation({
@@ -71,7 +74,7 @@ export function reportOperations<Body extends z.ZodType, Summary extends z.ZodTy
     get: operation({
       ...{ method: "get", path: one, response },
       summary: `Get the ${noun}'s progress, and its figures once it has them`,
-      query: narrowed(exportQuery.omit({ format: true })),
+      query: narrowed(exportQuery.omit({ format: true, with: true })),
       run: (context, { id, query }) => get(context, { id, floorPercent: query.floor, choice: query.choice }),
     }),
     ...(sections && { export: exporting }),

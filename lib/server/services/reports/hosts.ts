@@ -10,6 +10,7 @@ import { allSlices } from "@/lib/server/export/csv";
 import { askSample } from "../action-checks/ask";
 import { checkSets, computeArms } from "../arm-comparisons/compute";
 import { getArmComparison, listArmTrials } from "../arm-comparisons/get";
+import { savingsIn } from "../changes/savings";
 import { detailToShare } from "../comparisons/breakdown";
 import { getComparison } from "../comparisons/get";
 import { replayShare } from "../comparisons/replay";
@@ -70,6 +71,7 @@ export const HOSTS: Record<ReportKind, Host & Partial<Source<unknown, unknown>>>
   review: {
     work: computeReview,
     get: getReview,
+    detail: (context, { period, filter, generated }: ReviewView) => savingsIn(context, { period, filter, generated }),
     rows: (_, { report }: ReviewView) => [report?.series.bars.map((bar) => ({ ...bar, costUsd: bar.usd })) ?? []],
   },
   "arm-comparison": {

@@ -13,6 +13,7 @@ import { loadReport } from "../report-store/rows";
 import type { Context } from "../service";
 import { readEach } from "../traces/read-each";
 import { countUnread } from "../traces/unread";
+import { cashOf } from "./cash";
 import { loadLabels } from "./labels";
 import { loggedSpan } from "./options";
 import { matches, tracesAround } from "./traces";
@@ -64,6 +65,7 @@ export async function computeReview(context: Context, job: ReportJob): Promise<v
     ...aggregate.figures(period, labels, tagKey),
     unread: generated ? undefined : await countUnread(context),
     filters: labels.filters(filter),
+    cash: await cashOf(context, period, { ...filter, generated }),
     prices: {
       discount: pricing.discount,
       overrides: Object.keys(pricing.overrides).length,

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { shares } from "@/db/schema/shares";
+import { NOTE_LENGTH } from "@/lib/reports/share/snapshot";
 import { hashToken, randomToken } from "@/lib/server/auth/token";
 import { ServiceError } from "../error";
 import { own } from "../own";
@@ -13,11 +14,16 @@ export const createShare = defineService({
   role: "member",
   input: shareSource.extend({
     digest: z.string(),
-    title: z.string().trim().min(1, "Give the report a title.").max(120),
+    title: z.string().trim().min(1, "Give the report a title.").max(200),
+    note: z
+      .string()
+      .transform((text) => text.trim().replace(/\s*\n\s*/g, "\n"))
+      .pipe(z.string().max(NOTE_LENGTH, `Keep the note to ${NOTE_LENGTH} characters.`))
+      .optional(),
     /** Null never expires. */
     days: z.int().min(1).max(3_650).nullable(),
   }),
-  async run(context, { digest, title, days, ...source }) {
+  async run(context, { digest, title, note, days, ...source }) {
     const preview = await previewShare(context, source);
     if (preview.digest !== digest)
       throw new ServiceError("invalid", "The report has changed since this preview. Reload the page and look again.");
@@ -26,7 +32,7 @@ export const createShare = defineService({
       tokenSha256: hashToken(token),
       title,
       extras: preview.source.extras,
-      snapshot: preview.snapshot,
+      snapshot: { ...preview.snapshot, ...(note && { note }) },
       expiresAt: days === null ? null : new Date(Date.now() + days * DAY_MS),
       createdBy: context.actor.userId,
     });

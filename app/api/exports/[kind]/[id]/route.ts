@@ -5,9 +5,14 @@ import { parseInput } from "@/lib/server/services/service";
 import { route } from "@/lib/server/web/route";
 
 export const GET = route(async (context, request, params: object) => {
-  const { format, floor, choice } = parseInput(exportQuery, Object.fromEntries(request.nextUrl.searchParams));
+  const {
+    format,
+    floor,
+    choice,
+    with: extras,
+  } = parseInput(exportQuery, Object.fromEntries(request.nextUrl.searchParams));
   return download(
-    await exportReport(context, { ...parseInput(reportKey, params), floorPercent: floor, choice, format }),
+    await exportReport(context, { ...parseInput(reportKey, params), floorPercent: floor, choice, format, extras }),
     format,
   );
 });
