@@ -22,7 +22,7 @@ export function describeSaved({ changes, savedUsd }: PeriodSavings): string {
     : "No change was made by the period’s end, so no saving is claimed";
 }
 
-export interface Choice {
+interface Choice {
   agent: string;
   setting: string;
   decision?: Decision;
