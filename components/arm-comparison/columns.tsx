@@ -109,7 +109,8 @@ export const PREDICTION_COLUMNS: Column<SetRow>[] = [
   },
   {
     title: "Predicted facts kept",
-    explanation: "Simulated: the share of needed facts that the prompt would still hold. It is not accuracy.",
+    explanation:
+      "Simulated: of the facts that the agent went on to use, the share still in its prompt. It is not accuracy.",
     value: ({ change }) => formatPercent(change?.prediction?.retention ?? null, 1),
   },
   {

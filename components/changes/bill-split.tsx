@@ -2,6 +2,7 @@ import { TableSection } from "@/components/ui/table";
 import { daysIn } from "@/lib/engine/calendar";
 import { formatChange, formatCount, formatUsd } from "@/lib/engine/format";
 import { isCounted } from "@/lib/engine/plan/changes/follow";
+import { formatShift } from "@/lib/engine/range";
 import { formatPeriod } from "@/lib/reports/review/period";
 import type { ChangeView } from "@/lib/server/services/changes/list";
 
@@ -15,7 +16,7 @@ export function BillSplit({ change: { bill, verdict, agent } }: { change: Change
     { label: "Before", note: formatPeriod(before), amount: formatUsd(usd.before), isTotal: true },
     {
       label: usd.work < 0 ? "Less work" : "More work",
-      note: `${pace(before)} → ${pace(after)} requests a week, at the earlier cost of one`,
+      note: `${formatShift(before, after, pace)} requests a week, at the earlier cost of one`,
       amount: moved(usd.work),
     },
     {

@@ -63,7 +63,7 @@ export function keyFigures({ winner, chosenOn }: Judgement, report: ComparisonRe
       hint:
         winner?.retention == null
           ? "Every fact that the agent used stays in its prompt."
-          : `simulated: ${formatPercent(winner.retention, 1)} of the needed facts stay in the prompt${scope}`,
+          : `simulated: ${formatPercent(winner.retention, 1)} of the facts that the agent used stay in its prompt${scope}`,
     },
     calibrationFigure(report, generated),
   ];

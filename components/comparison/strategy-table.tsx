@@ -27,9 +27,6 @@ interface StrategyTableProps {
   stepHref?: string;
 }
 
-/** Exports keep the labels that scripts already read. */
-const SHOWN_AS: Record<string, string> = { "Stand-in text": "Estimated summary" };
-
 function Requests({ row }: { row: StrategyRow }) {
   const caveats = caveatsOf(row);
   const isAccepted = row.acceptance === "accepted" && !caveats.some(({ blocking }) => blocking);
@@ -38,7 +35,7 @@ function Requests({ row }: { row: StrategyRow }) {
       {isAccepted && <span className="text-muted">Accepted</span>}
       {caveats.map(({ label, explanation, blocking }) => (
         <Badge key={label} tone={blocking ? "warn" : "neutral"}>
-          <Term explanation={explanation}>{SHOWN_AS[label] ?? label}</Term>
+          <Term explanation={explanation}>{label}</Term>
         </Badge>
       ))}
     </div>

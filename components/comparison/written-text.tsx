@@ -5,6 +5,7 @@ import { Section } from "@/components/ui/card";
 import { MaybeLink } from "@/components/ui/link";
 import { type Column, Table } from "@/components/ui/table";
 import { formatCount, formatDuration, formatPercent, formatTokens, formatUsd } from "@/lib/engine/format";
+import { formatShift } from "@/lib/engine/range";
 import { rejectedTexts, type WritingTally } from "@/lib/engine/replay/writing-tally";
 import { REJECTION_REASONS } from "@/lib/engine/strategies/types";
 import { REJECTION_LABELS } from "@/lib/engine/strategies/writing/reasons";
@@ -39,13 +40,13 @@ const COLUMNS: Column<StrategyRow & { writing: WritingTally }>[] = [
     explanation:
       "The tokens that the accepted texts were written from, and their own. A state is written from the one before it and the newest step.",
     value: ({ writing: { sourceTokens, writtenTokens } }) =>
-      sourceTokens > 0 ? `${formatTokens(sourceTokens)} → ${formatTokens(writtenTokens)}` : "–",
+      sourceTokens > 0 ? formatShift(sourceTokens, writtenTokens, formatTokens) : "–",
   },
-  { title: "Writer's cost", value: ({ costByBucketUsd }) => formatUsd(costByBucketUsd?.writer ?? null) },
+  { title: "Cost of writing", value: ({ costByBucketUsd }) => formatUsd(costByBucketUsd?.writer ?? null) },
   {
     title: "Time added",
     explanation:
-      "How long the writer took, rejected texts included. An agent waits this long, less what can be written while a tool runs.",
+      "How long the summarising model took, rejected texts included. An agent waits this long, less what can be written while a tool runs.",
     value: ({ writing }) => formatDuration(writing.timeMs),
     note: ({ writing, calls }) => `${formatDuration(writing.timeMs / calls)} a step`,
   },
@@ -55,7 +56,7 @@ function WriterLine({ writer }: { writer: NonNullable<Comparison["writer"]> }) {
   const { model, connection, schema } = writer;
   return (
     <p className="wrap-anywhere px-4 py-3 text-[13px] text-muted not-first:border-t">
-      The writer was <span className="text-ink">{model}</span> at {connection.name} ({connection.host}).{" "}
+      The summarising model was <span className="text-ink">{model}</span> at {connection.name} ({connection.host}).{" "}
       {spendingText(writer)} Text that was already kept costs nothing again.
       {writer.maxUsd === null && " It has no price, so its cost above is at the agent's prices."}
       {schema.length > 0 && ` The state's fields: ${schema.map(({ name }) => name).join(", ")}.`}
@@ -73,7 +74,7 @@ export function WrittenText({ rows, writer, stepHref }: WrittenTextProps) {
       description={
         written.length > 0
           ? "A model wrote it from earlier steps only. A rejected text leaves the original, or the old state, in place, and is still paid for."
-          : "No strategy needed any text on these traces, so the writer was not called."
+          : "No strategy needed any text on these traces, so the summarising model was not called."
       }
       card
     >

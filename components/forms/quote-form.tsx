@@ -1,8 +1,9 @@
 import { formatCount, formatTokens, formatUsd } from "@/lib/engine/format";
 import type { Cap } from "@/lib/engine/models/cap";
+import { formatRange } from "@/lib/engine/range";
 import type { CallQuote } from "@/lib/server/services/written/quote";
 import type { ActionResult } from "@/lib/server/web/action";
-import { formatSpan, HardCap, StartForm } from "./start-form";
+import { HardCap, StartForm } from "./start-form";
 
 interface QuoteFormProps {
   quote: CallQuote;
@@ -21,9 +22,9 @@ export function QuoteForm({ quote, callsHint, sent, label, onStart }: QuoteFormP
     <StartForm
       label={label}
       onStart={({ maxUsd, maxTokens }) => onStart({ maxUsd, maxTokens })}
-      cost={costUsd ? { value: formatSpan(costUsd, formatUsd), hint: "without a prompt cache" } : UNPRICED}
-      tokens={{ value: formatSpan(tokens, formatTokens), hint: "input and output" }}
-      size={{ label: "Calls", value: formatSpan(calls, formatCount), hint: callsHint }}
+      cost={costUsd ? { value: formatRange(costUsd, formatUsd), hint: "without a prompt cache" } : UNPRICED}
+      tokens={{ value: formatRange(tokens, formatTokens), hint: "input and output" }}
+      size={{ label: "Calls", value: formatRange(calls, formatCount), hint: callsHint }}
       sent={
         <>
           {sent} will be sent to <strong className="font-medium">{recipient}</strong>. Detected secrets are masked

@@ -5,7 +5,6 @@ import { InputField } from "@/components/ui/field";
 import { Form, FormError, type Named, Submit } from "@/components/ui/form";
 import { type Figure, Stats } from "@/components/ui/stat";
 import type { Cap } from "@/lib/engine/models/cap";
-import type { Range } from "@/lib/engine/range";
 import type { ActionResult } from "@/lib/server/web/action";
 
 interface StartFormProps {
@@ -22,10 +21,6 @@ interface StartFormProps {
 }
 
 const reveal = (form: HTMLFormElement | null) => void form?.scrollIntoView({ block: "center" });
-
-export function formatSpan({ low, high }: Range, format: (value: number) => string): string {
-  return [...new Set([low, high].map((value) => format(value)))].join(" to ");
-}
 
 export type TypedCap = Partial<Named<keyof Cap>>;
 

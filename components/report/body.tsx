@@ -12,12 +12,19 @@ interface BodyProps {
   children: ReactNode;
 }
 
+/** Saved reports and their JSON keep a topic's name. */
+const TITLES: Record<string, string> = {
+  Arms: "Variants",
+  Calibration: "Match with the bill",
+  Writer: "Summarising model",
+};
+
 export function Assumptions({ assumptions }: Pick<ComparisonReport, "assumptions">) {
   return (
     <dl className="grid gap-x-6 not-last:border-b p-4 text-[13px] leading-relaxed sm:grid-cols-[8rem_1fr] sm:gap-y-2.5">
       {assumptions.map(({ topic, text }) => (
         <div key={topic} className="contents">
-          <dt className="font-medium">{topic}</dt>
+          <dt className="font-medium">{TITLES[topic] ?? topic}</dt>
           <dd className="wrap-anywhere whitespace-pre-line text-muted max-sm:mb-2.5">{text}</dd>
         </div>
       ))}

@@ -59,7 +59,7 @@ export function perSolvedColumn(explanation: string): Column<{ costPerSolvedUsd:
 }
 
 export const WRITER_CALLS: Column<{ writerCalls: number; writerUsd: number | null }> = {
-  title: "Writer calls",
+  title: "Summarising calls",
   explanation: "Calls that wrote summaries, records or states. They are part of the spend.",
   value: ({ writerCalls }) => formatCount(writerCalls),
   note: ({ writerCalls, writerUsd }) => writerCalls > 0 && formatUsd(writerUsd),

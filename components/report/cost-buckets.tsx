@@ -1,6 +1,7 @@
 import { Legend } from "@/components/charts/legend";
 import { Section } from "@/components/ui/card";
 import { formatPercent, formatUsd } from "@/lib/engine/format";
+import { formatShift } from "@/lib/engine/range";
 import type { CostBuckets } from "@/lib/engine/replay/results";
 import { sum } from "@/lib/engine/stats/basics";
 
@@ -46,7 +47,7 @@ function explain([baseline, ...others]: (Row & { costs: CostBuckets })[], format
   ) {
     return `${lead}: the text that it has a model write costs more than the history that it saves.`;
   }
-  return `${lead}: each edit breaks the cache, so cache writes and uncached input go from ${format(fresh(baseline.costs))} to ${format(fresh(dearest.costs))}.`;
+  return `${lead}: each edit breaks the cache, so cache writes and uncached input cost more (${formatShift(fresh(baseline.costs), fresh(dearest.costs), format)}).`;
 }
 
 export function CostByBucket({ rows, inShares }: { rows: Row[]; inShares?: boolean }) {

@@ -1,6 +1,7 @@
 import { Badge } from "@/components/ui/badge";
 import { Change } from "@/components/ui/change";
 import { formatChange, formatPercent } from "@/lib/engine/format";
+import { formatRange } from "@/lib/engine/range";
 import type { TestSummary } from "@/lib/server/services/arm-comparisons/list-tests";
 
 const STATES = {
@@ -26,5 +27,5 @@ export function Realised({ realised }: Pick<TestSummary, "realised">) {
 export function describeInterval({ realised }: Pick<TestSummary, "realised">): string | null {
   if (!realised) return null;
   const { interval } = realised;
-  return interval ? `${formatChange(interval.low)} to ${formatChange(interval.high)}` : "too early to tell";
+  return interval ? formatRange(interval) : "too early to tell";
 }

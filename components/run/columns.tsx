@@ -76,7 +76,7 @@ export function effortColumns(rows: ArmRow[]): Column<ArmRow>[] {
     ...(rows.some(({ rewrites }) => rewrites) ? [REJECTED] : []),
     {
       title: "Time",
-      explanation: "Spent waiting for models, writer calls included. The rule-based agent has no time worth showing.",
+      explanation: "Spent waiting for models, summarising included. The rule-based agent has no time worth showing.",
       value: ({ timeMs, usageKind }) => (usageKind === "simulated" ? NONE : formatDuration(timeMs)),
     },
     {

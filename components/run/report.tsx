@@ -69,7 +69,7 @@ export function RunReportView({ report, cast, priceAs, group, children }: RunRep
     <Body report={report} lead={lead} figures={keyFigures(rows, winner)}>
       <ArmTable
         title="Strategies"
-        description={`Tokens and cost are ${usageKind}, for one episode on average, with the cache, retries and writer calls.`}
+        description={`Tokens and cost are ${usageKind}, for one episode on average, with the cache, retries and summarising.`}
         detailed
         rows={rows}
         columns={resultColumns(rows)}

@@ -33,7 +33,7 @@ export function RejectedNotice({ rows }: { rows: ArmRow[] }) {
       rewrites.rejected === rewrites.asked && (
         <Notice key={arm} tone="warn">
           <strong className="font-medium">{name}: every rewrite was rejected</strong> ({describeRejections(rewrites)}).
-          The agent saw its original reasoning, so this arm says nothing about the strategy.
+          The agent saw its original reasoning, so this variant says nothing about the strategy.
         </Notice>
       ),
   );

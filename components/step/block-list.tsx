@@ -86,8 +86,8 @@ function BlockLine({ line: { id, fate, cells }, hrefTo }: Linker & { line: LineO
       )}
       {selected && strategy?.standIn && (
         <p className="px-4 pb-3 text-muted text-xs">
-          The offline writer extracted this text to stand in for what a model would write. It sets the size and the
-          cost, and counts for no facts kept.
+          This summary is estimated: excerpts take the place of what a model would write. It sets the size and the cost,
+          and counts for no facts kept.
         </p>
       )}
     </RevealedItem>

@@ -45,7 +45,7 @@ export function StepBill({ sides }: { sides: Side[] }) {
     }),
   );
   const writers: Row = {
-    name: `${formatCountOf(writerCalls, "writer call")} before it${sides.some((side) => side.estimatesWriters) ? " (estimated)" : ""}`,
+    name: `${formatCountOf(writerCalls, "summarising call")} before it${sides.some((side) => side.estimatesWriters) ? " (estimated)" : ""}`,
     figure: (side) => <Figures tokens={writerTokens(side)} usd={side.costsUsd && writerUsd(side)} />,
   };
   const rows = [...buckets, TOTAL, ...(writerCalls > 0 ? [writers] : [])];

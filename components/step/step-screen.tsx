@@ -88,7 +88,7 @@ export function StepScreen({ view, path, within, open, generated, children, ...h
     view.at !== null && formatDateTime(view.at),
     view.event && `${EVENT_NAMES[view.event]} just before the recorded call`,
     strategy && "The strategy is simulated",
-    strategy && sides.some(({ writerCalls }) => writerCalls.length > 0) && "Costs include writer calls",
+    strategy && sides.some(({ writerCalls }) => writerCalls.length > 0) && "Costs include summarising",
   ];
 
   return (

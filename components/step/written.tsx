@@ -44,7 +44,7 @@ export function Written({ writings, step }: { writings: Writing[]; step: number 
 
   return (
     <Section
-      title="What the writer wrote"
+      title="What the summarising model wrote"
       description={
         at === step
           ? "A model wrote this just before the call, from earlier steps only."

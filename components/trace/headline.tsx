@@ -2,6 +2,7 @@ import { type Figure, Stats } from "@/components/ui/stat";
 import { Term } from "@/components/ui/term";
 import { undercountHint } from "@/lib/engine/billing/spend-words";
 import { formatCount, formatCountOf, formatPercent, formatTokens, formatUsd } from "@/lib/engine/format";
+import { formatShift } from "@/lib/engine/range";
 import type { TraceProfile } from "@/lib/engine/replay/profile";
 import { ratio, sum } from "@/lib/engine/stats/basics";
 import { formatAmount } from "./names";
@@ -44,7 +45,7 @@ function keyFigures(profile: TraceProfile): Figure[] {
   return [
     {
       label: "Input per step",
-      value: `${formatTokens(growth.startTokens)} → ${formatTokens(growth.endTokens)}`,
+      value: formatShift(growth.startTokens, growth.endTokens, formatTokens),
       hint: `Tokens in the first and last ${calls}${growth.calls > 1 ? ", on average" : ""}`,
     },
     {

@@ -1,4 +1,5 @@
-import { formatChange, formatPercent } from "@/lib/engine/format";
+import { formatPercent } from "@/lib/engine/format";
+import { formatRange } from "@/lib/engine/range";
 import { cn } from "./cn";
 
 /** Below this, a relative change is noise and stays neutral. */
@@ -18,12 +19,11 @@ interface ChangeProps {
 export function Change({ of, className }: ChangeProps) {
   const [low = null, high = low] = [of].flat();
   if (low === null || high === null) return <span className="text-muted">{formatPercent(null)}</span>;
-  const [from, to] = [formatChange(low), formatChange(high)];
   const tone =
     Math.max(low, high) < -VISIBLE_SHARE
       ? "text-better"
       : Math.min(low, high) > VISIBLE_SHARE
         ? "text-worse"
         : "text-muted";
-  return <span className={cn("whitespace-nowrap", tone, className)}>{from === to ? from : `${from} to ${to}`}</span>;
+  return <span className={cn("whitespace-nowrap", tone, className)}>{formatRange({ low, high })}</span>;
 }

@@ -25,6 +25,17 @@ export function changeBetween(from: Estimate, to: Estimate): Estimate {
   };
 }
 
-export function formatRange({ low, high }: Range, format: (value: number) => string = formatChange): string {
-  return format(low) === format(high) ? format(low) : `${format(low)} to ${format(high)}`;
+type Format<Value> = (value: Value) => string;
+
+/** $3–4, 12–15%. A dash beside a sign would be misread, so ends that have one take a word: −4% to +2%. */
+export function formatRange(range: Range, format: Format<number> = formatChange): string {
+  const [low, high] = [format(range.low), format(range.high)];
+  if (low === high) return low;
+  if (![low, high].every((end) => /^[$\d]/.test(end))) return `${low} to ${high}`;
+  return `${low.replace(/%$/, "")}–${high.replace(/^\$/, "")}`;
+}
+
+/** A figure before and after: $4 → $3. */
+export function formatShift<Value>(before: Value, after: Value, format: Format<Value>): string {
+  return `${format(before)} → ${format(after)}`;
 }

@@ -37,7 +37,7 @@ function answeredIn({ calls, blocks }: Named): Answered[] {
 }
 
 function writerThreads({ model, exchanges }: Recording["writer"], prices: PriceBook): Thread[] {
-  const builder = new ThreadBuilder("compactor", "Writer");
+  const builder = new ThreadBuilder("compactor", "Summarising model");
   for (const { request, reply } of exchanges.toSorted((a, b) => a.reply.at - b.reply.at)) {
     const sent = request.messages.map(({ role, content }) => ({
       kind: role === "assistant" ? ("text" as const) : role,

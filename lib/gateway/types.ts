@@ -63,7 +63,8 @@ export const FLAGS = {
   "provider-failed": "The provider failed. If the conversation ended there, its outcome is left out of accuracy.",
   "edit-refused": "The provider refused the edited request, so the original was sent.",
   "text-rejected": "The summarising model's text failed its check, and was not used.",
-  "no-patch": "The reply before this one held no valid patch of the state, so the writer was called for one.",
+  "no-patch":
+    "The reply before this one held no valid patch of the state, so the summarising model was called for one.",
   "no-breakpoint": "The agent uses all four cache breakpoints, so the strategy's was left out.",
   "recall-limit": "The model kept asking for results back, so the recall tool was taken away for one call.",
   "over-cap": "The cap left no room for a request, so it was refused.",

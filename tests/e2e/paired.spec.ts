@@ -47,13 +47,13 @@ test("a paired experiment goes from its template to a chart, an export and a lin
   await connect(reasoner);
   await page.goto("/runs/new");
   await page.getByRole("button", { name: /^Paired experiment/ }).click();
-  await expect(page.getByText(/five arms each/)).toBeVisible();
+  await expect(page.getByText(/five variants each/)).toBeVisible();
   await expectSound(page);
   await startShortTasks(page, 20);
 
   const headline = page.getByRole("heading", { name: "After a rewrite, the next reasoning is 50% shorter" });
   await expect(headline).toBeVisible({ timeout: 90_000 });
-  await expect(page.getByRole("table", { name: "Arms" }).getByRole("row", { name: /Dropped/ })).toContainText(
+  await expect(page.getByRole("table", { name: "Variants" }).getByRole("row", { name: /Dropped/ })).toContainText(
     "0 gained, 20 lost",
   );
   await expect(page.getByRole("figure", { name: "Pairs: Rewritten" }).locator(".recharts-scatter circle")).toHaveCount(
@@ -85,7 +85,7 @@ test("an experiment whose every rewrite is rejected says so, and shows no result
   await expect(page.getByRole("heading", { name: "No result. Every rewrite was rejected" })).toBeVisible({
     timeout: 90_000,
   });
-  await expect(page.getByRole("table", { name: "Arms" })).toHaveCount(0);
+  await expect(page.getByRole("table", { name: "Variants" })).toHaveCount(0);
   await expect(page.getByRole("link", { name: "Share" })).toHaveCount(0);
   await expectSound(page);
 });

@@ -52,7 +52,7 @@ test("a model writes a comparison's text across a crash, and a next-action check
   await page.getByLabel("Hard cap (US dollars)").fill("1");
   await expectSound(page);
   await page.getByRole("button", { name: "Start the check" }).click();
-  await expect(page.getByRole("row", { name: /Same tool and arguments/ })).toContainText(/100%\s*61% to 100%/);
+  await expect(page.getByRole("row", { name: /Same tool and arguments/ })).toContainText(/100%\s*61–100%/);
   await page.getByText("The replies at each step").click();
   await expectSound(page);
 

@@ -11,9 +11,10 @@ test("a shared comparison keeps the words that it was stored with, and is simula
   expect(comparisonVerdict({ ...comparison.verdict, ...words })).toMatchObject({ ...words, evidence: "simulated" });
 });
 
-test("a comparison that the release shared is worded today as it was then", () => {
-  const { headline, sentence, notes } = comparison.verdict;
-  expect(describeVerdict(comparison.verdict)).toMatchObject({ headline, sentence, notes });
+test("a comparison that the release shared is worded today with the same figures", () => {
+  const figuresIn = ({ headline, sentence, notes }) =>
+    [headline, sentence, ...notes].join(" ").match(/\d[\d.,]*\d|\d/g);
+  expect(figuresIn(describeVerdict(comparison.verdict))).toEqual(figuresIn(comparison.verdict));
 });
 
 test("a shared run gives a measured verdict, with what its winner does", () => {

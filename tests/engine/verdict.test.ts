@@ -17,7 +17,7 @@ describe("the verdict", () => {
       Object.entries(candidates).map(([spec, outcomes]) => ({ strategy: parseSpec(spec), outcomes })),
     )(floor);
 
-  test("goes by the low end, and states the range, the steps that erase it and the traces that get dearer", () => {
+  test("goes by the low end, and states the range, the steps that erase it and the traces that cost more", () => {
     const result = verdict([outcome(10), outcome(10)], {
       window: [outcome(1, { withRefetch: 9.5 }), outcome(1, { withRefetch: 9.5 })],
       mask: [outcome(4, { withRefetch: 5, missed: 4 }), outcome(8, { withRefetch: 12 })],
@@ -31,7 +31,7 @@ describe("the verdict", () => {
       dearerShare: 0.5,
     });
     expect(describeVerdict(result).sentence).toMatch(
-      /^It saves \$3\.00 to \$8\.00 of \$20\.00 .* 50 extra steps .* 50% of traces get dearer/,
+      /^It saves \$3\.00–8\.00 of \$20\.00 .* 50 extra steps .* 50% of traces cost more/,
     );
   });
 

@@ -23,6 +23,6 @@ test("a real model gives at least 20 valid pairs, from the browser", async ({ si
   await page.getByRole("menuitem", { name: /All pairs/ }).click();
   await (await download).saveAs(testInfo.outputPath("pairs.csv"));
 
-  const rewritten = page.getByRole("table", { name: "Arms" }).getByRole("row", { name: /Rewritten/ });
+  const rewritten = page.getByRole("table", { name: "Variants" }).getByRole("row", { name: /Rewritten/ });
   expect(Number.parseInt(await rewritten.getByRole("cell").first().innerText(), 10)).toBeGreaterThanOrEqual(20);
 });

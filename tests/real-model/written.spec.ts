@@ -38,7 +38,7 @@ for (const [name, spec] of Object.entries(SPECS)) {
     }
     await report(name);
     await written.getByRole("link").click();
-    await expect(page.getByRole("heading", { name: "What the writer wrote" })).toBeVisible();
+    await expect(page.getByRole("heading", { name: "What the summarising model wrote" })).toBeVisible();
     await report(`${name}-step`);
   });
 }

@@ -194,13 +194,13 @@ test("a fall in cache hits names the one person whose it is, or else the agent, 
   await work("Grace", 14, 37.5, 200);
   await work("Ada", 14, 95);
   const [alert, ...others] = await raisedAt(context, march(14));
-  expect([alert.title, others]).toEqual(["Cache hits in Claude Code for Grace fell from 88% to 38%", []]);
+  expect([alert.title, others]).toEqual(["Cache hits in Claude Code for Grace fell: 88% → 38%", []]);
   expect(alert.figures.estimatedExtraUsd).toBeCloseTo(34.5, 0);
   expect(await titlesAt(context, march(15))).toEqual([]);
 
   for (const person of ["Ada", "Grace"]) await work(person, 20, 10);
   expect(await titlesAt(context, march(20))).toEqual([
-    expect.stringMatching(/^Cache hits in Claude Code fell .* to 10%$/),
+    expect.stringMatching(/^Cache hits in Claude Code fell: .* → 10%$/),
   ]);
   expect(await titlesAt(context, march(21))).toEqual([]);
 });

@@ -41,7 +41,7 @@ test("what is attached outlives a grown log, is exported, and can be taken back"
   expect(await getTrace(context, { id })).toMatchObject({ taskId: "renamed", outcome: 1 });
 });
 
-test("a SWE-bench report goes to one arm, and says what it could not place", async () => {
+test("a SWE-bench report goes to one variant, and says what it could not place", async () => {
   const { attach, stored } = await workspaceWith(
     armTrace("a", "x"),
     armTrace("b", "x"),
@@ -49,7 +49,7 @@ test("a SWE-bench report goes to one arm, and says what it could not place", asy
     armTrace("b", "z"),
   );
   const files = { "run.json": { resolved_ids: ["x", "gone"], error_ids: ["y"], incomplete_ids: ["z"] } };
-  await expect(attach(files)).rejects.toThrow("belongs to one arm");
+  await expect(attach(files)).rejects.toThrow("belongs to one variant");
   expect(await attach(files, { tags: ["arm=b"] })).toMatchObject({
     rows: { total: 4, matched: 2, unmatched: 1, withoutResult: 1 },
     coverage: { traces: 3, outcomes: 2 },

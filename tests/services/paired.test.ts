@@ -53,7 +53,7 @@ test("each arm is set against the original, and the result is exported and share
 
   const exported = await exportReport(context, { id });
   expect((await download(exported, "steps").text()).match(/"paired"/g)).toHaveLength(80);
-  expect(exported.markdown()).toContain("−50.0% (−50.0% to −50.0%)");
+  expect(exported.markdown()).toContain("−50.0% (−50.0%)");
   const page = await listPairs(context, { id, limit: 15 });
   expect([page.data.length, (await listPairs(context, { id, cursor: page.nextCursor })).data.length]).toEqual([60, 20]);
 

@@ -12,6 +12,7 @@ import { Progress } from "@/components/ui/progress";
 import { type Column, Table } from "@/components/ui/table";
 import { formatChange, formatCount, formatCountOf, formatDateTime, formatPercent } from "@/lib/engine/format";
 import { describeSettings } from "@/lib/engine/lab/cast";
+import { formatRange } from "@/lib/engine/range";
 import { type Agreement, LEFT_OUT } from "@/lib/engine/replay/next-action/agreement";
 import { agreementSentence, LEFT_OUT_LABELS } from "@/lib/engine/replay/next-action/wording";
 import type { ActionCheck } from "@/lib/server/services/action-checks/list";
@@ -27,7 +28,7 @@ function figure(title: string, key: keyof Agreement, format: (share: number) => 
     value: (row) => (
       <span className={cn("font-medium", row[key].high < 0 && "text-worse")}>{format(row[key].value)}</span>
     ),
-    note: (row) => `${format(row[key].low)} to ${format(row[key].high)}`,
+    note: (row) => formatRange(row[key], format),
   };
 }
 

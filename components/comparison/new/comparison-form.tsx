@@ -91,7 +91,7 @@ export function ComparisonForm(props: ComparisonFormProps) {
     event.preventDefault();
     if (!written) return start(specs);
     if (rest.traces > 0)
-      return setError(`With a writer, choose at most ${traces.length} traces in the list of traces.`);
+      return setError(`With a summarising model, choose at most ${traces.length} traces in the list of traces.`);
     run(
       () => askWriterEstimate(written),
       (value) => setQuoted({ form: JSON.stringify(written), quote: value }),

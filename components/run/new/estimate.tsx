@@ -1,8 +1,9 @@
-import { formatSpan, HardCap, StartForm } from "@/components/forms/start-form";
+import { HardCap, StartForm } from "@/components/forms/start-form";
 import { Section } from "@/components/ui/card";
 import { InputField } from "@/components/ui/field";
 import { formatCount, formatTokens, formatUsd } from "@/lib/engine/format";
 import type { Cap } from "@/lib/engine/models/cap";
+import { formatRange } from "@/lib/engine/range";
 import type { Quote } from "@/lib/server/services/runs/estimate";
 import type { ActionResult } from "@/lib/server/web/action";
 
@@ -12,7 +13,7 @@ function costFigure({ free, costUsd, unpricedModels }: Quote, range: string) {
   if (free) return { value: "Free", hint: "The rule-based agent is not billed." };
   if (!costUsd) return { value: "Unpriced", hint: `No price is known for ${listed(unpricedModels)}.` };
   const leftOut = unpricedModels.length > 0 ? `. It leaves out ${listed(unpricedModels)}, without a price` : "";
-  return { value: formatSpan(costUsd, formatUsd), hint: range + leftOut };
+  return { value: formatRange(costUsd, formatUsd), hint: range + leftOut };
 }
 
 interface EstimateProps {
@@ -36,7 +37,7 @@ export function Estimate({ quote, assumes, range, size, sent, begin }: EstimateP
         onStart={begin}
         sent={recipients.length > 0 ? leaving : "Nothing leaves this server, and no cap is needed."}
         cost={costFigure(quote, range)}
-        tokens={{ value: formatTokens(tokens), hint: "input and output, with writer calls" }}
+        tokens={{ value: formatTokens(tokens), hint: "input and output, with summarising" }}
         size={{ ...size, value: formatCount(episodes) }}
       >
         {caps.usd && <HardCap inUsd hint="No call is made that could take the run past it." />}

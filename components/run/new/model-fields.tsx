@@ -58,13 +58,15 @@ export function ModelFields({ connections, draft, onChange, paired }: ModelField
       description={
         <>
           Each gets its own verdict, and{" "}
-          {paired ? "compacts its own reasoning" : "writes its own summaries and rewrites"} unless you add a writer.
-          Keys are kept in <TextLink href="/settings/models">Settings</TextLink>.
+          {paired ? "compacts its own reasoning" : "writes its own summaries and rewrites"} unless you add a summarising
+          model. Keys are kept in <TextLink href="/settings/models">Settings</TextLink>.
         </>
       }
       actions={
         <>
-          {!writer && <AddButton label="Add a writer" onClick={() => onChange({ writer: newModel(connections[0]) })} />}
+          {!writer && (
+            <AddButton label="Add a summarising model" onClick={() => onChange({ writer: newModel(connections[0]) })} />
+          )}
           <AddButton label="Add a model" onClick={() => onChange({ agents: [...agents, newModel(connections[0])] })} />
         </>
       }
@@ -80,7 +82,7 @@ export function ModelFields({ connections, draft, onChange, paired }: ModelField
       ))}
       {writer && (
         <ModelRow
-          label="Writer"
+          label="Summarising model"
           value={writer}
           {...shared}
           onChange={(next) => onChange({ writer: next })}

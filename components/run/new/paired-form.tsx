@@ -133,8 +133,11 @@ export function PairedForm({ connections, traces, initial, estimateAtOnce }: Pai
         <Estimate
           quote={quote}
           assumes={`It assumes replies of ${quote.assumed.replyTokens} tokens, no cache, and no rewrite rejected.`}
-          range={isTraces ? "one call for each arm" : "from an answer at once to every step taken"}
-          size={{ label: "Histories", hint: `five arms each, and up to ${formatCountOf(quote.steps, "call")} in all` }}
+          range={isTraces ? "one call for each variant" : "from an answer at once to every step taken"}
+          size={{
+            label: "Histories",
+            hint: `five variants each, and up to ${formatCountOf(quote.steps, "call")} in all`,
+          }}
           sent={isTraces ? "The sampled steps of your traces, with detected secrets masked," : undefined}
           begin={({ title, ...caps }) => beginPaired({ ...request, title, plan: { ...request.plan, ...caps } })}
         />

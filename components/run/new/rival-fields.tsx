@@ -6,7 +6,7 @@ import type { DraftProps } from "./draft";
 
 export function RivalFields({ draft: { rivals }, onChange }: DraftProps) {
   return (
-    <Section title="Further arms" description="They differ in who plays, and are set against the same baseline.">
+    <Section title="Further variants" description="They differ in who plays, and are set against the same baseline.">
       <Card className="divide-y">
         {RIVAL_NAMES.map((rival) => (
           <Checkbox

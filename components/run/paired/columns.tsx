@@ -4,17 +4,18 @@ import { cn } from "@/components/ui/cn";
 import type { Column } from "@/components/ui/table";
 import { formatChange, formatCount, formatDuration, formatPercent, formatTokens, formatUsd } from "@/lib/engine/format";
 import { formatMedian, formatMedianInterval, formatNet } from "@/lib/engine/lab/paired/verdict";
+import { formatRange } from "@/lib/engine/range";
 import { type PairedRow, toneOf } from "./rows";
 
 const ACCURACY: Column<PairedRow> = {
   title: "Exact answers",
   explanation:
-    "The share of this arm's pairs that ended in the right answer, and those in which only this arm or only the original did.",
+    "The share of this variant's pairs that ended in the right answer, and those in which only this variant or only the original did.",
   value: ({ accuracy }) => <span className="font-medium">{formatPercent(accuracy?.mean ?? null)}</span>,
   note: ({ accuracy, isBaseline }) =>
     accuracy && (
       <>
-        <p>{`${formatPercent(accuracy.low)} to ${formatPercent(accuracy.high)}`}</p>
+        <p>{formatRange(accuracy, formatPercent)}</p>
         {!isBaseline && <p>{`${accuracy.gained} gained, ${accuracy.lost} lost`}</p>}
       </>
     ),
@@ -29,13 +30,13 @@ export function resultColumns(rows: PairedRow[]): Column<PairedRow>[] {
   return [
     {
       title: "Pairs",
-      explanation: "Histories that were played under both this arm and the original.",
+      explanation: "Histories that were played under both this variant and the original.",
       value: ({ pairs }) => formatCount(pairs),
       note: ({ finding }) => finding === "too-few-pairs" && "too few",
     },
     {
       title: "Past reasoning",
-      explanation: "The median size, in tokens, of the reasoning that the arms change.",
+      explanation: "The median size, in tokens, of the reasoning that the variants change.",
       value: ({ pastTokens }) => formatTokens(pastTokens),
     },
     {
@@ -74,7 +75,7 @@ export const SPEND_COLUMNS: Column<PairedRow>[] = [
   },
   {
     title: "Net spend",
-    explanation: "This arm's spend with its rewrites, less the original's. Below zero is a saving.",
+    explanation: "This variant's spend with its rewrites, less the original's. Below zero is a saving.",
     value: (row) => !row.isBaseline && <span className="font-medium">{formatNet(row)}</span>,
   },
 ];

@@ -84,7 +84,7 @@ export function Histories({ list, pageHref }: Paged<TrialList>) {
     <Section
       id="histories"
       title="Histories"
-      description="The tokens of the next reasoning under each arm. Open one to read the original beside its rewrites."
+      description="The tokens of the next reasoning under each variant. Open one to read the original beside its rewrites."
     >
       <Card className="divide-y text-[13px]">
         {list.rows.map(({ seed, trial }) => (

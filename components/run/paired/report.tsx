@@ -50,12 +50,12 @@ function Results({ findings }: { findings: ModelFindings }) {
     <>
       <Section
         title="The pairs"
-        description="A dot is one history: its next reasoning under the arm, against that under the original. Below the line, the model reasoned less."
+        description="A dot is one history: its next reasoning under the variant, against that under the original. Below the line, the model reasoned less."
       >
         <PairsChart panels={rows.slice(1).map(({ label, color, points }) => ({ label, color, points }))} />
       </Section>
       <ArmTable
-        title="Arms"
+        title="Variants"
         description="Each has the same history and the same tool result, and only past reasoning differs."
         detailed
         rows={rows}
@@ -69,7 +69,7 @@ function Results({ findings }: { findings: ModelFindings }) {
       />
       <ListSection
         title="Left out"
-        description={`${formatCount(sum(leftOut.map((count) => count.histories)))} of ${formatCountOf(histories, "history", "histories")} had to be left out of every arm.`}
+        description={`${formatCount(sum(leftOut.map((count) => count.histories)))} of ${formatCountOf(histories, "history", "histories")} had to be left out of every variant.`}
         className="text-[13px]"
       >
         {leftOut.map(({ reason, histories }) => (

@@ -14,7 +14,7 @@ const SOURCES = {
   "A table":
     "CSV or JSON, with task_id and outcome (0 to 1, true or false). A column trace_id, session_id, response_id or text finds a trace that has no task id yet.",
   "A SWE-bench report":
-    "The run's report, or each instance's report.json. It belongs to one arm, so choose that arm's tag. Errors and empty patches count as not solved.",
+    "The run's report, or each instance's report.json. It belongs to one variant, so choose that variant's tag. Errors and empty patches count as not solved.",
   Trajectories:
     "Your agent's own files, such as mini-swe-agent's .traj.json. They give their task ids to the traces with the same response ids or opening, and can come with the report.",
 };

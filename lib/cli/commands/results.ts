@@ -47,7 +47,7 @@ export function printResults(report: ComparisonReport, notes: string[]): void {
     ["With refetches", ofOthers(column.withRefetch)],
     ["Peak prompt", ({ peakPrompt }) => formatCount(peakPrompt)],
     ["Cache hits", ({ cacheHitRate }) => formatPercent(cacheHitRate)],
-    ["Retention", ({ retention }) => formatPercent(retention, 1)],
+    ["Facts kept", ({ retention }) => formatPercent(retention, 1)],
     ["Notes", (result) => notesOf(result).join(", "), "left"],
   ]);
   const first =
@@ -57,7 +57,7 @@ export function printResults(report: ComparisonReport, notes: string[]): void {
   );
   for (const note of notes) printLine(note);
   printLine(
-    "Retention is the share of the facts that the agent used which its prompt would still hold. It is not accuracy.",
+    "Facts kept: of the facts that the agent went on to use, the share still in its prompt. It is not accuracy.",
   );
   printCalibration(report);
 }

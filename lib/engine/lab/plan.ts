@@ -57,7 +57,8 @@ export const runPlan = z
       const replayOnly = plan.specs.map((spec) => whyReplayOnly(parseSpec(spec))).find(Boolean);
       if (replayOnly) refuse(replayOnly);
       if (!plan.rivals.includes("own-compressor")) return;
-      if (plan.writer === null) refuse("Add a writer, as the other compressor to set the agent's own model against.");
+      if (plan.writer === null)
+        refuse("Add a summarising model, as the other compressor to set the agent's own model against.");
       if (!plan.specs.some(rewritesReasoning)) refuse('Choose "Rewrite reasoning", which the compressors are for.');
     },
     { when: ({ issues }) => issues.length === 0 },

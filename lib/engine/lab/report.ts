@@ -42,13 +42,14 @@ export function assumptionsOf({ plan, cast, pricing, tasks }: Started<RunPlan>, 
     Models: cast.agents.map(describePlayer),
     Writer: [
       cast.writer ? describePlayer(cast.writer) : "Each model writes its own summaries and rewrites.",
-      plan.rivals.includes("own-compressor") && 'In an arm marked "own model", the agent rewrites its own reasoning.',
+      plan.rivals.includes("own-compressor") &&
+        'In a variant marked "own model", the agent rewrites its own reasoning.',
       results.some(({ rewrites }) => rewrites) &&
         "A compressor sees one piece of reasoning and the calls of the same reply, with secrets masked. Its time is added to the step's, though it could run while the tool does.",
     ],
     Effort:
       plan.rivals.includes("low-effort") &&
-      'An arm marked "low effort" is the baseline with reasoning effort set to low. A model without that setting plays it as it does the baseline.',
+      'A variant marked "low effort" is the baseline with reasoning effort set to low. A model without that setting plays it as it does the baseline.',
     Tasks: [
       `${environmentNamed(plan.environment).label}${options.length > 0 ? ` (${options.join(", ")})` : ""}, ${tasks.file ? `from ${tasks.file}` : "generated from seeds"}. Every strategy meets the same tasks.`,
       ...tasks.skipped.map(({ taskId, reason }) => `Skipped ${taskId}: ${reason}`),
@@ -59,7 +60,7 @@ export function assumptionsOf({ plan, cast, pricing, tasks }: Started<RunPlan>, 
       `Every strategy but full history is held to ${formatCount(plan.budgetTokens)} tokens beyond the instructions and the task.`,
     Accuracy: `Scored against ground truth, with 95% intervals over episodes. An episode whose prompt was refused counts. One that was stopped, or that the provider failed, has no score. "No worse" rules out a loss of ${NO_WORSE_MARGIN * 100} points.`,
     Cost: [
-      has("measured") && "Tokens are those that the provider reported, with retries and writer calls.",
+      has("measured") && "Tokens are those that the provider reported, with retries and summarising.",
       has("estimated") && "Some replies came without usage, so their tokens are estimated from the text.",
       has("simulated") &&
         `The rule-based agent is not billed. Its dollars are simulated, at the prices and cache rules of ${plan.priceAs}.`,

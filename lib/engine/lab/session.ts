@@ -50,7 +50,7 @@ export class Session {
   private readonly meter = new Meter(this.prompt);
   private readonly memory = freshMemory();
   private readonly main = new Recorder("main", "Agent");
-  private readonly writing = new Recorder("compactor", "Writer");
+  private readonly writing = new Recorder("compactor", "Summarising model");
   private unrecorded: PromptBlock[] = [];
   private request: Request = { breakpoints: [], cachesEnd: true, editedFrom: Infinity };
 

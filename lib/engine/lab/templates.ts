@@ -35,7 +35,7 @@ export const TEMPLATES: readonly RunTemplate[] = [
     name: "compressors",
     label: "Own model or another as compressor",
     explanation:
-      "Reasoning rewritten by the agent's model and by the writer, beside an arm that only lowers its effort.",
+      "Reasoning rewritten by the agent's model and by the summarising model, beside a variant that only lowers its effort.",
     plan: {
       environment: "tasks",
       specs: ["full-history", "rewrite-reasoning:ratio=0.5,min=30"],

@@ -1,4 +1,5 @@
 import { formatCount, formatCountOf, formatPercent, formatPoints } from "@/lib/engine/format";
+import { formatRange } from "@/lib/engine/range";
 import { relativeChange, sum } from "@/lib/engine/stats/basics";
 import { describeRejections } from "@/lib/engine/strategies/writing/reasons";
 import { type Conclusion, type Decision, decide, describeSpend, LOSS_NOT_RULED_OUT } from "@/lib/engine/verdict";
@@ -13,7 +14,7 @@ export interface RunConclusion extends Conclusion<Exclude<Decision, "trade-off">
 }
 
 function describeDifference({ mean, low, high, pairs }: Difference): string {
-  return `${formatPoints(mean)} points (95% interval ${formatPoints(low)} to ${formatPoints(high)}, over ${formatCountOf(pairs, "paired episode")})`;
+  return `${formatPoints(mean)} points (95% interval ${formatRange({ low, high }, formatPoints)}, over ${formatCountOf(pairs, "paired episode")})`;
 }
 
 export function describeRewrites({ label, horizon, rewrites }: ArmResult): string | null {

@@ -13,14 +13,14 @@ function amountSaved(claim: Claim): string {
 }
 
 function keeping({ retention }: Claim): string {
-  return retention === null ? "" : `, keeping ${formatPercent(retention, 1)} of needed facts`;
+  return retention === null ? "" : `, keeping ${formatPercent(retention, 1)} of the facts`;
 }
 
 function riskOf(claim: Claim, chosenOn: number | null): string {
   const scope =
     chosenOn === null ? formatCountOf(claim.traces, "trace") : `the ${claim.traces} traces that it was not chosen on`;
   const dearer =
-    claim.dearerShare === 0 ? "no trace gets dearer" : `${formatPercent(claim.dearerShare)} of traces get dearer`;
+    claim.dearerShare === 0 ? "no trace costs more" : `${formatPercent(claim.dearerShare)} of traces cost more`;
   const interval = claim.interval
     ? `the 95% interval of the low end is ${formatRange(claim.interval, formatPercent)}`
     : "there are too few traces for an interval";
@@ -41,7 +41,7 @@ function whyKeep({ whyKeep, didNotHold, floor, chosenOn }: Judgement): string {
   if (didNotHold) {
     return (
       `The best setting on ${chosenOn} of the traces (${didNotHold.spec}) did not hold on the other ${didNotHold.traces}: it kept ` +
-      `${formatPercent(didNotHold.retention, 1)} of the needed facts and saved ${didNotHold.savingUsd ? formatRange(didNotHold.savingUsd, formatUsd) : amountSaved(didNotHold)}.`
+      `${formatPercent(didNotHold.retention, 1)} of the facts and saved ${didNotHold.savingUsd ? formatRange(didNotHold.savingUsd, formatUsd) : amountSaved(didNotHold)}.`
     );
   }
   return (
@@ -59,14 +59,14 @@ function notesOn({ winner, needsMeasuredRun: hopeful, floor }: Judgement): strin
   const lowest = winner?.lowestRetention ?? 1;
   return [
     lowest < floor &&
-      `Retention is counted over all the traces together. In one of them it falls to ${formatPercent(lowest, 1)}.`,
+      `Facts kept is counted over all the traces together. In one of them it falls to ${formatPercent(lowest, 1)}.`,
     winner?.usesStandIn &&
-      "Its written text is a stand-in, billed at its full budget. No fact counts as kept because the stand-in held it.",
+      "Its summaries are estimated, and billed at their full budget. A fact that only they hold counts as lost.",
     winner?.acceptance === "drops-reasoning" &&
       "On this model, editing the history invalidates later reasoning. The client must tell the provider to drop it, and the agent goes on without it.",
     hopeful &&
       `Needs a measured run: ${hopeful.label.toLowerCase()} (${hopeful.detail.toLowerCase()}) could save ` +
-        `${formatRange(savingShare(hopeful), formatPercent)}, but reaches the floor only if a model's text keeps what the stand-in kept.`,
+        `${formatRange(savingShare(hopeful), formatPercent)}, but reaches the minimum facts kept only if a model's summary keeps what the estimated one kept.`,
   ].filter((note) => typeof note === "string");
 }
 

@@ -21,14 +21,7 @@ const WHOLE_FROM_USD = 10;
 
 export const formatAbout = (usd: number) => (Math.abs(usd) < WHOLE_FROM_USD ? formatUsd(usd) : wholeUsd(usd));
 
-/** $3–4, 12–15%. A dash beside a minus sign would be misread. */
-function formatSpan(range: Range, format: (value: number) => string): string {
-  const [low, high] = [format(range.low), format(range.high)];
-  if (low === high || !/^[$\d]/.test(low)) return formatRange(range, format);
-  return `${low.replace(/%$/, "")}–${high.replace(/^\$/, "")}`;
-}
-
-export const formatDollars = (range: Range) => formatSpan(range, range.high < WHOLE_FROM_USD ? formatUsd : wholeUsd);
+export const formatDollars = (range: Range) => formatRange(range, range.high < WHOLE_FROM_USD ? formatUsd : wholeUsd);
 
 /** A small loss keeps a decimal, or "0%" would stand beside a loss in dollars. */
 function formatShare(share: number): string {
@@ -36,7 +29,7 @@ function formatShare(share: number): string {
   return isSmallLoss ? formatPercent(share, 1) : formatPercent(Math.round(share * 100) / 100 || 0);
 }
 
-export const formatShares = (range: Range) => formatSpan(range, formatShare);
+export const formatShares = (range: Range) => formatRange(range, formatShare);
 
 const CENT = 0.01;
 

@@ -1,6 +1,7 @@
 import { describeCatalogue, priceBook } from "@/lib/engine/billing/price-book";
 import { formatCount, formatCountOf, formatDate, formatPercent, formatTokens } from "@/lib/engine/format";
 import { type Given, joinGiven } from "@/lib/engine/lists";
+import { formatRange } from "@/lib/engine/range";
 import { sum } from "@/lib/engine/stats/basics";
 import { parseSpec, prunesAny } from "@/lib/engine/strategies/spec";
 import { type CacheRule, modelRules, type ReasoningRule, RULES_DATE } from "@/lib/engine/trace/model-rules";
@@ -68,8 +69,8 @@ function rulesText(models: readonly ModelUse[]): string {
 function limitText(traces: readonly TraceComparison[]): string {
   const limits = traces.flatMap(({ limit }) => limit ?? []);
   if (limits.length === 0) return "No context limit is known for these traces, so none is enforced.";
-  const sizes = limits.map(({ tokens }) => tokens).sort((a, b) => a - b);
-  const range = [...new Set([sizes[0], sizes.at(-1)].map((tokens) => formatTokens(tokens ?? null)))].join(" to ");
+  const sizes = [...new Set(limits.map(({ tokens }) => tokens))];
+  const range = formatRange({ low: Math.min(...sizes), high: Math.max(...sizes) }, formatTokens);
   const sources = [...new Set(limits.map(({ source }) => LIMIT_SOURCES[source]))].join(", or ");
   return `A strategy replaces the agent's automatic compaction. Past ${range} tokens (${sources}; never below the recorded peak) a summary is forced and billed. Only full history may overflow.`;
 }
@@ -101,7 +102,7 @@ function whatIfText({ model, cache }: ComparisonRequest["scenario"]): string | f
 /** It goes into shared links as it is, so it names neither the model nor the schema's fields. */
 function writerText({ writer, pricing }: ComparisonRequest): string {
   if (!writer)
-    return `No model was called. Excerpts of the past stand in for written text, billed at the stated budget on the agent's own model, with up to ${WRITER_INSTRUCTION_TOKENS} tokens of instructions a call. A state's patches are billed as the agent's output. Facts that only an estimated summary holds are "assumed", and count as lost.`;
+    return `No model was called. Excerpts of the past take the place of written text, billed at the stated budget on the agent's own model, with up to ${WRITER_INSTRUCTION_TOKENS} tokens of instructions a call. A state's patches are billed as the agent's output. Facts that only an estimated summary holds are "assumed", and count as lost.`;
   const rates = priceBook(pricing).ratesAt(writer.model, Date.now())
     ? "at its own prices"
     : "at the agent's prices, since it has none";
@@ -136,7 +137,7 @@ export function assumptionsOf(
     Writer: strategies.some(({ usesStandIn, writing }) => usesStandIn || writing) && writerText(request),
     LLMLingua:
       prunesAny(request.specs) &&
-      "LLMLingua-2's model really pruned the text, and the machine that runs it is not priced. A fact counts as retained if it is still spelled out, even where the words that explained it are gone.",
+      "LLMLingua-2's model really pruned the text, and the machine that runs it is not priced. A fact counts as kept if it is still spelled out, even where the words that explained it are gone.",
     "JSON state":
       strategies.some(({ spec }) => parseSpec(spec).stages.some(({ name }) => name === "state")) &&
       "A state needs a schema beforehand. Facts that the agent did not notice when it saw them are lost for good. It does not suit audits, where the history is the product. Weak models overwrite its fields.",

@@ -12,7 +12,7 @@ export interface Caveat {
 function writingCaveat(writing: WritingTally): Caveat {
   const [rejected, texts] = [rejectedTexts(writing), formatCountOf(writing.texts, "text")];
   if (rejected === writing.texts) {
-    const explanation = `A model wrote ${texts} and none passed its check. The row shows the cost of a writer that failed, and says nothing of the strategy.`;
+    const explanation = `A model wrote ${texts} and none passed its check. The row shows the cost of a summarising model that failed, and says nothing of the strategy.`;
     return { label: "Every text rejected", explanation, blocking: true };
   }
   const explanation = `A model wrote ${texts}, of which ${formatCount(rejected)} failed a check and went unused. Sizes, its cost and facts kept come from what it wrote.`;
@@ -55,9 +55,9 @@ export function caveatsOf(result: StrategyResult): Caveat[] {
     },
     result.writing !== undefined && writingCaveat(result.writing),
     result.usesStandIn && {
-      label: "Stand-in text",
+      label: "Estimated summary",
       explanation:
-        "Excerpts stand in for text that a model would write. They are billed at their budget and count for no facts kept.",
+        "Excerpts take the place of text that a model would write. They are billed at their budget and count for no facts kept.",
       blocking: false,
     },
   ];

@@ -3,7 +3,7 @@ export type Waiting<Result> = Generator<Promise<void>, Result, void>;
 
 export function atOnce<Result>(work: Waiting<Result>): Result {
   const next = work.next();
-  if (!next.done) throw new Error("A replay without a writer has nothing to wait for.");
+  if (!next.done) throw new Error("A replay without a summarising model has nothing to wait for.");
   return next.value;
 }
 

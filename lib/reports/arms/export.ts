@@ -77,7 +77,7 @@ export function exportArms(comparison: ArmsView): Sheets | null {
             worse.length > 0 && `Worse under ${name}: ${worse.map(({ taskId }) => literal(taskId)).join(", ")}.`,
         ),
         !test &&
-          "Turnweigh compared traces that really ran. Brackets hold 95% intervals, spend includes writer calls, and latency is a call's median. Only the predicted change is simulated.",
+          "Turnweigh compared traces that really ran. Brackets hold 95% intervals, spend includes summarising, and latency is a call's median. Only the predicted change is simulated.",
       ]),
   };
 }

@@ -25,11 +25,7 @@ export const SIGN_NAMES = {
 const formatSaved = (usd: number) =>
   Math.abs(usd) < 100 ? formatUsd(usd) : formatUsd(Math.round(usd)).replace(/\.00$/, "");
 
-/** "$3.10–4.20" */
-function usdRange({ low, high }: Range): string {
-  const [from, to] = [formatSaved(low), formatSaved(high)];
-  return from === to ? from : low < 0 ? `${from} to ${to}` : `${from}–${to.slice(1)}`;
-}
+const usdRange = (range: Range) => formatRange(range, formatSaved);
 
 export function predictedDollars({ predicted, conversations }: Saving): string {
   const saved = conversations > 0 && predicted?.savedUsd;

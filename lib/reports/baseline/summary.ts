@@ -7,7 +7,7 @@ import {
   formatTokens,
   formatUsd,
 } from "@/lib/engine/format";
-import { formatRange } from "@/lib/engine/range";
+import { formatRange, formatShift } from "@/lib/engine/range";
 import { relativeChange } from "@/lib/engine/stats/basics";
 import { literal, paragraphs, table } from "../markdown";
 import type { Judgement } from "./judge";
@@ -63,8 +63,8 @@ function worse({ worseTasks, unit }: Judgement): string | null {
       literal(taskId),
       baseline.outcome === current.outcome
         ? result(current.outcome)
-        : `${result(baseline.outcome)} → ${result(current.outcome)}`,
-      `${spend(baseline.spend)} → ${spend(current.spend)}`,
+        : formatShift(baseline.outcome, current.outcome, result),
+      formatShift(baseline.spend, current.spend, spend),
     ]);
   const rest = worseTasks.length > MOST_LISTED ? `\n\nThese${andMore(worseTasks)} got worse.` : "";
   return table(["Tasks that got worse", "Outcome", unit === "usd" ? "Cost" : "Tokens"], rows) + rest;

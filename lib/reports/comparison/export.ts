@@ -75,7 +75,7 @@ function markdownOf({ title, generated, report, advice, plan, choice }: Finished
     plan
       ? `${planMarkdown(plan, choice)}\n\n### Some of the settings, on all the traces`
       : verdictText(describeVerdict(advice), winner?.spec),
-    table(["Strategy", "Input tokens", column.title, "Cost change", "Peak prompt", "Cache hits", "Retention"], rows),
+    table(["Strategy", "Input tokens", column.title, "Cost change", "Peak prompt", "Cache hits", "Facts kept"], rows),
     ...report.strategies.map(
       ({ label, writing }) =>
         writing !== undefined &&
@@ -83,7 +83,7 @@ function markdownOf({ title, generated, report, advice, plan, choice }: Finished
     ),
     unpricedSentence(report) ?? false,
     ...billNotes(report),
-    `Turnweigh replayed ${formatCountOf(report.traces, "trace")}, with a floor of ${formatPercent(floor)} on retention. Every row below the first is simulated. Retention is the share of needed facts that stay in the prompt, not accuracy.`,
+    `Turnweigh replayed ${formatCountOf(report.traces, "trace")}, with a minimum of ${formatPercent(floor)} of the facts kept. Every row below the first is simulated. Facts kept: of the facts that the agent went on to use, the share still in its prompt. It is not accuracy.`,
   ]);
 }
 

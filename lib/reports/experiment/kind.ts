@@ -13,7 +13,7 @@ const arm = z.object({
   name: z
     .string()
     .trim()
-    .regex(/^[A-Za-z\d][\w.-]{0,39}$/, "An arm's name has up to 40 letters, digits, dots, dashes and underscores."),
+    .regex(/^[A-Za-z\d][\w.-]{0,39}$/, "A variant's name has up to 40 letters, digits, dots, dashes and underscores."),
   spec: specText.describe("`as-recorded` leaves requests unchanged."),
 });
 
@@ -51,14 +51,14 @@ export const experimentRequest = z.object({
   arms: z
     .array(arm)
     .min(1, "An experiment needs a variant.")
-    .max(MAX_ARMS, `An experiment has at most ${MAX_ARMS} arms.`)
-    .refine((arms) => new Set(arms.map(({ name }) => name)).size === arms.length, "Two arms have the same name.")
+    .max(MAX_ARMS, `An experiment has at most ${MAX_ARMS} variants.`)
+    .refine((arms) => new Set(arms.map(({ name }) => name)).size === arms.length, "Two variants have the same name.")
     .describe("One alone is used for everyone from the start, and an unchanged one is added after it."),
-  baseline: z.string().optional().describe("An arm's name. By default the first unchanged arm, else the first."),
+  baseline: z.string().optional().describe("A variant's name. By default the first unchanged variant, else the first."),
   writer: modelChoice.optional().describe("Writes summaries, states and records. By default the agent's model."),
-  stateSchema: stateSchema.optional().describe("For arms that keep a state. By default a coding agent's."),
+  stateSchema: stateSchema.optional().describe("For variants that keep a state. By default a coding agent's."),
   ...capChoice,
-  controlShare: controlShare.describe("With one arm alone, the share of conversations that stay unchanged."),
+  controlShare: controlShare.describe("With one variant alone, the share of conversations that stay unchanged."),
   acceptableLoss,
   from: planItemKey.optional().describe("The plan's item that it tests. Its prediction is kept."),
 });

@@ -30,7 +30,7 @@ function markdownRow(arm: PairedArm) {
   const paired = (text: string) => (arm.arm === "original" ? "" : text);
   const interval = formatMedianInterval(arm);
   return {
-    Arm: `**${label}**`,
+    Variant: `**${label}**`,
     Pairs: formatCount(pairs),
     "Next reasoning": paired(formatMedian(arm) + (interval ? ` (${interval})` : "")),
     "Shorter / longer": paired(`${shorter} / ${longer}`),
@@ -59,7 +59,7 @@ export function exportPaired(run: PairedRun, { verdicts }: PairedReport): Sheets
         `## ${literal(title)}`,
         describePairedEnd(run),
         ...verdicts.flatMap(sectionOf),
-        "Turnweigh measured each arm against the original on the same frozen histories. Brackets hold 95% intervals for the median. Spend includes the rewrites, and is priced without a cache.",
+        "Turnweigh measured each variant against the original on the same frozen histories. Brackets hold 95% intervals for the median. Spend includes the rewrites, and is priced without a cache.",
       ]),
   };
 }

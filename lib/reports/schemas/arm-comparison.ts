@@ -79,7 +79,7 @@ const setResult = z.object({
     input,
     tokens: count,
     steps: count,
-    waitMs: count.nullable().describe("The latencies of all calls, the writer's too."),
+    waitMs: count.nullable().describe("The latencies of all calls, the summarising model's too."),
   }),
   reasoningPerReply: count.nullable(),
   latencyMs: z.object({ median: count, p95: count }).nullable().describe("Of the agent's calls."),

@@ -122,7 +122,7 @@ export const comparisonReport = z.object({
     promptSizeError: share,
     edits: count,
   }),
-  strategies: z.array(strategyResult).describe("The baseline comes first. Totals include writer calls."),
+  strategies: z.array(strategyResult).describe("The baseline comes first. Totals include summarising."),
   models: z.array(z.object({ model: z.string().nullable(), ...priced, longCacheLifetime: z.boolean() })),
   assumptions,
 });

@@ -19,16 +19,16 @@ const pairedArm = z.object({
   shorter: count,
   longer: count,
   same: count,
-  pastTokens: count.nullable().describe("The median size of the reasoning that the arms change."),
+  pastTokens: count.nullable().describe("The median size of the reasoning that the variants change."),
   nextTokens: count.nullable(),
   accuracy: estimate
     .extend({ correct: count, gained: count, lost: count })
     .nullable()
-    .describe("Exact answers over this arm's pairs. Null without ground truth."),
+    .describe("Exact answers over this variant's pairs. Null without ground truth."),
   rewrites: rewriteTally.nullable().describe("By history."),
   spend: z.object({ costUsd: usd, writerUsd: usd, tokens: count, timeMs: count }).describe("Priced without a cache."),
   net: z.object({ costUsd: usd, tokens: count, timeMs: count }).describe("The spend, less the original's."),
-  points: z.array(z.tuple([count, count])).describe("Each pair's next reasoning: the original's, then this arm's."),
+  points: z.array(z.tuple([count, count])).describe("Each pair's next reasoning: the original's, then this variant's."),
 });
 
 export const pairedReport = z.object({
@@ -67,7 +67,7 @@ export const pair = z.object({
   modelIndex: count,
   seed: count,
   history: z.string(),
-  arm: z.enum(ARM_NAMES).nullable().describe("Null for a history that was left out of every arm."),
+  arm: z.enum(ARM_NAMES).nullable().describe("Null for a history that was left out of every variant."),
   status: z.enum(["paired", "rejected", "left-out"]),
   reason: text,
   detail: text,

@@ -67,7 +67,7 @@ const change = z.object({
 const variant = z.object({
   name: z.string(),
   spec: z.string(),
-  arm: count.describe("Its position among the experiment's arms."),
+  arm: count.describe("Its position in the experiment's `arms`."),
   conversations: count,
   running: count,
   cutShort: count.describe("By the cap, a provider's failure, a change of stage or the end of the test."),

@@ -14,8 +14,11 @@ export const exportQuery = z.object({
     .min(50)
     .max(100)
     .optional()
-    .describe("The floor on retention, in percent. 95 unless given. A plan gives the boldest choice that meets it."),
-  choice: z.enum(CHOICES).optional().describe("Which of a plan's choices: balanced unless given. It overrides floor."),
+    .describe("The minimum facts kept, in percent. 95 unless given. A plan gives the boldest choice that meets it."),
+  choice: z
+    .enum(CHOICES)
+    .optional()
+    .describe("Which of a plan's choices: balanced unless given. It overrides `floor`."),
   with: z
     .string()
     .transform((list) => list.split(",").filter(Boolean))

@@ -14,7 +14,7 @@ import { load } from "@/lib/server/web/page";
 
 export const metadata = {
   title: "New comparison",
-  description: "A replay calls no model and costs nothing, unless you give it a writer.",
+  description: "A replay calls no model and costs nothing, unless you give it a summarising model.",
 };
 
 const DEFAULT_SPECS = ["full-history", "window", "mask:keep=10,every=25,breakpoint=true", "summary", "state"];

@@ -92,7 +92,7 @@ export function matchOutcomes({ candidates, latest, ...request }: MatchRequest) 
     if (traces.length === 0)
       return problems.set(
         row,
-        found.traces.length > 0 ? "No trace of it has this row's experiment, arm and trial." : whyNone(row),
+        found.traces.length > 0 ? "No trace of it has this row's `experiment`, `arm` and `trial`." : whyNone(row),
       );
     const add = (field: keyof Attachment, to: Candidate[]) => {
       for (const { id } of to) claims[field].set(id, [...(claims[field].get(id) ?? []), row]);
@@ -102,7 +102,8 @@ export function matchOutcomes({ candidates, latest, ...request }: MatchRequest) 
     const arms = new Set(traces.map(armOf)).size;
     for (const trace of traces) armsMet.add(armOf(trace));
     if (found.exact || traces.length === 1) add("outcome", traces);
-    else if (arms > 1) problems.set(row, `It fits traces of ${formatCount(arms)} arms. Choose the arm by its tag.`);
+    else if (arms > 1)
+      problems.set(row, `It fits traces of ${formatCount(arms)} variants. Choose the variant by its tag.`);
     else if (latest) add("outcome", traces.slice(-1));
     else
       problems.set(row, `It fits ${formatCount(traces.length)} traces. Choose one by a tag, or give it to the latest.`);

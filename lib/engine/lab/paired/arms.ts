@@ -21,7 +21,7 @@ export const LEFT_OUT = {
   "no-next-reasoning": "Under the original history the model did not reason, so there is nothing to compare with",
   "cut-off": "Under the original history the next reply reached the limit on its length",
   "not-read": "The provider counted the same prompt with past reasoning and without, so the model never reads it",
-  differs: "The arms differed in more than past reasoning",
+  differs: "The variants differed in more than past reasoning",
   "call-failed": "The provider failed or refused a call",
 };
 

@@ -34,11 +34,11 @@ export function pairedAssumptions({ plan, cast, pricing, tasks }: Started<Paired
     Compressor: `${cast.writer ? describePlayer(cast.writer) : "Each model rewrites its own reasoning."} It sees one piece of reasoning and the calls of the same reply, with secrets masked.`,
     Histories:
       plan.source === "traces"
-        ? `Steps sampled from ${tasks.file}, of up to ${formatCount(plan.maxPromptTokens)} tokens. The arms change the reasoning of the newest ${steps}, which is sent as ${plan.reasoningAsText ? "text" : "reasoning"}. Tools are offered with the arguments that the history shows, and none is run.`
-        : `${SOURCES[plan.source].label}${tasks.file ? `, from ${tasks.file}` : ""}. The model plays ${steps}, and the history is frozen with the last tool result. Each arm then has ${formatCountOf(plan.furtherSteps, "step")} to reach its answer.`,
-    Arms: `Each request is checked field by field to differ from the original only in past reasoning. A record or a trimmed piece has at most ${formatPercent(plan.ratio)} of the original's tokens. Reasoning under ${formatCountOf(plan.minTokens, "token")} stays as it is. One rejected rewrite leaves a history out of that arm.`,
+        ? `Steps sampled from ${tasks.file}, of up to ${formatCount(plan.maxPromptTokens)} tokens. The variants change the reasoning of the newest ${steps}, which is sent as ${plan.reasoningAsText ? "text" : "reasoning"}. Tools are offered with the arguments that the history shows, and none is run.`
+        : `${SOURCES[plan.source].label}${tasks.file ? `, from ${tasks.file}` : ""}. The model plays ${steps}, and the history is frozen with the last tool result. Each variant then has ${formatCountOf(plan.furtherSteps, "step")} to reach its answer.`,
+    Arms: `Each request is checked field by field to differ from the original only in past reasoning. A record or a trimmed piece has at most ${formatPercent(plan.ratio)} of the original's tokens. Reasoning under ${formatCountOf(plan.minTokens, "token")} stays as it is. One rejected rewrite leaves a history out of that variant.`,
     Measure: `The tokens of reasoning in the next reply: the provider's count, or else an o200k count of the text. A reply has at most ${formatCount(plan.maxOutputTokens)} tokens. The interval is a 95% bootstrap of the median over pairs, and a finding needs ${MIN_PAIRS} pairs.`,
-    Spend: `From the frozen history on, with every rewrite, rejected ones too. The arms warm the cache for each other, so all prompts are priced as uncached. Prices are the workspace's on ${formatDate(pricing.undatedAt)}. List prices are from ${describeCatalogue(pricing)}.`,
+    Spend: `From the frozen history on, with every rewrite, rejected ones too. The variants warm the cache for each other, so all prompts are priced as uncached. Prices are the workspace's on ${formatDate(pricing.undatedAt)}. List prices are from ${describeCatalogue(pricing)}.`,
     Cap: describeCap(plan),
   });
 }

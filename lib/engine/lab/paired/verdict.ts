@@ -1,4 +1,5 @@
 import { formatChange, formatCount, formatCountOf, formatPercent, formatTokens, formatUsd } from "@/lib/engine/format";
+import { formatRange } from "@/lib/engine/range";
 import { describeRejections } from "@/lib/engine/strategies/writing/reasons";
 import type { Conclusion } from "@/lib/engine/verdict";
 import { LEFT_OUT, type LeftOutReason } from "./arms";
@@ -41,7 +42,7 @@ export function formatMedian({ medianChange }: PairedArm): string {
 
 export function formatMedianInterval({ interval }: PairedArm): string | null {
   const format = (change: number) => formatChange(change, (size) => formatPercent(size, 1));
-  return interval && `${format(interval.low)} to ${format(interval.high)}`;
+  return interval && formatRange(interval, format);
 }
 
 /** In dollars, or in tokens where a model has no price. */
@@ -89,7 +90,7 @@ export function pairedVerdict(arms: PairedArm[], leftOut: LeftOutCount[]): Paire
   const sentence = [
     `The median change is ${formatMedian(rewritten)}${interval ? ` (95% interval ${interval})` : ""}: shorter in ${formatCount(rewritten.shorter)} of ${formatCountOf(rewritten.pairs, "pair")}, and longer in ${formatCount(rewritten.longer)}.`,
     `With the rewrites paid for, the net spend is ${formatNet(rewritten)}.`,
-    `The other arms: ${others.join(", ")}.`,
+    `The other variants: ${others.join(", ")}.`,
   ];
   return { finding, headline, sentence: sentence.join(" ") };
 }

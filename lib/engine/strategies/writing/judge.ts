@@ -55,9 +55,13 @@ export function judgeReply(
     .map((part) => (part.type === "text" ? part.text : ""))
     .join("")
     .trim();
-  if (text === "") return reject("empty", cutOff ? "The writer ran out of tokens first." : "The writer gave no text.");
+  if (text === "")
+    return reject(
+      "empty",
+      cutOff ? "The summarising model ran out of tokens first." : "The summarising model gave no text.",
+    );
   if (request.task === "summary") return { text, tokens: Math.round(textTokens(text) * summaryScale) };
-  if (cutOff) return reject("cut-off", "The writer ran out of tokens.");
+  if (cutOff) return reject("cut-off", "The summarising model ran out of tokens.");
   const tokens = Math.round(textTokens(text) * scaleOf(request));
   return checkRewrite(request, text, tokens) ?? { text, tokens };
 }

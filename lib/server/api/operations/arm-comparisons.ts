@@ -24,7 +24,7 @@ export const armComparisons = {
   ofExperiment: operation({
     method: "post",
     path: "/experiments/{id}/report",
-    summary: "Get the comparison of an experiment's arms, and start it if there is none",
+    summary: "Get the comparison of an experiment's variants, and start it if there is none",
     response: armComparisonBody,
     run: async (context, { id }) => getArmComparison(context, await openExperimentReport(context, { id })),
   }),

@@ -31,7 +31,7 @@ export const comparisons = {
   estimate: operation({
     method: "post",
     path: "/comparisons/estimate",
-    summary: "Estimate what a comparison's writer would cost. It calls no model",
+    summary: "Estimate what a comparison's summarising model would cost. It calls no model",
     body,
     response: callQuote,
     run: (context, { body }) => quoteComparison(context, body),

@@ -16,13 +16,13 @@ export const experimentSummary = z.object({
   status: z.enum(EXPERIMENT_STATUSES),
   stage: z.enum(STAGES),
   rollout: z
-    .object({ arm: z.int().describe("A position in arms."), controlShare: z.number() })
+    .object({ arm: z.int().describe("A position in `arms`."), controlShare: z.number() })
     .nullable()
     .describe("What everyone has, or had when it was switched off."),
   agent: model,
   writer: model.nullable(),
   arms: z.array(arm),
-  baseline: z.int().describe("A position in arms."),
+  baseline: z.int().describe("A position in `arms`."),
   traces: count,
   spending: paidModel.omit({ connection: true, model: true, settings: true }),
   createdAt: instant,
@@ -69,7 +69,7 @@ export const experimentBody = experimentSummary.extend({
     arm.extend({
       chance: z.number().describe("That a new conversation gets it."),
       traces: count,
-      calls: count.describe("Writer calls included."),
+      calls: count.describe("Summarising included."),
       inputTokens: count.nullable(),
       costUsd: usd,
       sentOriginal: count.describe("Traces in which a request went out without its strategy."),

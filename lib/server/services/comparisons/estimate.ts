@@ -15,7 +15,7 @@ export const quoteComparison = defineService({
   async run(context, asked) {
     const { request, chosen } = await resolveComparison(context, asked);
     const { writer } = request;
-    if (!writer) throw new ServiceError("invalid", "Without a writer, a comparison costs nothing.");
+    if (!writer) throw new ServiceError("invalid", "Without a summarising model, a comparison costs nothing.");
     const expected: ExpectedCall[][] = [];
     for (const { traceId, versionId } of chosen) {
       const packed = await loadTraceVersion(context, { versionId });

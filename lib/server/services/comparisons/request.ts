@@ -35,9 +35,12 @@ function chosenSpecs(typed: string[], budgetTokens: number | undefined): string[
 async function writerPlan(context: Context, asked: Asked, specs: string[]): Promise<WriterPlan | undefined> {
   if (!asked.writer) return undefined;
   if (asked.specs === "search")
-    throw new ServiceError("invalid", "A search tries too many settings for a writer. Choose strategies instead.");
+    throw new ServiceError(
+      "invalid",
+      "A search tries too many settings for a summarising model. Choose strategies instead.",
+    );
   if (asked.traceIds.length > MAX_WRITTEN_TRACES)
-    throw new ServiceError("invalid", `With a writer, choose at most ${MAX_WRITTEN_TRACES} traces.`);
+    throw new ServiceError("invalid", `With a summarising model, choose at most ${MAX_WRITTEN_TRACES} traces.`);
   const model = await chooseModel(context, asked.writer);
   if (!specs.some((spec) => parseSpec(spec).traits.keepsState)) return { ...model, schema: [] };
   const { schema } = asked.writer;

@@ -28,12 +28,12 @@ export const createExperiment = defineService({
     const strategies = arms.map(({ spec }) => parseSpec(spec));
     for (const [index, strategy] of strategies.entries()) {
       const objection = await objectionTo(strategy, model);
-      if (objection) throw new ServiceError("invalid", `The arm ${arms[index]?.name} cannot run. ${objection}`);
+      if (objection) throw new ServiceError("invalid", `The variant ${arms[index]?.name} cannot run. ${objection}`);
     }
     const baseline = input.baseline
       ? arms.findIndex((arm) => arm.name === input.baseline)
       : Math.max(0, strategies.findIndex(isUnchanged));
-    if (baseline < 0) throw new ServiceError("invalid", "The baseline must be the name of an arm.");
+    if (baseline < 0) throw new ServiceError("invalid", "The baseline must be the name of a variant.");
 
     const chosen = input.writer ? await chooseModel(context, input.writer) : agent;
     const schema = input.stateSchema ?? STATE_SCHEMAS["coding-agent"].fields;

@@ -12,7 +12,7 @@ import { type Experiment, lockExperiment, refuseEnded } from "./rows";
 
 export const stageChange = z.object({
   stage: z.enum(STAGES).describe("`off` sends every request unchanged, at once."),
-  arm: z.string().optional().describe("For `everyone`, an arm's name. By default the one that everyone last had."),
+  arm: z.string().optional().describe("For `everyone`, a variant's name. By default the one that everyone last had."),
   controlShare: controlShare.describe("For `everyone`, the share that stays unchanged. By default as it was, or 0."),
   ...capChange,
   capMode: capChange.capMode.describe("Required when a test whose cap stops requests goes to everyone."),

@@ -81,7 +81,7 @@ export async function applyRows(context: Context, rows: OutcomeRow[], scope: Sco
   if (scope.ofOneArm && scope.tags.length === 0 && arms > 1)
     throw new ServiceError(
       "invalid",
-      "A SWE-bench report belongs to one arm, and its tasks are in several. Choose the arm by its tag.",
+      "A SWE-bench report belongs to one variant, and its tasks are in several. Choose the variant by its tag.",
     );
 
   await db.execute(sql`

@@ -9,7 +9,7 @@ const scope = {
   latest: z
     .boolean()
     .default(false)
-    .describe("Where an arm has several traces of a task, the result is the latest one's."),
+    .describe("Where a variant has several traces of a task, the result is the latest one's."),
 };
 
 const key = z.string().trim().min(1).optional();

@@ -38,7 +38,7 @@ export async function resolveRequest(context: Context, request: z.output<typeof 
   const isBaseline = (spec: string) => Number(spec === baselineSpec(asked));
   const plan = { ...asked, specs: asked.specs.toSorted((a, b) => isBaseline(b) - isBaseline(a)) };
   if (plan.rivals.includes("low-effort") && agents.some(({ settings }) => settings.effort === "low"))
-    throw new ServiceError("invalid", "An agent is already at low effort, so that arm would repeat the baseline.");
+    throw new ServiceError("invalid", "An agent is already at low effort, so that variant would repeat the baseline.");
   const cast = await castOf(context, request);
   const pricing = await workspacePricing(context);
   return { plan, cast, pricing, file: await loadTaskFile(context, request.taskFileId) };

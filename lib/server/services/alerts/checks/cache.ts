@@ -2,6 +2,7 @@ import { type PriceBook, priceBook } from "@/lib/engine/billing/price-book";
 import type { Period } from "@/lib/engine/calendar";
 import { formatCountOf, formatPercent, formatUsd } from "@/lib/engine/format";
 import { groupBy } from "@/lib/engine/lists";
+import { formatShift } from "@/lib/engine/range";
 import { ratio, sumFields, sumOf } from "@/lib/engine/stats/basics";
 import { workspacePricing } from "../../prices/pricing";
 import { loadNames } from "../../spend/query";
@@ -51,7 +52,7 @@ export const checkCache: Check = async (context, { today }, { cache, cachePoints
     return [
       {
         kind: "cache",
-        title: `Cache hits in ${whose} fell from ${formatPercent(usualRate)} to ${formatPercent(hitRate)}`,
+        title: `Cache hits in ${whose} fell: ${formatShift(usualRate, hitRate, formatPercent)}`,
         detail:
           `That cost an estimated ${formatUsd(extraUsd)} more, over ${formatCountOf(calls, "call")} since yesterday. ` +
           "Look for a new proxy, agent version or tool list. A trace's page gives each miss's cause.",
