@@ -155,7 +155,7 @@ export const comparisonSummary = z.object({
 export const comparisonBody = comparisonSummary.extend({
   error: z.string().nullable(),
   tracesDone: count,
-  writer: writer.nullable().describe("Null where stand-ins took the place of written text."),
+  writer: writer.nullable().describe("Null where summaries were estimated."),
   finishedAt: instant.nullable(),
   plan: chosenPlan
     .nullable()
