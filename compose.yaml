@@ -11,6 +11,9 @@ x-turnweigh: &turnweigh
     DATABASE_URL: postgres://turnweigh:${POSTGRES_PASSWORD:?set it in .env}@db/turnweigh
     TURNWEIGH_SECRET: ${TURNWEIGH_SECRET:?set it in .env}
     TURNWEIGH_URL: ${TURNWEIGH_URL:-}
+    TURNWEIGH_HOSTS: web,${TURNWEIGH_HOSTS:-}
+    # The port is published on loopback alone, so only this machine and these containers call, from Docker's ranges.
+    TURNWEIGH_PROXIES: ${TURNWEIGH_PROXIES:-172.16.0.0/12,192.168.0.0/16}
     TURNWEIGH_ALLOW_PRIVATE: ${TURNWEIGH_ALLOW_PRIVATE:-}
 
 services:

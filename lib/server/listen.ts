@@ -8,12 +8,14 @@ import { servesClient } from "@/lib/server/api/serve-client";
 import { logConsole } from "@/lib/server/log";
 import type { Runtime } from "@/lib/server/runtime";
 import { tendGateway } from "@/lib/server/services/gateway/tend";
+import { callerAddress } from "@/lib/server/web/caller-address";
 import { shareRuntime } from "@/lib/server/web/current-runtime";
+import { hostGuard } from "@/lib/server/web/hosts";
 import { drainable, logRequests } from "@/lib/server/web/requests";
 
 /** Serves the Next app from this process, and resolves to its port. */
 export async function serveApp(runtime: Runtime, app: { dir: string; dev: boolean }, defer: Defer): Promise<number> {
-  const { host, port, publicUrl } = runtime.settings;
+  const { host, port, publicUrl, ownNames, proxies } = runtime.settings;
   shareRuntime(runtime);
   Object.assign(process.env, { NEXT_TELEMETRY_DISABLED: "1", NODE_ENV: app.dev ? "development" : "production" });
   // The build's key is no secret, since it is the same wherever the same sources are built.
@@ -33,11 +35,21 @@ export async function serveApp(runtime: Runtime, app: { dir: string; dev: boolea
   logRequests(server);
   const drain = drainable(server);
   const handle = nextApp.getRequestHandler();
+  const refusesHost = hostGuard(ownNames);
   server.on("request", (request, response) => {
-    // Next refuses an action whose origin is not its host, and a proxy may have rewritten the host.
-    if (publicUrl && request.headers.origin === publicUrl.origin) request.headers["x-forwarded-host"] = publicUrl.host;
+    const { headers, socket } = request;
     setSecurityHeaders(request, response, app.dev);
-    if (!servesGateway(request, response) && !servesClient(request, response, app.dir)) void handle(request, response);
+    if (refusesHost(request, response) || servesGateway(request, response) || servesClient(request, response, app.dir))
+      return;
+    // Next refuses an action whose origin is not its host, and a proxy may have rewritten the host.
+    if (publicUrl && headers.origin === publicUrl.origin) headers["x-forwarded-host"] = publicUrl.host;
+    // Next shows an action no socket, so it finds its caller here.
+    headers["x-forwarded-for"] = callerAddress(
+      socket.remoteAddress ?? "",
+      String(headers["x-forwarded-for"] ?? ""),
+      proxies,
+    );
+    void handle(request, response);
   });
   server.on("upgrade", refuseSocket);
   await once(server.listen(port, host), "listening").catch((cause) => {

@@ -1,12 +1,23 @@
+import { hostname } from "node:os";
 import path from "node:path";
 import { z } from "zod";
 import { limitVariables } from "@/lib/engine/importers/limits";
-import { isAllowEntry, LOOPBACK } from "@/lib/engine/models/addresses";
+import { isAddressOrRange, isAllowEntry, LOOPBACK } from "@/lib/engine/models/addresses";
 import { type ModelSource, RELEASE } from "@/lib/engine/strategies/pruning/release";
 import { parseVariables, type Variables, whole } from "@/lib/engine/variables";
 import type { OidcSettings } from "./auth/oidc";
 
 const address = z.url({ protocol: /^https?$/, error: "must be an http:// or https:// address" });
+
+const listOf = (isEntry: (entry: string) => boolean, rule: string) =>
+  z
+    .string()
+    .transform((entries) => entries.split(/[\s,]+/).filter(Boolean))
+    .refine((entries) => entries.every(isEntry), rule)
+    .default([]);
+
+const isHostEntry = (entry: string) =>
+  isAddressOrRange(entry) ? !entry.includes("/") : /^(\*\.)?[\w-][\w.-]*$/.test(entry);
 
 const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"] as const;
 
@@ -41,12 +52,17 @@ const environment = limitVariables.extend({
     .optional()
     .describe("Each thread's heap. Unset, Node's own"),
   TURNWEIGH_URL: address.optional().describe("The public address. With https, cookies are secure"),
-  TURNWEIGH_ALLOW_PRIVATE: z
-    .string()
-    .transform((entries) => entries.split(/[\s,]+/).filter(Boolean))
-    .refine((entries) => entries.every(isAllowEntry), "must list host names, addresses or CIDR ranges, without ports")
-    .default([])
-    .describe("Private hosts, addresses and ranges that may be called"),
+  TURNWEIGH_HOSTS: listOf(
+    isHostEntry,
+    "must list names such as costs.lan or *.example.com, without http:// or ports",
+  ).describe("Other names that the server answers to"),
+  TURNWEIGH_PROXIES: listOf(isAddressOrRange, "must list addresses or CIDR ranges, without ports").describe(
+    "Proxies whose X-Forwarded-For is believed, besides loopback",
+  ),
+  TURNWEIGH_ALLOW_PRIVATE: listOf(
+    isAllowEntry,
+    "must list host names, addresses or CIDR ranges, without ports",
+  ).describe("Private hosts, addresses and ranges that may be called"),
   TURNWEIGH_OIDC_ISSUER: address
     .refine((text) => /^https:/i.test(text) || isLoopback(URL.parse(text)?.hostname ?? ""), "must start with https://")
     .optional()
@@ -95,7 +111,8 @@ function parseOidc(data: z.output<typeof environment>): OidcSettings | null {
 export function parseSettings(env: Variables, defaultDataDir: string, { listens = true } = {}) {
   const data = parseVariables(environment, env);
   const publicUrl = data.TURNWEIGH_URL ? new URL(data.TURNWEIGH_URL) : null;
-  const exposed = !isLoopback(data.HOST) || (publicUrl !== null && !isLoopback(publicUrl.hostname));
+  const names = [data.HOST, ...(publicUrl ? [publicUrl.hostname] : []), ...data.TURNWEIGH_HOSTS];
+  const exposed = !names.every(isLoopback);
   return {
     port: data.PORT,
     host: data.HOST,
@@ -106,6 +123,9 @@ export function parseSettings(env: Variables, defaultDataDir: string, { listens 
     jobSlots: data.TURNWEIGH_JOB_SLOTS,
     heapMb: data.TURNWEIGH_MAX_THREAD_MB,
     publicUrl,
+    /** What the server answers to, besides addresses and reserved names. */
+    ownNames: isLoopback(data.HOST) ? names : [...names, hostname()],
+    proxies: [...LOOPBACK, ...data.TURNWEIGH_PROXIES],
     /** Other machines can reach the server, directly or through a proxy. */
     exposed,
     oidc: parseOidc(data),

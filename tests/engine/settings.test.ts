@@ -18,6 +18,7 @@ test.each([
   [{ HOST: "127.0.0.1.example.com" }, true],
   [{ TURNWEIGH_URL: "http://localhost:8080" }, false],
   [{ TURNWEIGH_URL: "https://costs.example.com" }, true],
+  [{ TURNWEIGH_HOSTS: "localhost,costs.example.com" }, true],
 ])("%o is reachable from other machines: %s", (env, exposed) => {
   expect(parseSettings(env, "/data").exposed).toBe(exposed);
 });
@@ -26,6 +27,10 @@ test.each([
   ["PORT", "http"],
   ["DATABASE_URL", "mysql://db"],
   ["TURNWEIGH_URL", "costs.example.com"],
+  ["TURNWEIGH_HOSTS", "https://costs.example.com"],
+  ["TURNWEIGH_HOSTS", "web:3000"],
+  ["TURNWEIGH_HOSTS", "*"],
+  ["TURNWEIGH_PROXIES", "nginx"],
   ["TURNWEIGH_SECRET", "short"],
   ["TURNWEIGH_OIDC_ISSUER", "http://login.example.com"],
   ["TURNWEIGH_MAX_FILE_MB", "0"],
