@@ -17,7 +17,7 @@ import { entity, workspaceId } from "./auth";
 import { reportId } from "./reports";
 import { traces } from "./traces";
 
-/** The user's own tasks, or steps sampled from traces. Masking would change a task's answer, so a file is kept only until its run ends. */
+/** The user's own tasks, or steps sampled from traces. Some need their secrets, so a file is kept only as long as its run needs it. */
 export const taskFiles = pgTable("task_files", {
   ...entity(),
   name: safeText().notNull(),

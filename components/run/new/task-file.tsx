@@ -1,6 +1,8 @@
 import { zipSync } from "fflate";
 import { FolderOpen, Upload, X } from "lucide-react";
-import { IconButton } from "@/components/ui/button";
+import { useState } from "react";
+import { removeTaskFile } from "@/app/(app)/runs/actions";
+import { Button, IconButton } from "@/components/ui/button";
 import { FileButton, FOLDER } from "@/components/ui/file-button";
 import { ErrorNotice, Notice } from "@/components/ui/notice";
 import { post } from "@/components/ui/post";
@@ -21,10 +23,16 @@ async function bundle(first: File, files: File[]): Promise<File> {
   return new File([zip], first.webkitRelativePath.split("/")[0] ?? first.name);
 }
 
-async function send(environment: string, files: [File, ...File[]]): Promise<ActionResult<SavedTaskFile>> {
+type Chosen = [File, ...File[]];
+
+async function send(
+  environment: string,
+  files: Chosen,
+  secrets: "mask" | "keep",
+): Promise<ActionResult<SavedTaskFile>> {
   const file = await bundle(files[0], files).catch((error: Error) => error);
   if (file instanceof Error) return { ok: false, error: file.message };
-  return post(`/api/task-files?${new URLSearchParams({ environment, name: file.name })}`, file);
+  return post(`/api/task-files?${new URLSearchParams({ environment, name: file.name, secrets })}`, file);
 }
 
 interface TaskFileProps {
@@ -37,11 +45,24 @@ interface TaskFileProps {
 
 export function TaskFile({ environment, required, saved, onChange }: TaskFileProps) {
   const { run, pending, error } = useAction();
-  const take = (files: [File, ...File[]]) => run(() => send(environment.name, files), onChange);
+  const [chosen, setChosen] = useState<Chosen | null>(null);
+  function replaceWith(next: SavedTaskFile | null) {
+    // Should this fail, the file still goes within a day.
+    if (saved) removeTaskFile({ id: saved.id }).catch(() => {});
+    onChange(next);
+  }
+  const take = (files: Chosen, secrets: "mask" | "keep" = "mask") =>
+    run(
+      () => send(environment.name, files, secrets),
+      (next) => {
+        setChosen(files);
+        replaceWith(next);
+      },
+    );
   const [title, detail] = saved
     ? [
         `${saved.name}: ${formatCountOf(saved.episodes, "task")} can be played`,
-        "The file is kept as it is until the run ends.",
+        `It is stored ${saved.keepsSecrets ? "unmasked " : ""}until its run ends, or for a day if none starts.`,
       ]
     : [required ? "No file is chosen" : "The tasks are generated", `To play your own, choose ${environment.accepts}.`];
   return (
@@ -58,11 +79,26 @@ export function TaskFile({ environment, required, saved, onChange }: TaskFilePro
           <IconButton
             icon={X}
             label={required ? "Remove the file" : "Use generated tasks"}
-            onClick={() => onChange(null)}
+            onClick={() => replaceWith(null)}
           />
         )}
       </div>
       <ErrorNotice error={error} />
+      {saved && saved.maskedSecrets > 0 && (
+        <Notice
+          tone="warn"
+          action={
+            chosen && (
+              <Button size="sm" disabled={pending} onClick={() => take(chosen, "keep")}>
+                Use it unmasked
+              </Button>
+            )
+          }
+        >
+          {formatCountOf(saved.maskedSecrets, "password or key was", "passwords or keys were")} masked, in the stored
+          file and in what the model sees. A task that needs one may be graded wrongly.
+        </Notice>
+      )}
       {saved && saved.skipped.length > 0 && (
         <Notice tone="warn">
           <details>

@@ -5,6 +5,7 @@ import { buildTrace, failBuild } from "../services/gateway/build";
 import { failRebuild, rebuildTrace } from "../services/otlp/rebuild";
 import { failReport, workOnReport } from "../services/reports/work";
 import { hasRepeats, startDueReviews } from "../services/reviews/repeat";
+import { deleteDueTaskFiles, hasTaskFiles } from "../services/runs/task-files";
 import { hasCutoff } from "../services/text/due";
 import { TEXT_ROUTINE } from "../services/text/rule";
 import { deleteDueText } from "../services/text-deletion/sweep";
@@ -16,6 +17,7 @@ import { jobOf } from "./job";
 
 export const ROUTINES: Routine[] = [
   { name: TEXT_ROUTINE, everyMinutes: 10, where: hasCutoff, run: deleteDueText },
+  { name: "task-files", everyMinutes: 10, where: hasTaskFiles, run: deleteDueTaskFiles },
   { name: "alerts", everyMinutes: 5, where: mayAlert, run: checkAlerts },
   { name: "reviews", everyMinutes: 30, where: hasRepeats, run: startDueReviews },
   { name: "standing", everyMinutes: 15, ...standingRoutine },

@@ -6,12 +6,15 @@ import type { RunPlan } from "@/lib/engine/lab/plan";
 import { environmentNamed, prepareRun } from "@/lib/engine/lab/prepare";
 import { LIMITS } from "@/lib/server/limits";
 import { refusing } from "./crossing";
+import { maskTaskFile } from "./mask-tasks";
 
 export interface Planned {
   plan: RunPlan;
   pricing: Pricing;
   file: TaskFile | null;
 }
+
+type Upload = { environment: string; file: TaskFile; keepSecrets: boolean };
 
 const outline = ({ episodes, skipped }: Setup) => ({ episodes, skipped });
 
@@ -20,10 +23,16 @@ export function setUpRun({ plan, pricing, file }: Planned): Promise<Setup> {
 }
 
 export const PLAN_TASKS = {
-  checkTaskFile: refusing(async ({ environment, file }: { environment: string; file: TaskFile }) => {
-    const { accepts, label, setUp } = environmentNamed(environment);
+  checkTaskFile: refusing(async ({ environment, file, keepSecrets }: Upload) => {
+    const { accepts, label, setUp, seeksSecrets } = environmentNamed(environment);
     if (!accepts) throw new Error(`${label} takes no task files.`);
-    return outline(await setUp({}, [...expandFile(file, LIMITS)], LIMITS));
+    const members = [...expandFile(file, LIMITS)];
+    const tasks = outline(await setUp({}, members, LIMITS));
+    return {
+      ...tasks,
+      masked: keepSecrets || seeksSecrets ? null : maskTaskFile(file, members),
+      keepsSecrets: keepSecrets || seeksSecrets === true,
+    };
   }),
   checkPlan: refusing(async (planned: Planned) => outline(await setUpRun(planned))),
   estimatePlan: refusing(async (planned: Planned) =>

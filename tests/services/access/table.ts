@@ -181,6 +181,7 @@ const service: Record<string, Row> = {
   openExperimentReport: ["viewer", experiment],
   getTestResult: ["viewer", experiment],
   getCostSpread: ["viewer", () => ({})],
+  checkModelName: ["viewer", (h) => ({ model: "smal", among: { connectionId: h.connection } })],
   countSet: ["viewer", () => ({ set: {} })],
   getArmComparison: ["viewer", (h) => ({ id: h.arms })],
   listArmTrials: ["viewer", (h) => ({ id: h.arms })],
@@ -194,6 +195,8 @@ const service: Record<string, Row> = {
   listRunSteps: ["viewer", (h) => ({ id: h.run, limit: 10 })],
   quotePaired: ["member", pairedRun],
   quoteRun: ["member", paidRun],
+  deleteDueTaskFiles: ["owner"],
+  discardTaskFile: ["member", (h) => ({ id: h.taskFile })],
   saveTaskFile: ["member", () => TASKS],
   startPaired: ["member", pairedRun],
   startRun: ["member", taskRun],
@@ -337,6 +340,8 @@ const action: Record<string, Row> = {
   removeInvoice: ["member", (h) => [{ id: h.invoice }]],
 
   showExperimentReport: ["viewer", (h) => [{ id: h.experiment }]],
+  askModelCheck: ["viewer", () => [{ model: "small", among: "traces" }]],
+  removeTaskFile: ["member", (h) => [{ id: h.taskFile }]],
   askSetCount: ["viewer", () => [{ set: {} }]],
   beginArmComparison: ["member", () => [TWO_SETS]],
 

@@ -70,6 +70,8 @@ export interface Environment {
   options: z.ZodObject;
   /** What the user may supply in place of generated tasks, in a few words. Null if nothing. */
   accepts: string | null;
+  /** Its tasks are to find passwords and keys, so its files are stored unmasked. */
+  seeksSecrets?: boolean;
   /** `files` are the members of a folder or an archive, or one file, or none. Throws an Error that names the cause. */
   setUp(options: unknown, files: TaskFile[], limits: Limits): Promise<Setup>;
 }

@@ -71,6 +71,7 @@ export const terminal = defineEnvironment({
   defaultSteps: 30,
   options,
   accepts: "InterCode's data/ctf folder, or a zip of it",
+  seeksSecrets: true,
   generate({ seed }, { family }) {
     const name = family === "all" ? bySeed(FAMILY_NAMES, seed) : family;
     return { taskId: `${name}-${seed}`, ...FAMILIES[name](new Dice(seed)) };
