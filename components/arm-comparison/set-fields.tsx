@@ -1,6 +1,7 @@
 import { X } from "lucide-react";
 import { useEffect, useState } from "react";
 import { askSetCount } from "@/app/(app)/arm-comparisons/actions";
+import { ModelField } from "@/components/forms/model-field";
 import type { RowProps } from "@/components/forms/rows";
 import { TagChoice } from "@/components/forms/tag-choice";
 import { Badge } from "@/components/ui/badge";
@@ -69,7 +70,8 @@ export function SetFields({ value: set, index, choices, generated, models, onCha
       />
       <SelectField label="Model" none="All" options={choices.model} {...bound("model")} />
       <InputField label="Name" maxLength={100} placeholder="Optional" {...bound("name")} />
-      <InputField
+      <ModelField
+        among="prices"
         label="Price as"
         hint="The model that it ran on, if its logs name none."
         placeholder="As recorded"

@@ -3,6 +3,7 @@ import { cn } from "@/components/ui/cn";
 import { InputField, SelectField } from "@/components/ui/field";
 import type { ModelSettings } from "@/lib/engine/models/settings";
 import type { ConnectionSummary } from "@/lib/server/services/connections/list";
+import { ModelField } from "./model-field";
 
 export type ConnectionChoice = Pick<ConnectionSummary, "id" | "name" | "models">;
 export type Connection = ConnectionChoice & Pick<ConnectionSummary, "baseUrl">;
@@ -70,7 +71,8 @@ export function ModelChoiceFields({
       />
       {value ? (
         <Fragment key={value.connectionId}>
-          <InputField
+          <ModelField
+            among={{ connectionId: value.connectionId }}
             required
             label="Model name"
             suggestions={chosen?.models}

@@ -3,6 +3,7 @@
 import { useState } from "react";
 import { beginExperiment } from "@/app/(app)/gateway/actions";
 import type { ModelChoice } from "@/components/forms/model-choice";
+import { ModelField } from "@/components/forms/model-field";
 import { SchemaEditor } from "@/components/forms/schema-editor";
 import { toSetting } from "@/components/forms/setting";
 import { WriterFields } from "@/components/forms/writer-fields";
@@ -69,7 +70,8 @@ export function ExperimentForm({ connections, families, written, draft, spread }
         card="grid gap-3 p-4 sm:grid-cols-3"
       >
         <InputField label="Test name" name="name" required maxLength={100} defaultValue={draft.name} />
-        <InputField
+        <ModelField
+          among={{ connectionId: connection.id || null }}
           label="Model"
           required
           suggestions={connections.flatMap(({ id, models }) => (id === connection.id ? models : []))}

@@ -1,6 +1,7 @@
 "use client";
 import { useState } from "react";
 import { saveAndTest } from "@/app/(app)/settings/models/actions";
+import { ModelField } from "@/components/forms/model-field";
 import { InputField, SelectField } from "@/components/ui/field";
 import type { Named } from "@/components/ui/form";
 import { Dialog, DialogForm, type DialogProps } from "@/components/ui/form-dialog";
@@ -15,6 +16,7 @@ type Subject = { connection?: ConnectionSummary };
 function ConnectionForm({ connection }: Subject) {
   const [provider, setProvider] = useState<ProviderId>(connection?.provider ?? "openai");
   const [baseUrl, setBaseUrl] = useState(connection?.baseUrl ?? "");
+  const [testModel, setTestModel] = useState(connection?.testModel ?? "");
 
   const { label, baseUrl: usualUrl, keyVariable } = PROVIDERS[provider];
   const hasKey = connection !== undefined && connection.key !== "none";
@@ -73,14 +75,15 @@ function ConnectionForm({ connection }: Subject) {
         onValue={setBaseUrl}
         {...VERBATIM}
       />
-      <InputField
+      <ModelField
+        among={{ connectionId: connection?.baseUrl === (baseUrl || usualUrl) ? (connection?.id ?? null) : null }}
         label="Model to test"
         hint="Optional. A test lists the server's models for free. With a name here, it also pays for a reply of up to 16 tokens."
         className="col-span-full"
         name="testModel"
         suggestions={connection?.models}
-        defaultValue={connection?.testModel ?? ""}
-        {...VERBATIM}
+        value={testModel}
+        onValue={setTestModel}
       />
     </DialogForm>
   );

@@ -2,6 +2,7 @@
 
 import { useState } from "react";
 import { savePrice } from "@/app/(app)/settings/prices/actions";
+import { CheckedModelField, useModelCheck } from "@/components/forms/model-field";
 import { InputField } from "@/components/ui/field";
 import { Dialog, DialogForm, type DialogProps } from "@/components/ui/form-dialog";
 import { RATE_LABELS, type RateCard, type Rates } from "@/lib/engine/billing/rates";
@@ -30,25 +31,23 @@ function PriceForm({ model, card }: Subject) {
     output: present("output"),
   });
   const given = (key: keyof Rates) => (typed[key] ? Number(typed[key]) : undefined);
-  const rates = completeRates(
-    name,
-    {
-      ...{ input: given("input") ?? 0, output: given("output") ?? 0, cacheRead: given("cacheRead") },
-      ...{ cacheWrite: given("cacheWrite"), cacheWriteLong: given("cacheWriteLong") },
-    },
-    card?.base,
-  );
+  const entered = {
+    ...{ input: given("input") ?? 0, output: given("output") ?? 0, cacheRead: given("cacheRead") },
+    ...{ cacheWrite: given("cacheWrite"), cacheWriteLong: given("cacheWriteLong") },
+  };
+  const check = useModelCheck(model === undefined ? name : "", "traces");
+  const current = card ?? check?.card;
+  const rates = completeRates(name, entered, current?.base);
 
   return (
-    <DialogForm label="Save price" className="grid-cols-6 gap-3" send={() => savePrice({ model: name, ...rates })}>
+    <DialogForm label="Save price" className="grid-cols-6 gap-3" send={() => savePrice({ model: name, ...entered })}>
       {model === undefined && (
-        <InputField
+        <CheckedModelField
+          check={check}
           label="Model"
           hint="Exactly as your traces name it."
           className="col-span-full"
           required
-          autoComplete="off"
-          spellCheck={false}
           value={name}
           onValue={setName}
         />
@@ -67,7 +66,7 @@ function PriceForm({ model, card }: Subject) {
           onValue={(text) => setTyped({ ...typed, [key]: text })}
         />
       ))}
-      <p className="col-span-full text-muted text-xs">{cacheHint(name, card)}</p>
+      <p className="col-span-full text-muted text-xs">{cacheHint(name, current)}</p>
     </DialogForm>
   );
 }

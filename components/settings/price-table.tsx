@@ -18,6 +18,17 @@ function originText({ kind, name }: Origin): string {
   return { catalogue: "Installed catalogue", supplement: `Supplement, from ${name}`, loaded: "Loaded catalogue" }[kind];
 }
 
+function noteOn({ card, origin, aboveTokens, traces, meant }: Row) {
+  if (aboveTokens) return null;
+  if (traces === 0)
+    return (
+      <span className={meant ? "text-warn" : undefined}>
+        No trace uses this price.{meant && ` Did you mean ${meant}?`}
+      </span>
+    );
+  return card?.source === "catalogue" && origin && originText(origin);
+}
+
 function Actions({ model, card, origin }: ModelPrice) {
   const edit = card ? (
     <IconButton icon={Pencil} label={`Edit the price of ${model}`} />
@@ -74,8 +85,7 @@ export function PriceTable({ models, discountPercent, canEdit }: Awaited<ReturnT
           title: "Model",
           className: "w-full",
           value: (row) => <Model {...row} discountPercent={discountPercent} />,
-          note: ({ card, origin, aboveTokens }) =>
-            !aboveTokens && card?.source === "catalogue" && origin && originText(origin),
+          note: noteOn,
         },
         {
           title: "Traces",

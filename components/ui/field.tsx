@@ -5,6 +5,8 @@ import { Input, type InputProps, Select, type SelectProps } from "./input";
 interface FieldProps {
   label: ReactNode;
   hint?: ReactNode;
+  /** A doubt about the value, which is announced when it comes. Null while there is none. */
+  warning?: ReactNode;
   className?: string;
 }
 
@@ -12,6 +14,7 @@ interface FieldProps {
 export function Field({
   label,
   hint,
+  warning,
   className,
   children,
 }: FieldProps & { children: ReactElement<HTMLAttributes<HTMLElement>> }) {
@@ -22,6 +25,11 @@ export function Field({
         {label}
       </label>
       {cloneElement(children, { id, "aria-describedby": hint ? `${id}-hint` : undefined })}
+      {warning !== undefined && (
+        <p aria-live="polite" className="wrap-anywhere text-warn text-xs empty:sr-only">
+          {warning}
+        </p>
+      )}
       {hint && (
         <p id={`${id}-hint`} className="text-muted text-xs">
           {hint}
@@ -31,15 +39,15 @@ export function Field({
   );
 }
 
-export function InputField({ label, hint, className, ...props }: FieldProps & InputProps) {
+export function InputField({ label, hint, warning, className, ...props }: FieldProps & InputProps) {
   return (
-    <Field {...{ label, hint, className }}>
+    <Field {...{ label, hint, warning, className }}>
       <Input {...props} />
     </Field>
   );
 }
 
-export function SelectField({ label, hint, className, ...props }: FieldProps & SelectProps) {
+export function SelectField({ label, hint, className, ...props }: Omit<FieldProps, "warning"> & SelectProps) {
   return (
     <Field {...{ label, hint, className }}>
       <Select {...props} />

@@ -6,7 +6,7 @@ import type { Scenario } from "@/lib/engine/replay/scenario";
 import type { WriterHost } from "@/lib/engine/replay/writer";
 import { withinBudget } from "@/lib/engine/strategies/equal-budget";
 import { parseSpec } from "@/lib/engine/strategies/spec";
-import { loadPricing, type PriceOptions } from "./pricing";
+import { loadPricing, type PriceOptions, warnIfMistyped, warnOfUnusedPrices } from "./pricing";
 import { compareTraces, type Input } from "./reading/read-traces";
 
 export interface ScenarioOptions extends PriceOptions, Scenario {}
@@ -29,6 +29,7 @@ export async function requestFor(
 ): Promise<ComparisonRequest> {
   const { model, cache, limitTokens } = options;
   const pricing = await loadPricing(options, warn);
+  warnIfMistyped(model, pricing, warn);
   return { specs: withBaselineFirst(specs), scenario: { model, cache, limitTokens }, pricing };
 }
 
@@ -48,6 +49,11 @@ export async function replayTraces(input: Input, options: ReplayOptions, host?: 
   const report = toReport(
     request,
     compared.map(({ comparison }) => comparison),
+  );
+  warnOfUnusedPrices(
+    request.pricing,
+    report.models.map(({ model }) => model),
+    input.warn,
   );
   const strategies = report.strategies.map((result, index): StrategyResult & { steps?: Step[] } =>
     perStep ? { ...result, steps: stepsOf(index) } : result,

@@ -10,6 +10,7 @@ import { type ComparisonReport, toReport } from "@/lib/engine/replay/compare";
 import { BASELINE_SPEC } from "@/lib/engine/strategies/spec";
 import { toChosenPlan } from "@/lib/reports/schemas/plan";
 import { requestFor, type ScenarioOptions } from "./comparison";
+import { warnOfUnusedPrices } from "./pricing";
 import { type Input, planTraces } from "./reading/read-traces";
 
 export interface PlanOptions extends ScenarioOptions {
@@ -51,6 +52,11 @@ export async function planSavings(input: Input, options: PlanOptions, rename = (
     { minimums },
   );
   const report = toReport(request, surveys);
+  warnOfUnusedPrices(
+    request.pricing,
+    report.models.map(({ model }) => model),
+    input.warn,
+  );
   const { calibration, unpricedShare, recorded, estimatedUsd } = report;
   const document = () => ({
     settingsTried: plan.settingsTried,

@@ -1,6 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import path from "node:path";
 import type { LoadedCatalogue } from "@/lib/engine/billing/loaded-catalogue";
+import { doubtPriced, doubtSentence, doubtUsed } from "@/lib/engine/billing/misnamed";
 import { listPricing, type Pricing, priceBook } from "@/lib/engine/billing/price-book";
 import { RATE_LABELS, type Rates } from "@/lib/engine/billing/rates";
 import { CATALOGUE_TOO_LARGE, MAX_CATALOGUE_BYTES, readCatalogue } from "@/lib/engine/billing/read-catalogue";
@@ -46,4 +47,22 @@ export async function loadPricing({ prices = {}, catalogue }: PriceOptions, warn
     ownRates(model, rates, listed.ratesAt(model, null)?.base, warn),
   ]);
   return { ...list, overrides: Object.fromEntries(own) };
+}
+
+/** Points out a model whose prices were asked for, if its name looks mistyped. */
+export function warnIfMistyped(model: string | undefined, pricing: Pricing, warn: Warn): void {
+  const doubt = model === undefined ? null : doubtPriced(model, pricing);
+  if (doubt?.meant) warn(doubtSentence(doubt));
+}
+
+/** Points out each given price that none of the `models` takes. */
+export function warnOfUnusedPrices({ overrides }: Pricing, models: (string | null)[], warn: Warn): void {
+  const used = [...new Set(models)].filter((model) => model !== null);
+  for (const model of Object.keys(overrides)) {
+    const doubt = doubtUsed(model, used);
+    if (doubt)
+      warn(
+        doubtSentence({ ...doubt, problem: `A price was given for ${model}, but no call is priced under that name.` }),
+      );
+  }
 }

@@ -1,8 +1,12 @@
 import { eq } from "drizzle-orm";
 import { expect, test } from "vitest";
+import { connections } from "@/db/schema/connections";
 import { traceVersions } from "@/db/schema/traces";
 import { getComparison } from "@/lib/server/services/comparisons/get";
 import { startComparison } from "@/lib/server/services/comparisons/start";
+import { saveConnection } from "@/lib/server/services/connections/save";
+import { own } from "@/lib/server/services/own";
+import { checkModelName } from "@/lib/server/services/prices/check-name";
 import { listPrices } from "@/lib/server/services/prices/list";
 import { removeModelPrice } from "@/lib/server/services/prices/remove-price";
 import { setDiscount } from "@/lib/server/services/prices/set-discount";
@@ -134,4 +138,34 @@ test("only an owner changes prices, and only to figures that make sense", async 
   await expect(setModelPrice(owner, { ...RATES, model: SONNET, output: -1 })).rejects.toThrow("from 0");
   await expect(setModelPrice(owner, { ...RATES, model: " " })).rejects.toThrow("Name the model.");
   expect(await listPrices(owner, {})).toMatchObject({ models: [], discountPercent: 0 });
+});
+
+test("cache rates follow an edited input rate, from the list price and from one's own", async () => {
+  const context = await newWorkspace();
+  const ratesOf = async (model) => (await checkModelName(context, { model, among: "prices" })).card.base;
+  // gpt-4o lists a cache read at half its input rate, where its family's usual ratio is a tenth.
+  await setModelPrice(context, { model: "gpt-4o", input: 1, output: 4 });
+  expect(await ratesOf("gpt-4o")).toMatchObject({ cacheRead: 0.5, cacheWrite: 1 });
+  await setModelPrice(context, { model: "house", ...RATES });
+  await setModelPrice(context, { model: "house", input: 6, output: 10 });
+  expect(await ratesOf("house")).toEqual({ input: 6, cacheRead: 3, cacheWrite: 15, cacheWriteLong: 15, output: 10 });
+});
+
+test("a typed name is checked against the traces, the prices or a connection's list", async () => {
+  const context = await newWorkspace();
+  await uploadLogs(context, logOf("house-model"));
+  const doubt = async (model, among) => (await checkModelName(context, { model, among })).doubt;
+  expect(await doubt(" house-model ", "traces")).toBeNull();
+  expect(await doubt("house-modl", "traces")).toEqual({ problem: "No call names house-modl.", meant: "house-model" });
+  await setModelPrice(context, { model: "house-modl", ...RATES });
+  expect((await listPrices(context, {})).models).toMatchObject([{ meant: null }, { traces: 0, meant: "house-model" }]);
+  expect(await doubt("house-modl", "prices")).toBeNull();
+
+  const lab = { provider: "openai-compatible", name: "Lab", baseUrl: "http://127.0.0.1/v1" };
+  const at = { connectionId: (await saveConnection(context, lab)).id };
+  expect(await doubt("big-coder", at)).toBeNull();
+  expect(await doubt("claude-sonet-4-5", at)).toMatchObject({ meant: SONNET });
+  await own(context, connections).update(at.connectionId, { models: ["big-coder"] });
+  expect(await doubt("big-coderr", at)).toEqual({ problem: "Lab does not list big-coderr.", meant: "big-coder" });
+  expect(await doubt("big-coder", "traces")).toBeNull();
 });

@@ -1,3 +1,4 @@
+import { ModelField } from "@/components/forms/model-field";
 import { Section } from "@/components/ui/card";
 import { InputField, SelectField } from "@/components/ui/field";
 import type { Scenario } from "@/lib/engine/replay/scenario";
@@ -18,7 +19,8 @@ export function WhatIfFields({ scenario, models, onChange }: WhatIfFieldsProps) 
       description="With another model or cache, the baseline is simulated too."
       card="grid gap-4 p-4 sm:grid-cols-3"
     >
-      <InputField
+      <ModelField
+        among="prices"
         label="Price as this model"
         hint="Its prices, tokenizer and cache rules. Also prices a trace that names no model."
         suggestions={models}

@@ -2,16 +2,26 @@ import { count, lt, sql } from "drizzle-orm";
 import { priceCatalogues } from "@/db/schema/prices";
 import { traces } from "@/db/schema/traces";
 import { CATALOGUE, findListed, listPrice } from "@/lib/engine/billing/catalogue";
+import { likelyMeant } from "@/lib/engine/billing/misnamed";
 import { priceBook } from "@/lib/engine/billing/price-book";
 import { SUPPLEMENT_DATE } from "@/lib/engine/billing/supplement";
 import { REFERENCE } from "@/lib/engine/lab/reference";
 import { own } from "../own";
-import { defineService } from "../service";
+import { defineService, type Scope } from "../service";
 import { loadPriceSettings, publisherUrl, workspacePricing } from "./pricing";
 
 type PriceList = Awaited<ReturnType<typeof listPrices>>;
 export type ModelPrice = PriceList["models"][number];
 export type PriceSourceList = PriceList["sources"];
+
+export async function tracesByModel(context: Scope): Promise<Map<string, number>> {
+  const model = sql<string>`jsonb_array_elements_text(${traces.models})`;
+  const seen = await own(context, traces).select({ model, traces: count() }).groupBy(sql`1`);
+  const counts = new Map(seen.map(({ model, traces }) => [model, traces]));
+  // The rule-based agent is no model, and is never billed.
+  counts.delete(REFERENCE.model);
+  return counts;
+}
 
 /** The models that the traces call or that have a price of their own: the unpriced first, then the most used. */
 export const listPrices = defineService({
@@ -19,16 +29,19 @@ export const listPrices = defineService({
   async run(context) {
     const { revision, error } = await loadPriceSettings(context);
     const pricing = await workspacePricing(context);
-    const model = sql<string>`jsonb_array_elements_text(${traces.models})`;
-    const seen = await own(context, traces).select({ model, traces: count() }).groupBy(sql`1`);
-    const counts = new Map(seen.map(({ model, traces }) => [model, traces]));
-    // The rule-based agent is no model, and is never billed.
-    counts.delete(REFERENCE.model);
+    const counts = await tracesByModel(context);
 
     const prices = priceBook(pricing);
     const models = [...new Set([...counts.keys(), ...Object.keys(pricing.overrides)])].map((model) => ({
       model,
       traces: counts.get(model) ?? 0,
+      /** For a price that no trace uses: the name in the traces that it may have been meant for. */
+      meant: counts.has(model)
+        ? null
+        : likelyMeant(
+            model,
+            [...counts.keys()].filter((used) => !Object.hasOwn(pricing.overrides, used)),
+          ),
       /** Today's rates, after any discount. Null is unpriced. */
       card: prices.ratesAt(model, null),
       /** Where its list price was read, if it has one. */
