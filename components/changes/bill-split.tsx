@@ -1,6 +1,6 @@
 import { TableSection } from "@/components/ui/table";
 import { daysIn } from "@/lib/engine/calendar";
-import { formatChange, formatCount, formatUsd } from "@/lib/engine/format";
+import { formatChange, formatUsd } from "@/lib/engine/format";
 import { isCounted } from "@/lib/engine/plan/changes/follow";
 import { formatPeriod } from "@/lib/reports/review/period";
 import type { ChangeView } from "@/lib/server/services/changes/list";
@@ -9,7 +9,8 @@ import type { ChangeView } from "@/lib/server/services/changes/list";
 export function BillSplit({ change: { bill, verdict, agent } }: { change: ChangeView }) {
   if (!bill) return null;
   const { before, after, weeklyUsd: usd } = bill;
-  const pace = (side: typeof before) => formatCount((side.requests * 7) / daysIn(side));
+  const pace = (side: typeof before) =>
+    ((side.requests * 7) / daysIn(side)).toLocaleString("en-US", { maximumFractionDigits: 1 });
   const moved = (amount: number) => formatChange(amount, formatUsd);
   const rows = [
     { label: "Before", note: formatPeriod(before), amount: formatUsd(usd.before), isTotal: true },

@@ -11,20 +11,26 @@ function figuresOf(change: ChangeView): Figure[] {
   const { saving, predicted, people, verdict, method } = change;
   if (!saving) return [];
   const { paidUsd, usd, share, traces } = saving;
+  const wentBack = people.filter(({ status }) => status === "went-back").length;
   return [
     {
       label: "Adopted by",
       value: `${formatCount(adoptersIn(change))} of ${formatCount(people.length)}`,
-      hint: "Of those with traces since the date",
+      hint: wentBack > 0 ? `${formatCount(wentBack)} went back later` : "Of those with traces since the date",
     },
-    { label: "Their work cost", value: formatUsd(paidUsd), hint: `In ${formatCountOf(traces, "trace")}` },
+    {
+      label: "Their work cost",
+      explanation: "As recorded, with an estimate for compactions whose call is not logged.",
+      value: formatUsd(paidUsd),
+      hint: `In ${formatCountOf(traces, "trace")}`,
+    },
     {
       label: "Without the change",
       explanation:
         method === "replay"
           ? "The same steps, replayed under the old setting."
           : "As many requests, at the cost of like ones without it.",
-      value: formatAbout(paidUsd + usd.mid),
+      value: formatUsd(paidUsd + usd.mid),
       hint: `Likely ${formatDollars({ low: paidUsd + usd.low, high: paidUsd + usd.high })}`,
     },
     {

@@ -22,5 +22,6 @@ export function RunningTotal({ days }: { days: DayTotal[] }) {
       note: `Likely ${formatDollars(saved)}`,
     };
   });
-  return <Bars label="Running total of confirmed savings" bars={bars} />;
+  const legend = <p className="text-muted text-xs">Running total: each bar is all that had been saved by that day.</p>;
+  return <Bars label="Running total of confirmed savings" {...{ bars, legend }} />;
 }

@@ -45,7 +45,7 @@ export const adoptersIn = ({ people }: Pick<ChangeResult, "people">) => people.f
 const lossOf = ({ low, mid, high }: Spread): Spread => ({ low: -high, mid: -mid, high: -low });
 
 /** "$120 (likely $95–140)". */
-export const formatLikely = (usd: Spread) => `${formatAbout(usd.mid)} (likely ${formatDollars(usd)})`;
+const formatLikely = (usd: Spread) => `${formatAbout(usd.mid)} (likely ${formatDollars(usd)})`;
 
 export const describeTotal = (usd: Spread) =>
   usd.mid < 0 ? `cost about ${formatLikely(lossOf(usd))} more` : `saved about ${formatLikely(usd)}`;

@@ -17,7 +17,7 @@ import { readEach } from "../traces/read-each";
 /** Raise it when stored results should get a change to how adoption or a saving is worked out. */
 export const METHOD = 1;
 /** How far back the old setting is looked for. */
-export const DAYS_BEFORE = 90;
+const DAYS_BEFORE = 90;
 
 type Row = typeof changes.$inferSelect;
 

@@ -43,7 +43,7 @@ export default async function ChangePage({ params }: PageInput<"id">) {
       <Failure subject="changes" error={error} />
       <Outcome change={change} />
       {confirmedUsd && confirmedUsd.mid > 0 && days.length > 1 && (
-        <Section title="Saved so far" description="The running total, by the day of each call.">
+        <Section title="Saved so far">
           <RunningTotal days={days} />
         </Section>
       )}
