@@ -65,7 +65,7 @@ function Column({ bar, topUsd, tipSide }: { bar: Bar; topUsd: number; tipSide: s
 
 /** Dollars over time, laid out by CSS alone, so that they take the paper's width in print. Some bar must be above zero. */
 export function Bars({ label, bars, legend }: { label: string; bars: Bar[]; legend?: ReactNode }) {
-  const ticks = ticksUpTo(Math.max(...bars.map(totalOf)), 5);
+  const ticks = ticksUpTo(Math.max(...bars.map(totalOf)), 6);
   const topUsd = ticks.at(-1) ?? 0;
   const tickEvery = Math.ceil(bars.length / MOST_TICKS);
   return (

@@ -1,4 +1,4 @@
-import { Armchair, Pencil, Plus } from "lucide-react";
+import { Pencil, Plus } from "lucide-react";
 import { dropSeat } from "@/app/(app)/settings/people/actions";
 import { Can } from "@/components/shell/can";
 import { IconButton } from "@/components/ui/button";
@@ -11,12 +11,6 @@ import { formatDay, formatPeriod } from "@/lib/reports/review/period";
 import type { Person } from "@/lib/server/services/people/list";
 import { ListRow } from "./list-row";
 import { SeatDialog } from "./seat-dialog";
-
-const NO_SEATS = {
-  icon: Armchair,
-  title: "No seats",
-  description: "All use is taken to be paid by the token.",
-};
 
 export function Seats({ people }: { people: Person[] }) {
   const used = new Set(people.flatMap(({ agents }) => agents.map(({ agent }) => agent)));
@@ -63,7 +57,6 @@ export function Seats({ people }: { people: Person[] }) {
       title="Seats"
       label="Seats"
       description="A subscription that covers a person’s use of one agent. Spend shows that use apart from cash, beside the seat’s price."
-      empty={NO_SEATS}
       actions={
         people.length > 0 && (
           <Can atLeast="member">

@@ -10,7 +10,7 @@ import type { Overview } from "@/lib/server/services/overview/get";
 import type { SpendGroup } from "@/lib/server/services/spend/get";
 import type { SpendDimension } from "@/lib/server/services/spend/types";
 import { SETTINGS, spendHref } from "./href";
-import { hasSeats, NOUNS } from "./words";
+import { hasSeats, NOUNS, saysSomething } from "./words";
 
 const MOST_ROWS = 8;
 
@@ -35,7 +35,7 @@ function Breakdown({ overview, dimension, advice }: BreakdownProps) {
     const value = filterOf(overview, dimension, id);
     return value !== null && value !== query[dimension] && spendHref(query, { [dimension]: value, open: undefined });
   };
-  const keys = tagKeys.map((key) => [key, key] as const);
+  const keys = [...new Set([...tagKeys, tagKey ?? ""])].map((key) => [key, `Tag: ${key}`] as const);
   const more = groups.length > MOST_ROWS && (
     <Link href={spendHref(query, { open: isOpen ? undefined : dimension })} scroll={false} className="link">
       {isOpen ? "Show fewer" : `Show all ${formatCount(groups.length)}`}
@@ -112,19 +112,13 @@ function adviceOf({ by, filters, generated }: Overview): Partial<Record<SpendDim
 
 const ORDER: SpendDimension[] = ["person", "project", "model", "agent", "team", "tag"];
 
-/** One that has nothing but its "No team" or "No project" row is left out, as is the uploader of the sample data. */
 export function Breakdowns({ overview }: { overview: Overview }) {
-  const { by, total, generated } = overview;
-  if (total.calls === 0) return null;
-  const saysSomething = (dimension: SpendDimension) => {
-    if (dimension === "tag") return by.tag.length > 0;
-    return by[dimension].some(({ id }) => id !== null) && !(generated && ["person", "team"].includes(dimension));
-  };
+  if (overview.total.calls === 0) return null;
   const advice = adviceOf(overview);
   return (
     <Section title="Where it went" description="Choose a name to narrow the page to it.">
       <div className="grid grid-cols-1 gap-3 lg:grid-cols-2 lg:*:last:odd:col-span-2">
-        {ORDER.filter(saysSomething).map((dimension) => (
+        {ORDER.filter((dimension) => saysSomething(overview, dimension)).map((dimension) => (
           <Breakdown key={dimension} {...{ overview, dimension }} advice={advice[dimension]} />
         ))}
       </div>

@@ -10,7 +10,7 @@ import { formatDay } from "@/lib/reports/review/period";
 import type { Overview } from "@/lib/server/services/overview/get";
 import { type Layer, STACKS } from "@/lib/server/services/overview/stacks";
 import { dayHref, periodHref } from "./href";
-import { formatMonth, hasSeats, NOUNS, namePeriod, shortDay, showsThisMonth } from "./words";
+import { formatMonth, hasSeats, NOUNS, namePeriod, saysSomething, shortDay, showsThisMonth } from "./words";
 
 /** Past this, a day's bar is too thin to point at. */
 const MOST_DAYS = 125;
@@ -58,12 +58,12 @@ function monthBars({ query, days, layers }: Overview): Bar[] {
 }
 
 export function SpendChart({ overview }: { overview: Overview }) {
-  const { days, layers, stack, by, total, tagKey } = overview;
+  const { days, layers, stack, total, tagKey } = overview;
   if (!total.costUsd) return null;
   const unit = days.length > MOST_DAYS ? "month" : "day";
   const bars = unit === "day" ? dayBars(overview) : monthBars(overview);
   const offered = STACKS.filter(
-    (one) => one === stack || (one === "payment" ? hasSeats(overview) : by[one].some(({ id }) => id !== null)),
+    (one) => one === stack || (one === "payment" ? hasSeats(overview) : saysSomething(overview, one)),
   );
   const options = offered.map(
     (one) => [one, `By ${one === "tag" ? `tag ${tagKey}` : NOUNS[one].toLowerCase()}`] as const,

@@ -1,5 +1,6 @@
 import { Badge } from "@/components/ui/badge";
 import { Change } from "@/components/ui/change";
+import { monthOf, monthPeriod } from "@/lib/engine/calendar";
 import { formatCountOf, formatPercent, formatUsd } from "@/lib/engine/format";
 import { joinGiven } from "@/lib/engine/lists";
 import { formatAbout } from "@/lib/engine/plan/words";
@@ -8,21 +9,26 @@ import type { Overview } from "@/lib/server/services/overview/get";
 import { during, formatCash, hasSeats, namePeriod, showsThisMonth } from "./words";
 
 function describeSpent(overview: Overview): string {
-  const { total, period, filters, generated, months } = overview;
+  const { total, period, filters, generated } = overview;
   const when = showsThisMonth(overview) ? "so far this month" : during(period);
   if (total.calls === 0) return `No ${filters.length > 0 ? "such " : ""}calls are logged ${when}`;
   if (total.costUsd === null) return `${formatCountOf(total.calls, "call")} ${when}, at an unknown cost`;
   const who = generated ? "The sample agents" : filters.length > 0 ? "These calls" : "Your agents";
-  const forecast = showsThisMonth(overview) && months.runRate.monthUsd;
   return joinGiven(
     [
       `${who} ${generated ? "would have cost" : "cost"} ${formatCash(total, "at least")}`,
       hasSeats(overview) && " by the token",
       ` ${when}`,
-      forecast && `, on course for about ${formatAbout(forecast)}`,
     ],
     "",
   );
+}
+
+/** On the month's last day there is nothing left to forecast. */
+function describeForecast(overview: Overview): string {
+  const { today, runRate } = overview.months;
+  const isUnderWay = showsThisMonth(overview) && today < monthPeriod(monthOf(today)).to;
+  return isUnderWay && runRate.monthUsd ? `On course for about ${formatAbout(runRate.monthUsd)}. ` : "";
 }
 
 function describeSeats({ total, seatFeesUsd }: Overview): string {
@@ -38,8 +44,10 @@ function describeLargest({ by, total }: Overview): string {
       ? { name: first.name, share: formatPercent(first.costUsd / total.costUsd) }
       : null,
   );
-  if (project && model) return `${project.share} went on ${project.name}, and ${model.share} to ${model.name}.`;
-  return project ? `${project.share} went on ${project.name}.` : model ? `${model.share} went to ${model.name}.` : "";
+  return joinGiven([
+    project && `The largest project is ${project.name} (${project.share}).`,
+    model && `The model that cost most is ${model.name} (${model.share}).`,
+  ]);
 }
 
 export function Lead({ overview }: { overview: Overview }) {
@@ -48,9 +56,13 @@ export function Lead({ overview }: { overview: Overview }) {
   return (
     <section aria-label="Summary" className="wrap-anywhere">
       <h2 className="text-balance font-semibold text-lg tracking-tight sm:text-xl">
-        {describeSpent(overview)}. <Badge className="align-[3px]">{generated ? "Generated" : "Recorded"}</Badge>
+        {describeSpent(overview)}.{" "}
+        {total.calls > 0 && (
+          <Badge className="align-[3px] tracking-normal">{generated ? "Generated" : "Recorded"}</Badge>
+        )}
       </h2>
       <p className="mt-1 text-muted empty:hidden">
+        {describeForecast(overview)}
         {before && change !== null && (
           <>
             <Change of={change} className="font-medium" /> against {formatUsd(before.cashUsd)} for{" "}

@@ -4,6 +4,7 @@ import { Section } from "@/components/ui/card";
 import { TextLink } from "@/components/ui/link";
 import { undercountSentence } from "@/lib/engine/billing/spend-words";
 import { formatCountOf, formatUsd } from "@/lib/engine/format";
+import { formatDay } from "@/lib/reports/review/period";
 import type { Overview } from "@/lib/server/services/overview/get";
 import type { SpendAmount } from "@/lib/server/services/spend/types";
 import { SETTINGS, spendHref } from "./href";
@@ -13,7 +14,7 @@ const callsAndCost = ({ calls, costUsd }: SpendAmount) => `${formatCountOf(calls
 
 /** What the figures rest on, and all that is in none of them. */
 export function Notes({ overview }: { overview: Overview }) {
-  const { total, apart, timeZone, generated, hasReal, hasSamples, pendingTraces } = overview;
+  const { total, apart, timeZone, generated, hasReal, hasSamples, pendingTraces, futureDay } = overview;
   const notes: Record<string, ReactNode> = {
     days: (
       <>
@@ -21,7 +22,7 @@ export function Notes({ overview }: { overview: Overview }) {
         <TextLink href="/settings/prices">prices</TextLink> for that day. Only calls that are in the logs are counted.
       </>
     ),
-    seats: !generated && !hasSeats(overview) && (
+    seats: !generated && total.calls > 0 && !hasSeats(overview) && (
       <>
         All of it is taken to be paid by the token. If a subscription covers someone,{" "}
         <TextLink href={SETTINGS.people}>give them a seat</TextLink>, and their use is shown apart from cash.
@@ -33,6 +34,7 @@ export function Notes({ overview }: { overview: Overview }) {
       total.callsWithoutUsage > 0 &&
       `It leaves out ${formatCountOf(total.callsWithoutUsage, "call")} whose usage was not logged.`,
     undated: apart.undated.calls > 0 && `No period holds ${callsAndCost(apart.undated)} without a date.`,
+    future: futureDay && `Some calls are dated after today, up to ${formatDay(futureDay)}, so a clock may be wrong.`,
     episodes: apart.episodes.calls > 0 && `The lab’s runs are left out: ${callsAndCost(apart.episodes)}.`,
     pending:
       pendingTraces > 0 && `It lacks ${formatCountOf(pendingTraces, "trace")} that the upgrade has not reached yet.`,

@@ -51,7 +51,7 @@ export function PeriodPicker({ query, period, presets, months }: PeriodPickerPro
   const date = (name: "from" | "to") => ({ name, type: "date", required: true, defaultValue: period[name] });
   return (
     <>
-      <Select aria-label="Period" aria-busy={pending} className="w-44" value={shown} onValue={choose}>
+      <Select aria-label="Period" aria-busy={pending} className="w-36 sm:w-44" value={shown} onValue={choose}>
         <Options options={[...presets.map(({ name }) => name), OTHER]} />
         {months.length > 0 && (
           <optgroup label="Months">

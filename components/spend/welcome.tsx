@@ -12,7 +12,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Titled } from "@/components/ui/titled";
 
 const STEPS = [
-  { title: "Add logs", detail: "Your agents already write them. Drop them here, or sync a machine." },
+  { title: "Add logs", detail: "Drop them here, or sync each machine." },
   { title: "See the spend", detail: "By day, person, project and model, down to the call." },
   { title: "Get a plan", detail: "The settings to paste, what each saves and what it risks." },
 ];

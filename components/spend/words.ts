@@ -3,7 +3,7 @@ import { monthOf, monthPeriod, type Period } from "@/lib/engine/calendar";
 import { formatDay, formatPeriod } from "@/lib/reports/review/period";
 import type { Overview } from "@/lib/server/services/overview/get";
 import type { Stack } from "@/lib/server/services/overview/stacks";
-import type { SpendAmount } from "@/lib/server/services/spend/types";
+import type { SpendAmount, SpendDimension } from "@/lib/server/services/spend/types";
 
 export const NOUNS: Record<Stack, string> = {
   ...{ person: "Person", team: "Team", project: "Project", agent: "Agent", model: "Model" },
@@ -33,6 +33,12 @@ export function during(period: Period): string {
 export const showsThisMonth = ({ period, presets }: Overview) => isSame(period, presets.thisMonth);
 
 export const hasSeats = ({ total, seatFeesUsd }: Overview) => total.seatValueUsd !== 0 || Boolean(seatFeesUsd);
+
+/** A lone "No team" says nothing, nor does the uploader of the sample data. A tag stays, to offer the other keys. */
+export function saysSomething({ by, generated }: Overview, dimension: SpendDimension): boolean {
+  if (generated && (dimension === "person" || dimension === "team")) return false;
+  return by[dimension].some(({ id }) => id !== null || dimension === "tag");
+}
 
 /** What was paid by the token, marked where the logs give only a lower bound. */
 export function formatCash({ cashUsd, unpricedCalls, undercountCalls }: SpendAmount, atLeast = "≥"): string {

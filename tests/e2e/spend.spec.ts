@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { expect } from "@playwright/test";
 import { claudeLog } from "../logs";
 import { expectSound, test, upload } from "./fixtures";
+import { apiOf } from "./sharing";
 
 test("logs dropped on the empty home become spend that has owners, down to the call", async ({ signedIn: page }) => {
   await page.goto("/");
@@ -10,12 +11,10 @@ test("logs dropped on the empty home become spend that has owners, down to the c
 
   // 60 × $0.00525 + (0 + … + 59) × $0.0003 = $0.846, and 20 × $0.00525 + (0 + … + 19) × $0.0003 = $0.162.
   await upload(page, { "long.jsonl": claudeLog({ calls: 60 }) });
-  const data = claudeLog({ title: "Tidy up", calls: 20, day: "2026-02-01" });
-  await page.request.post("/api/uploads?name=bo.jsonl&person=Bo", {
-    data,
-    headers: { origin: new URL(page.url()).origin },
-  });
-  await page.reload();
+  await expect(page.getByRole("table", { name: "Spend by person" })).toContainText(/Ada\s*60\s*\$0\.85/);
+  const api = await apiOf(page);
+  await api("POST", "/traces?person=Bo", claudeLog({ title: "Tidy up", calls: 20, day: "2026-02-01" }));
+  await page.goto("/");
   const summary = page.getByRole("region", { name: "Summary" });
   await expect(summary).toContainText("$1.01 from Jan 15 to Feb 1, 2026");
   await expect(page.getByText("The logs end on Feb 1, 2026")).toBeVisible();
@@ -26,7 +25,7 @@ test("logs dropped on the empty home become spend that has owners, down to the c
   const saving = page.waitForEvent("download");
   await page.getByRole("link", { name: "CSV" }).click();
   const [, ...rows] = (await readFile(await (await saving).path(), "utf8")).trim().split("\n");
-  expect(rows).toEqual([expect.stringMatching(/^2026-02-01,UTC,Bo,/)]);
+  expect(rows).toEqual([expect.stringMatching(/^"2026-02-01","UTC","Bo",/)]);
   await page.getByRole("link", { name: "Remove the filter Bo" }).click();
   await page.getByRole("link", { name: "Feb 1, 2026: $0.16" }).click();
   await page.getByRole("link", { name: /at step 20$/ }).click();

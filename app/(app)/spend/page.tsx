@@ -13,6 +13,7 @@ import { figuresOf } from "@/components/spend/figures";
 import { csvHref } from "@/components/spend/href";
 import { Lead } from "@/components/spend/lead";
 import { Notes } from "@/components/spend/notes";
+import { SeatHint } from "@/components/spend/seat-hint";
 import { StaleNotice } from "@/components/spend/stale";
 import { Welcome } from "@/components/spend/welcome";
 import { UnreadFiles } from "@/components/traces/unread-files";
@@ -65,6 +66,7 @@ export default async function SpendPage({ searchParams }: PageInput) {
       {generated && <SampleNotice />}
       {!generated && <NewAlerts />}
       <StaleNotice overview={overview} />
+      {!generated && <SeatHint overview={overview} />}
       <AskForPrices models={unpriced}>Its calls are not in the spend.</AskForPrices>
       {!generated && unread.counts.failed > 0 && <UnreadFiles {...unread} />}
       <div className="mt-2 grid grid-cols-1 gap-10">

@@ -1,4 +1,4 @@
-import { User, Users } from "lucide-react";
+import { User } from "lucide-react";
 import { ListRow } from "@/components/settings/list-row";
 import { AddDialog, MergeDialog, RenameDialog } from "@/components/settings/name-dialogs";
 import { Seats } from "@/components/settings/seats";
@@ -38,7 +38,7 @@ export default async function PeoplePage() {
       <ListSection
         title="People"
         label="People"
-        description="Whose spend it is. They come from the upload key, a flag or the git identity, and need no account. Merge those who show up twice."
+        description="Whose spend it is. They come from the upload key, a flag or the git identity, and need no account."
         empty={{ icon: User, title: "No people yet", description: "Each appears with their first log." }}
         actions={
           <Can atLeast="member">
@@ -70,7 +70,6 @@ export default async function PeoplePage() {
         title="Teams"
         label="Teams"
         description="All of a person’s spend, past months included, counts for the team that they are in now."
-        empty={{ icon: Users, title: "No teams", description: "Add one, then choose it beside each of its people." }}
         actions={
           <Can atLeast="member">
             <AddDialog noun="team" description="Then choose it beside each of its people." action={nameTeam} />

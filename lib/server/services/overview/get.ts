@@ -3,6 +3,7 @@ import { z } from "zod";
 import { traces } from "@/db/schema/traces";
 import { dayIn, monthOf, type Period } from "@/lib/engine/calendar";
 import { EPISODE_FORMAT } from "@/lib/engine/trace/episode";
+import { LAST_DAY } from "@/lib/reports/inputs";
 import { ServiceError } from "../error";
 import { own } from "../own";
 import { type Context, defineService, parseInput } from "../service";
@@ -89,11 +90,14 @@ export const getOverview = defineService({
     const report = await getSpend(context, { ...asked, ...period, generated });
 
     const [stack, day] = [stackOf(report, view.stack), dayToExplain(report, view.day)];
+    const { lastDay: lastEver } = await loggedDays(context, report.filter, LAST_DAY, timeZone);
     const nameOf = await loadNames(context);
     const query: OverviewQuery = { ...asked, ...view, generated: (generated && hasReal) || undefined };
     return {
       ...report,
       ...{ query, problem, generated, hasReal, hasSamples, presets, logged, stack },
+      /** The last day with a call, if a clock ran ahead. */
+      futureDay: lastEver && lastEver > today ? lastEver : null,
       covered: partLogged(report.period, logged),
       before: await spendBefore(context, report, logged),
       layers: await layersOf(context, report, stack),
