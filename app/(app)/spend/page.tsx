@@ -13,6 +13,7 @@ import { figuresOf } from "@/components/spend/figures";
 import { csvHref } from "@/components/spend/href";
 import { Lead } from "@/components/spend/lead";
 import { Notes } from "@/components/spend/notes";
+import { offerFigure } from "@/components/spend/offer";
 import { SeatHint } from "@/components/spend/seat-hint";
 import { StaleNotice } from "@/components/spend/stale";
 import { Welcome } from "@/components/spend/welcome";
@@ -24,6 +25,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { Stats } from "@/components/ui/stat";
+import { getSavingOnOffer } from "@/lib/server/services/changes/offer";
 import { getOverview } from "@/lib/server/services/overview/get";
 import { listUnreadFiles } from "@/lib/server/services/traces/unread";
 import { load } from "@/lib/server/web/page";
@@ -41,6 +43,7 @@ export default async function SpendPage({ searchParams }: PageInput) {
   }
 
   const { generated, problem, by } = overview;
+  const offer = await load(getSavingOnOffer, {});
   const unread = await load(listUnreadFiles, {});
   const unpriced = by.model.flatMap(({ id, unpricedCalls }) => (unpricedCalls > 0 ? [id] : []));
   return (
@@ -62,7 +65,7 @@ export default async function SpendPage({ searchParams }: PageInput) {
       {problem && <Notice tone="error">The address could not be read, so this is the usual view. {problem}</Notice>}
       <Filters overview={overview} />
       <Lead overview={overview} />
-      <Stats figures={figuresOf(overview)} />
+      <Stats figures={[...figuresOf(overview), ...(offer.generated === generated ? [offerFigure(offer)] : [])]} />
       {generated && <SampleNotice />}
       {!generated && <NewAlerts />}
       <StaleNotice overview={overview} />
