@@ -31,8 +31,9 @@ function describeDay({ total, usualUsd, isSpike, traces, rest }: DayExplained): 
 }
 
 function describeCall({ inputTokens, cacheReadTokens, outputTokens }: DearCall): string {
-  const cached = formatPercent(inputTokens > 0 ? cacheReadTokens / inputTokens : null);
-  return `${formatTokens(inputTokens)} in (${cached} cached), ${formatTokens(outputTokens)} out`;
+  const cached =
+    cacheReadTokens !== null && inputTokens > 0 ? ` (${formatPercent(cacheReadTokens / inputTokens)} cached)` : "";
+  return `${formatTokens(inputTokens)} in${cached}, ${formatTokens(outputTokens)} out`;
 }
 
 /** A call that is no step of the conversation, such as a compaction, has no prompt to open. */

@@ -57,7 +57,7 @@ function cacheHits({ total: { inputTokens, cacheReadTokens } }: Overview): Figur
   return {
     label: "Read from cache",
     explanation: "The share of input tokens that the provider read from its prompt cache, at a fraction of the price.",
-    value: formatPercent(inputTokens > 0 ? cacheReadTokens / inputTokens : null),
+    value: formatPercent(cacheReadTokens !== null && inputTokens > 0 ? cacheReadTokens / inputTokens : null),
     hint: inputTokens > 0 && <span title={formatCount(inputTokens)}>Of {formatTokens(inputTokens)} input tokens</span>,
   };
 }

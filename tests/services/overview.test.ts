@@ -3,6 +3,7 @@ import { addDays, dayOf } from "@/lib/engine/calendar";
 import { getOverview } from "@/lib/server/services/overview/get";
 import { openingPeriod, periodToCompare } from "@/lib/server/services/overview/periods";
 import { mergePeople } from "@/lib/server/services/people/change";
+import { listSpendRows } from "@/lib/server/services/spend/export";
 import { setSeat } from "@/lib/server/services/spend/seats";
 import { uploadFile } from "@/lib/server/services/traces/upload";
 import { claudeLog } from "../logs";
@@ -77,6 +78,17 @@ it("gives the largest five a colour each, and a day's layers add up to its cost"
     filters: [{ dimension: "person", name: "B" }],
     total: { costUsd: usd(0.0216) },
   });
+});
+
+it("leaves cache figures that no log recorded unknown, on the page and in the CSV's rows", async () => {
+  const context = await newWorkspace();
+  const lines = String(claudeLog({ calls: 2 })).replace(/"cache_\w+_input_tokens":\d+,/g, "");
+  await uploadFile(context, { name: "log.jsonl", bytes: Buffer.from(lines) });
+  const unknown = { calls: 2, outputTokens: 200, cacheReadTokens: null, cacheWriteTokens: null };
+  expect((await getOverview(context, {})).total).toMatchObject(unknown);
+  expect((await listSpendRows(context, { month: "2026-01" })).rows).toMatchObject([unknown]);
+  await send(context, "2026-01-16", { calls: 2 });
+  expect((await getOverview(context, {})).total).toMatchObject({ cacheReadTokens: 1_000, cacheWriteTokens: 2_000 });
 });
 
 it("opens on the usual view, and says why, when the address makes no sense", async () => {

@@ -1,13 +1,17 @@
 import { QUARTER_HOUR_MS } from "@/lib/engine/calendar";
 import { groupBy } from "@/lib/engine/lists";
-import { sum, sumFields } from "@/lib/engine/stats/basics";
+import { sum } from "@/lib/engine/stats/basics";
 import type { Trace } from "@/lib/engine/trace/types";
-import { addTokens, noTokens, sumKnown } from "@/lib/engine/trace/usage";
+import { sumKnown, sumTotals, toTotals } from "@/lib/engine/trace/usage";
 import { chargesOf } from "./charges";
 import type { PriceBook } from "./price-book";
 import { type Priced, priced, sumPriced } from "./spend";
 
 const TOKENS = ["inputTokens", "cacheReadTokens", "cacheWriteTokens", "outputTokens"] as const;
+
+/** A cache figure is null where no call's log records it. */
+type Tokens = Record<"inputTokens" | "outputTokens", number> &
+  Record<"cacheReadTokens" | "cacheWriteTokens", number | null>;
 
 export const COUNTED = [
   "calls",
@@ -19,10 +23,12 @@ export const COUNTED = [
 ] as const;
 
 /** What some calls were billed. `costUsd` is of those that have a price, and null if none has. */
-export type Billed = Record<(typeof COUNTED)[number], number> & { costUsd: number | null };
+export type Billed = Record<Exclude<(typeof COUNTED)[number], keyof Tokens>, number> &
+  Tokens & { costUsd: number | null };
 
-export type DearCall = Record<(typeof TOKENS)[number] | "usd", number> &
-  Record<"at" | "thread" | "step", number | null> & { model: string | null };
+export type DearCall = Tokens & { usd: number } & Record<"at" | "thread" | "step", number | null> & {
+    model: string | null;
+  };
 
 /** A trace's calls to one model in one quarter of an hour, which starts `at`. */
 export type Bucket = Billed & { model: string | null; at: number | null; dearest: DearCall[] };
@@ -32,10 +38,9 @@ export const DEAREST_CALLS = 3;
 /** A log's clock can say anything. */
 const LAST_MS = Date.UTC(3000, 0);
 
-function tokensOf(lines: Priced[]) {
-  const counts = noTokens();
-  for (const { charge } of lines) if (charge.usage) addTokens(counts, charge.usage);
-  const { input, cacheRead, cacheWrite, output } = counts;
+function tokensOf(lines: Priced[]): Tokens {
+  const totals = sumTotals(lines.flatMap(({ charge }) => (charge.usage ? toTotals(charge.usage) : [])));
+  const { input = 0, cacheRead = null, cacheWrite = null, output = 0 } = totals ?? {};
   return { inputTokens: input, cacheReadTokens: cacheRead, cacheWriteTokens: cacheWrite, outputTokens: output };
 }
 
@@ -70,8 +75,9 @@ export function bucketsOf(trace: Trace, prices: PriceBook): Bucket[] {
 
 /** No calls cost nothing. Calls of which none has a price cost an unknown amount. */
 export function sumBilled(parts: readonly Billed[]): Billed {
-  const costUsd = parts.length === 0 ? 0 : sumKnown(parts.map((part) => part.costUsd));
-  return { ...sumFields(parts, ...COUNTED), costUsd };
+  const fields = [...COUNTED, "costUsd" as const];
+  const known = (field: keyof Billed) => (parts.length === 0 ? 0 : sumKnown(parts.map((part) => part[field])));
+  return Object.fromEntries(fields.map((field) => [field, known(field)])) as Billed;
 }
 
 /** One group for each combination of keys that occurs: in the order of time where that is a key, and dearest first. */

@@ -3,10 +3,11 @@ import { count, usd } from "@/lib/reports/schemas/common";
 
 const day = z.iso.date();
 const period = z.object({ from: day, to: day });
+const cached = count.nullable().describe("Null where no log records it.");
 const tokens = {
   inputTokens: count.describe("Whole prompts. The cache figures are parts of it."),
-  cacheReadTokens: count,
-  cacheWriteTokens: count,
+  cacheReadTokens: cached,
+  cacheWriteTokens: cached,
   outputTokens: count,
 };
 

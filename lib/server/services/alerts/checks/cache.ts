@@ -14,16 +14,20 @@ const LEAST_CALLS = 100;
 /** Less is not worth anyone's morning. */
 const LEAST_EXTRA_USD = 10;
 
-function hitRateOf(cells: Cell[]): number | null {
+/** A log that does not record cache reads shows no miss. */
+type Known = Cell & { cacheReadTokens: number };
+const isKnown = (cell: Cell): cell is Known => cell.cacheReadTokens !== null;
+
+function hitRateOf(cells: Known[]): number | null {
   const { calls, inputTokens, cacheReadTokens } = sumFields(cells, "calls", "inputTokens", "cacheReadTokens");
   return calls < LEAST_CALLS ? null : ratio(cacheReadTokens, inputTokens);
 }
 
 /** What the tokens that would usually be read cost beyond that, written or sent plain as the other misses were. */
-function extraUsdOf(cell: Cell, usualRate: number, prices: PriceBook): number {
+function extraUsdOf(cell: Known, usualRate: number, prices: PriceBook): number {
   const rates = prices.ratesAt(cell.model, null)?.base;
   if (!rates) return 0;
-  const written = ratio(cell.cacheWriteTokens, cell.inputTokens - cell.cacheReadTokens) ?? 0;
+  const written = ratio(cell.cacheWriteTokens ?? 0, cell.inputTokens - cell.cacheReadTokens) ?? 0;
   const missRate = written * rates.cacheWrite + (1 - written) * rates.input;
   return ((usualRate * cell.inputTokens - cell.cacheReadTokens) * (missRate - rates.cacheRead)) / 1e6;
 }
@@ -32,7 +36,8 @@ function extraUsdOf(cell: Cell, usualRate: number, prices: PriceBook): number {
 export const checkCache: Check = async (context, { today }, { cache, cachePoints }) => {
   if (!cache) return [];
   const periods = periodsUpTo(today);
-  const paid = async (period: Period) => (await readCells(context, { period })).filter(({ isOnSeat }) => !isOnSeat);
+  const paid = async (period: Period) =>
+    (await readCells(context, { period })).filter(isKnown).filter(({ isOnSeat }) => !isOnSeat);
   const recent = await paid(periods.recent);
   if (hitRateOf(recent) === null) return [];
   const [before, nameOf] = [await paid(periods.before), await loadNames(context)];
