@@ -41,7 +41,7 @@ export function offerFigure(offer: Offer): Figure {
     label: "Saving on offer",
     explanation: joinGiven([
       `What the plan’s balanced choice saves in a replay of the logs${period ? ` of ${formatPeriod(period)}` : ""}.`,
-      "It is for the whole workspace, whatever period and filters this page has.",
+      "It does not follow this page’s period.",
     ]),
     value,
     hint: (

@@ -44,6 +44,8 @@ export default async function SpendPage({ searchParams }: PageInput) {
 
   const { generated, problem, by } = overview;
   const offer = await load(getSavingOnOffer, {});
+  // The plan is for the whole workspace, and beside a part of it would pass for that part's.
+  const isOfWhole = offer.generated === generated && overview.filters.length === 0;
   const unread = await load(listUnreadFiles, {});
   const unpriced = by.model.flatMap(({ id, unpricedCalls }) => (unpricedCalls > 0 ? [id] : []));
   return (
@@ -65,7 +67,7 @@ export default async function SpendPage({ searchParams }: PageInput) {
       {problem && <Notice tone="error">The address could not be read, so this is the usual view. {problem}</Notice>}
       <Filters overview={overview} />
       <Lead overview={overview} />
-      <Stats figures={[...figuresOf(overview), ...(offer.generated === generated ? [offerFigure(offer)] : [])]} />
+      <Stats figures={[...figuresOf(overview), ...(isOfWhole ? [offerFigure(offer)] : [])]} />
       {generated && <SampleNotice />}
       {!generated && <NewAlerts />}
       <StaleNotice overview={overview} />

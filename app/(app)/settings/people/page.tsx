@@ -52,16 +52,18 @@ export default async function PeoplePage() {
           const shared = { noun: "person", of: { id, name } };
           return (
             <ListRow key={id} title={title} detail={describePerson(person)}>
-              {teams.length > 0 && <TeamSelect {...{ id, name, teamId, teams }} />}
-              <Can atLeast="member">
-                <RenameDialog {...shared} description="Their logs keep finding them." action={savePerson} />
-                <MergeDialog
-                  {...shared}
-                  description="The one you keep gets their traces, their seats and their later logs."
-                  among={among}
-                  action={mergePerson}
-                />
-              </Can>
+              <div className="flex flex-wrap items-center gap-x-3 gap-y-2 empty:hidden">
+                {teams.length > 0 && <TeamSelect {...{ id, name, teamId, teams }} />}
+                <Can atLeast="member">
+                  <RenameDialog {...shared} description="Their logs keep finding them." action={savePerson} />
+                  <MergeDialog
+                    {...shared}
+                    description="The one you keep gets their traces, their seats and their later logs."
+                    among={among}
+                    action={mergePerson}
+                  />
+                </Can>
+              </div>
             </ListRow>
           );
         })}
