@@ -13,6 +13,8 @@ import { figuresOf } from "@/components/spend/figures";
 import { csvHref } from "@/components/spend/href";
 import { Lead } from "@/components/spend/lead";
 import { Notes } from "@/components/spend/notes";
+import { offerFigure } from "@/components/spend/offer";
+import { SeatHint } from "@/components/spend/seat-hint";
 import { StaleNotice } from "@/components/spend/stale";
 import { Welcome } from "@/components/spend/welcome";
 import { UnreadFiles } from "@/components/traces/unread-files";
@@ -23,6 +25,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { Stats } from "@/components/ui/stat";
+import { getSavingOnOffer } from "@/lib/server/services/changes/offer";
 import { getOverview } from "@/lib/server/services/overview/get";
 import { listUnreadFiles } from "@/lib/server/services/traces/unread";
 import { load } from "@/lib/server/web/page";
@@ -40,6 +43,9 @@ export default async function SpendPage({ searchParams }: PageInput) {
   }
 
   const { generated, problem, by } = overview;
+  const offer = await load(getSavingOnOffer, {});
+  // The plan is for the whole workspace, and beside a part of it would pass for that part's.
+  const isOfWhole = offer.generated === generated && overview.filters.length === 0;
   const unread = await load(listUnreadFiles, {});
   const unpriced = by.model.flatMap(({ id, unpricedCalls }) => (unpricedCalls > 0 ? [id] : []));
   return (
@@ -61,10 +67,11 @@ export default async function SpendPage({ searchParams }: PageInput) {
       {problem && <Notice tone="error">The address could not be read, so this is the usual view. {problem}</Notice>}
       <Filters overview={overview} />
       <Lead overview={overview} />
-      <Stats figures={figuresOf(overview)} />
+      <Stats figures={[...figuresOf(overview), ...(isOfWhole ? [offerFigure(offer)] : [])]} />
       {generated && <SampleNotice />}
       {!generated && <NewAlerts />}
       <StaleNotice overview={overview} />
+      {!generated && <SeatHint overview={overview} />}
       <AskForPrices models={unpriced}>Its calls are not in the spend.</AskForPrices>
       {!generated && unread.counts.failed > 0 && <UnreadFiles {...unread} />}
       <div className="mt-2 grid grid-cols-1 gap-10">

@@ -1,4 +1,4 @@
-import { User, Users } from "lucide-react";
+import { User } from "lucide-react";
 import { ListRow } from "@/components/settings/list-row";
 import { AddDialog, MergeDialog, RenameDialog } from "@/components/settings/name-dialogs";
 import { Seats } from "@/components/settings/seats";
@@ -38,7 +38,7 @@ export default async function PeoplePage() {
       <ListSection
         title="People"
         label="People"
-        description="Whose spend it is. They come from the upload key, a flag or the git identity, and need no account. Merge those who show up twice."
+        description="Whose spend it is. They come from the upload key, a flag or the git identity, and need no account."
         empty={{ icon: User, title: "No people yet", description: "Each appears with their first log." }}
         actions={
           <Can atLeast="member">
@@ -52,16 +52,18 @@ export default async function PeoplePage() {
           const shared = { noun: "person", of: { id, name } };
           return (
             <ListRow key={id} title={title} detail={describePerson(person)}>
-              {teams.length > 0 && <TeamSelect {...{ id, name, teamId, teams }} />}
-              <Can atLeast="member">
-                <RenameDialog {...shared} description="Their logs keep finding them." action={savePerson} />
-                <MergeDialog
-                  {...shared}
-                  description="The one you keep gets their traces, their seats and their later logs."
-                  among={among}
-                  action={mergePerson}
-                />
-              </Can>
+              <div className="flex flex-wrap items-center gap-x-3 gap-y-2 empty:hidden">
+                {teams.length > 0 && <TeamSelect {...{ id, name, teamId, teams }} />}
+                <Can atLeast="member">
+                  <RenameDialog {...shared} description="Their logs keep finding them." action={savePerson} />
+                  <MergeDialog
+                    {...shared}
+                    description="The one you keep gets their traces, their seats and their later logs."
+                    among={among}
+                    action={mergePerson}
+                  />
+                </Can>
+              </div>
             </ListRow>
           );
         })}
@@ -70,7 +72,6 @@ export default async function PeoplePage() {
         title="Teams"
         label="Teams"
         description="All of a person’s spend, past months included, counts for the team that they are in now."
-        empty={{ icon: Users, title: "No teams", description: "Add one, then choose it beside each of its people." }}
         actions={
           <Can atLeast="member">
             <AddDialog noun="team" description="Then choose it beside each of its people." action={nameTeam} />
