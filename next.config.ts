@@ -22,9 +22,11 @@ const config: NextConfig = {
   ],
   experimental: { turbopackSourceMaps: false, turbopackMinify: { server: false, client: true } },
   redirects: async () => [
-    { source: "/comparisons", destination: "/reports?kind=comparison", permanent: false },
-    { source: "/reviews", destination: "/reports?kind=review", permanent: false },
+    { source: "/w/:key/comparisons", destination: "/w/:key/reports?kind=comparison", permanent: false },
+    { source: "/w/:key/reviews", destination: "/w/:key/reports?kind=review", permanent: false },
   ],
+  // The session reads the workspace from the address: see lib/server/address.ts.
+  rewrites: async () => [{ source: "/w/:key/:path*", destination: "/:path*" }],
   headers: async () => [
     {
       source: "/share/:path*",

@@ -1,8 +1,11 @@
-import { redirect } from "next/navigation";
 import { HOME } from "@/components/shell/lists";
-import { requireSession } from "@/lib/server/web/session";
+import { switchWorkspace } from "@/lib/server/services/workspaces/switch";
+import { load } from "@/lib/server/web/page";
+import { goTo, requireSession } from "@/lib/server/web/session";
 
-export default async function HomePage() {
-  await requireSession();
-  redirect(HOME);
+/** A workspace's own address, which the account menu links to. */
+export default async function WorkspacePage() {
+  const { sessionId } = await requireSession();
+  await load(switchWorkspace, { sessionId });
+  return goTo(HOME);
 }

@@ -1,4 +1,3 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { AlertBell } from "@/components/alerts/bell";
 import { AccountMenu } from "@/components/shell/account-menu";
@@ -8,18 +7,19 @@ import { Logo } from "@/components/shell/logo";
 import { Nav } from "@/components/shell/nav";
 import { ThemeToggle } from "@/components/shell/theme-toggle";
 import { UploadProvider } from "@/components/traces/upload/upload-provider";
+import { Anchor, Link, ReloadOutside } from "@/components/ui/navigation";
 import { LIMITS } from "@/lib/server/limits";
 import { requireSession } from "@/lib/server/web/session";
 
 export default async function AppLayout({ children }: { children: ReactNode }) {
   const { user, workspace, workspaces } = await requireSession();
   return (
-    // The key drops what the browser holds of one workspace, such as its uploads, on a switch to another.
-    <RoleProvider key={workspace.id} held={workspace.role}>
+    <RoleProvider held={workspace.role}>
+      <ReloadOutside workspaceId={workspace.id} />
       <header className="border-b bg-surface print:hidden">
-        <a href="#main" className="fixed -top-20 left-3 z-50 rounded-md border bg-surface px-3 py-2 focus:top-2">
+        <Anchor href="#main" className="fixed -top-20 left-3 z-50 rounded-md border bg-surface px-3 py-2 focus:top-2">
           Skip to content
-        </a>
+        </Anchor>
         <div className="mx-auto flex max-w-7xl items-center gap-x-2 max-md:flex-wrap px-4 sm:px-6">
           <Link href={HOME} className="flex shrink-0 items-center gap-2 rounded font-semibold tracking-tight sm:mr-3">
             <Logo />

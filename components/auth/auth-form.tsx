@@ -6,6 +6,7 @@ import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { InputField } from "@/components/ui/field";
 import { ErrorNotice } from "@/components/ui/notice";
+import type { Errand } from "@/lib/server/address";
 
 interface SendProps {
   submitLabel: string;
@@ -18,7 +19,7 @@ interface AuthFormProps extends SendProps {
   title: string;
   description: string;
   /** Single sign-on, which goes first. If it is required, it is the only way. */
-  provider?: { name: string; required: boolean; invitation?: unknown } | null;
+  provider?: { name: string; required: boolean; errand: Errand } | null;
 }
 
 function Send({ submitLabel, action, variant, children }: SendProps & { variant: "primary" | "secondary" }) {
@@ -28,6 +29,12 @@ function Send({ submitLabel, action, variant, children }: SendProps & { variant:
   function submitAndKeep(event: SubmitEvent<HTMLFormElement>) {
     event.preventDefault();
     const form = new FormData(event.currentTarget);
+    // The browser keeps a link's place on the page through redirects, and never tells the server.
+    if (form.has("next") && location.hash)
+      form.set(
+        "next",
+        String(form.get("next")).replace(/#.*|$/, () => location.hash),
+      );
     startTransition(() => submit(form));
   }
 
@@ -49,7 +56,7 @@ export function AuthForm({ title, description, provider, ...form }: AuthFormProp
       <p className="wrap-anywhere mt-1 text-muted">{description}</p>
       {provider && (
         <Send variant="primary" submitLabel={`Continue with ${provider.name}`} action={signInWithProvider}>
-          <InvitationField token={provider.invitation} />
+          <ErrandFields {...provider.errand} />
         </Send>
       )}
       {provider && !provider.required && (
@@ -62,8 +69,8 @@ export function AuthForm({ title, description, provider, ...form }: AuthFormProp
   );
 }
 
-export function InvitationField({ token }: { token: unknown }) {
-  return typeof token === "string" && <input type="hidden" name="invitation" value={token} />;
+export function ErrandFields(errand: Errand) {
+  return Object.entries(errand).map(([name, value]) => <input key={name} type="hidden" name={name} value={value} />);
 }
 
 export function SignInFields() {

@@ -1,7 +1,7 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
+import { Link } from "@/components/ui/navigation";
 import { formatUsd } from "@/lib/engine/format";
 import { sum } from "@/lib/engine/stats/basics";
 import { formatUsdTick, ticksUpTo } from "./theme";

@@ -1,6 +1,6 @@
 "use client";
-import { useRouter } from "next/navigation";
 import { useState } from "react";
+import { useRouter } from "@/components/ui/navigation";
 import { toggled } from "@/components/ui/toggled";
 import { formatPercent, formatTokens, formatUsd } from "@/lib/engine/format";
 import type { SeriesPoint } from "@/lib/engine/replay/series";

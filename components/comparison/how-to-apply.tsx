@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Card, Section } from "@/components/ui/card";
+import { Anchor } from "@/components/ui/navigation";
 import { Snippet } from "@/components/ui/snippet";
 import { formatCountOf } from "@/lib/engine/format";
 import type { Advice, OwnChange } from "@/lib/engine/plan/advice";
@@ -42,9 +43,9 @@ function Own({ change: { agent, traces, settings, best }, action }: { change: Ow
       <Snippet caption={where} text={text} />
       <p className="text-muted">
         {note}{" "}
-        <a href={source} rel="noreferrer" target="_blank" className="link">
+        <Anchor href={source} rel="noreferrer" target="_blank" className="link">
           Its documentation
-        </a>
+        </Anchor>
       </p>
     </Option>
   );

@@ -1,5 +1,5 @@
-import Link from "next/link";
 import { Can } from "@/components/shell/can";
+import { Anchor, Link } from "@/components/ui/navigation";
 import type { Advice } from "@/lib/engine/plan/advice";
 import { savingShare } from "@/lib/engine/plan/claim";
 import { formatShares } from "@/lib/engine/plan/words";
@@ -17,11 +17,11 @@ export function VerdictLinks({ advice: { winner, ownChanges, needsMeasuredRun },
   return (
     <p className="mt-4 flex flex-wrap gap-x-5 gap-y-1.5 text-[13px] empty:hidden print:hidden">
       {(own?.best || winner) && (
-        <a href="#apply" className="link">
+        <Anchor href="#apply" className="link">
           {own?.best
             ? `With no code, ${own.agent} can save ${formatShares(savingShare(own.best.claim))} today`
             : "How to apply it"}
-        </a>
+        </Anchor>
       )}
       <Can atLeast="member">
         {winner && !charted.includes(winner.spec) && (

@@ -1,12 +1,12 @@
 "use client";
 
 import { FileUp } from "lucide-react";
-import { useRouter } from "next/navigation";
 import { useRef } from "react";
 import { useCan } from "@/components/shell/can";
 import { InputField } from "@/components/ui/field";
 import type { Named } from "@/components/ui/form";
 import { FormDialog } from "@/components/ui/form-dialog";
+import { useRouter } from "@/components/ui/navigation";
 import { post } from "@/components/ui/post";
 import { monthOf } from "@/lib/engine/calendar";
 import type { InvoiceExport } from "@/lib/server/services/invoices/exports";

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { MaybeLink } from "@/components/ui/link";
+import { Anchor } from "@/components/ui/navigation";
 import { Snippet } from "@/components/ui/snippet";
 import { formatPercent } from "@/lib/engine/format";
 import { stepsToImplement } from "@/lib/engine/plan/instructions";
@@ -20,9 +21,9 @@ function Part({ title, children }: { title: string; children: ReactNode }) {
 
 function Source({ url, children }: { url: string; children: string }) {
   return (
-    <a href={url} rel="noreferrer" target="_blank" className="link w-fit">
+    <Anchor href={url} rel="noreferrer" target="_blank" className="link w-fit">
       {children}
-    </a>
+    </Anchor>
   );
 }
 

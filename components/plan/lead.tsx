@@ -1,5 +1,6 @@
 import { Badge } from "@/components/ui/badge";
 import { Card } from "@/components/ui/card";
+import { Anchor } from "@/components/ui/navigation";
 import { Term } from "@/components/ui/term";
 import { formatCountOf, formatPercent } from "@/lib/engine/format";
 import { ENOUGH_TRACES, MINIMUMS } from "@/lib/engine/plan/floors";
@@ -72,9 +73,9 @@ function FirstChange({ plan: { agents }, choice }: LeadProps) {
         <Risk item={item} />
         <p className="mt-0.5 flex flex-wrap items-center gap-x-3 gap-y-1.5">
           <Checked item={item} />
-          <a href={`#${anchorOf(agent, item)}`} className="link text-[13px] print:hidden">
+          <Anchor href={`#${anchorOf(agent, item)}`} className="link text-[13px] print:hidden">
             See the evidence
-          </a>
+          </Anchor>
         </p>
       </div>
     </section>

@@ -1,11 +1,11 @@
 "use client";
 import { Download, Upload } from "lucide-react";
-import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { dropCatalogue, fetchNewestCatalogue } from "@/app/(app)/settings/prices/actions";
 import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { FileButton } from "@/components/ui/file-button";
+import { useRouter } from "@/components/ui/navigation";
 import { ErrorNotice } from "@/components/ui/notice";
 import { post } from "@/components/ui/post";
 import { useAction } from "@/components/ui/use-action";

@@ -1,13 +1,10 @@
 "use client";
 
-import { Check, ChevronDown, LogOut } from "lucide-react";
+import { ChevronDown } from "lucide-react";
 import { Popover } from "radix-ui";
-import { openWorkspace } from "@/app/(app)/settings/members/actions";
-import { signOut } from "@/app/(auth)/actions";
-import { ActionButton } from "@/components/ui/action-button";
-import { Button } from "@/components/ui/button";
 import type { requireSession } from "@/lib/server/web/session";
-import { ROLE_TERMS } from "./role-terms";
+import { SignOut } from "./sign-out";
+import { WorkspaceLinks } from "./workspace-links";
 
 type AccountMenuProps = Pick<Awaited<ReturnType<typeof requireSession>>, "user" | "workspace" | "workspaces">;
 
@@ -36,27 +33,8 @@ export function AccountMenu({ user, workspace, workspaces }: AccountMenuProps) {
             <p className="truncate font-medium">{user.name}</p>
             <p className="truncate text-[13px] text-muted">{user.email}</p>
           </div>
-          <div className="max-h-72 overflow-y-auto p-1">
-            {workspaces.map(({ id, name, role }) => (
-              <ActionButton
-                key={id}
-                variant="ghost"
-                size="sm"
-                aria-current={id === workspace.id}
-                className="w-full justify-start text-ink"
-                action={() => openWorkspace(id)}
-              >
-                <Check className={id === workspace.id ? "text-accent" : "invisible"} />
-                <span className="truncate">{name}</span>
-                <span className="ml-auto font-normal text-muted">{ROLE_TERMS[role].label}</span>
-              </ActionButton>
-            ))}
-          </div>
-          <form action={signOut} className="p-1">
-            <Button type="submit" variant="ghost" size="sm" className="w-full justify-start">
-              <LogOut /> Sign out
-            </Button>
-          </form>
+          <WorkspaceLinks workspaces={workspaces} currentId={workspace.id} />
+          <SignOut />
         </Popover.Content>
       </Popover.Portal>
     </Popover.Root>

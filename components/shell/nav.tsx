@@ -1,7 +1,7 @@
 "use client";
 
-import { usePathname } from "next/navigation";
 import { NavLinks } from "@/components/ui/nav-links";
+import { usePathname } from "@/components/ui/navigation";
 import { LISTS } from "./lists";
 
 const PAGES = [...Object.values(LISTS), { href: "/settings", label: "Settings" }];

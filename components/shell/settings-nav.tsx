@@ -1,7 +1,7 @@
 "use client";
 
-import { usePathname } from "next/navigation";
 import { NavLink } from "@/components/ui/nav-links";
+import { usePathname } from "@/components/ui/navigation";
 
 /** Each group's pages, by their address under /settings. */
 const GROUPS: Record<string, Record<string, string>> = {

@@ -1,8 +1,8 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { shareColumn } from "@/components/charts/share-bar";
 import { Section } from "@/components/ui/card";
 import { MaybeLink, TextLink } from "@/components/ui/link";
+import { Link } from "@/components/ui/navigation";
 import { QuerySelect } from "@/components/ui/query-select";
 import { FILL, MINOR, Table } from "@/components/ui/table";
 import { formatCount, formatUsd } from "@/lib/engine/format";

@@ -1,9 +1,9 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import { type SubmitEvent, useOptimistic, useState, useTransition } from "react";
 import { Button } from "@/components/ui/button";
 import { Input, Options, Select } from "@/components/ui/input";
+import { useRouter } from "@/components/ui/navigation";
 import type { Period } from "@/lib/engine/calendar";
 import type { OverviewQuery } from "@/lib/server/services/overview/get";
 import { periodHref } from "./href";

@@ -1,10 +1,10 @@
 "use client";
 import { ChevronLeft, ChevronRight, LoaderCircle, type LucideIcon, SearchX } from "lucide-react";
-import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useEffectEvent, useOptimistic, useState, useTransition } from "react";
 import { type Place, stepHref } from "@/components/trace/step-href";
 import { Button, IconButton } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
+import { useRouter } from "@/components/ui/navigation";
 import { formatCount } from "@/lib/engine/format";
 
 interface StepNavProps {

@@ -1,11 +1,11 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import { Area, AreaChart, ReferenceDot, ReferenceLine } from "recharts";
 import { Axes } from "@/components/charts/axes";
 import { Legend } from "@/components/charts/legend";
 import { MARGIN, tickGap } from "@/components/charts/theme";
 import { CursorTooltip } from "@/components/charts/tooltip";
+import { useRouter } from "@/components/ui/navigation";
 import { formatCount, formatTokens, formatUsd } from "@/lib/engine/format";
 import { PARTS } from "@/lib/engine/replay/profile/blocks";
 import { MISS_CAUSES } from "@/lib/engine/replay/profile/miss-causes";

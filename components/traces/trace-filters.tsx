@@ -1,9 +1,9 @@
 "use client";
 import { Search, X } from "lucide-react";
-import { useRouter } from "next/navigation";
 import { useEffect, useRef } from "react";
 import { ButtonLink } from "@/components/ui/button";
 import { Input, Select } from "@/components/ui/input";
+import { useRouter } from "@/components/ui/navigation";
 import type { TraceQuery } from "@/lib/server/services/traces/list";
 import type { ListContext } from "./columns";
 import { queryHref } from "./query-href";

@@ -1,7 +1,7 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import { useEffect, useTransition } from "react";
+import { useRouter } from "./navigation";
 
 /** Reloads the page's data for as long as it is shown, one request at a time. */
 export function AutoRefresh({ everyMs = 700 }: { everyMs?: number }) {

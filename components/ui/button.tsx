@@ -1,7 +1,7 @@
 import { LoaderCircle, type LucideIcon, Plus } from "lucide-react";
-import Link from "next/link";
 import type { ComponentProps } from "react";
 import { cn } from "./cn";
+import { Link } from "./navigation";
 
 const VARIANTS = {
   primary: "bg-accent text-on-accent shadow-xs hover:bg-accent/90",

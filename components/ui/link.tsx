@@ -1,5 +1,5 @@
-import Link from "next/link";
 import type { ComponentProps } from "react";
+import { Link } from "./navigation";
 
 type MaybeLinkProps = Omit<ComponentProps<typeof Link>, "href"> & { href?: string | false | null };
 

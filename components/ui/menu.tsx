@@ -1,7 +1,7 @@
 "use client";
-import Link from "next/link";
 import { DropdownMenu } from "radix-ui";
 import type { ReactElement, ReactNode } from "react";
+import { Anchor, Link } from "./navigation";
 
 export interface MenuItem {
   href: string;
@@ -23,7 +23,7 @@ export const MENU_ITEM =
 
 /** A menu of links. */
 export function Menu({ trigger, items, download, children }: MenuProps) {
-  const Anchor = download ? "a" : Link;
+  const Item = download ? Anchor : Link;
   return (
     <DropdownMenu.Root modal={false}>
       <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
@@ -36,10 +36,10 @@ export function Menu({ trigger, items, download, children }: MenuProps) {
         >
           {items.map(({ href, label, hint }) => (
             <DropdownMenu.Item key={href} asChild className={MENU_ITEM}>
-              <Anchor href={href} download={download}>
+              <Item href={href} download={download}>
                 {label}
                 <span className="block font-normal text-muted text-xs">{hint}</span>
-              </Anchor>
+              </Item>
             </DropdownMenu.Item>
           ))}
           {children}

@@ -1,4 +1,4 @@
-import { useRouter } from "next/navigation";
+import { useRouter } from "./navigation";
 
 /**
  * Returns a function that changes one selection in the URL and stays in place. An empty value removes it. With `base`,

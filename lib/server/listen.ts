@@ -11,6 +11,7 @@ import { tendGateway } from "@/lib/server/services/gateway/tend";
 import { callerAddress } from "@/lib/server/web/caller-address";
 import { shareRuntime } from "@/lib/server/web/current-runtime";
 import { hostGuard } from "@/lib/server/web/hosts";
+import { readAddress } from "@/lib/server/web/read-address";
 import { drainable, logRequests } from "@/lib/server/web/requests";
 
 /** Serves the Next app from this process, and resolves to its port. */
@@ -49,6 +50,7 @@ export async function serveApp(runtime: Runtime, app: { dir: string; dev: boolea
       String(headers["x-forwarded-for"] ?? ""),
       proxies,
     );
+    readAddress(request);
     void handle(request, response);
   });
   server.on("upgrade", refuseSocket);

@@ -44,7 +44,7 @@ test("a colleague gets in through the provider once the owner opens the workspac
   server,
 }) => {
   const grace = await newVisitor();
-  await signInAs(grace, "grace", `${server.url}/sign-in`);
+  await signInAs(grace, "grace", `${server.url}/traces?sort=cost#main`);
   await expect(grace.getByText("No workspace is open to your email address")).toBeVisible();
   expect(await grace.content()).not.toContain("own secret");
   await expectSound(grace);
@@ -55,7 +55,7 @@ test("a colleague gets in through the provider once the owner opens the workspac
   await expect(owner.getByText("Saved.")).toBeVisible();
 
   await press(grace, "Continue with Acme ID");
-  await expectInside(grace);
+  await expect(grace).toHaveURL(/\/w\/\w{8}\/traces\?sort=cost#main$/);
   await owner.reload();
   await expect(owner.getByText("grace@example.com · Single sign-on")).toBeVisible();
   await expect(owner.getByLabel("Role of Grace Hopper")).toHaveValue("viewer");

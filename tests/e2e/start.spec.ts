@@ -31,7 +31,7 @@ test("once there is an owner, the only way in is to sign in, under either local 
   for (const origin of [server.url, server.url.replace("127.0.0.1", "localhost")]) {
     for (const closed of ["/setup", "/spend"]) {
       await page.goto(origin + closed);
-      await expect(page).toHaveURL(`${origin}/sign-in`);
+      await expect(page).toHaveURL((url) => url.origin + url.pathname === `${origin}/sign-in`);
     }
     await page.getByLabel("Email").fill(OWNER.email.toUpperCase());
     await page.getByLabel("Password").fill("not the password");
@@ -39,7 +39,7 @@ test("once there is an owner, the only way in is to sign in, under either local 
     await expect(page.getByText("The email or the password is wrong.")).toBeVisible();
     await page.getByLabel("Password").fill(OWNER.password);
     await page.keyboard.press("Enter");
-    await expect(page).toHaveURL(`${origin}/spend`);
+    await expect(page).toHaveURL(new RegExp(`^${origin}/w/\\w+/spend$`));
   }
 });
 
@@ -56,7 +56,7 @@ test.describe("with a public address", () => {
 
     await page.getByLabel("Setup token").fill(/Setup token: (\S+)/.exec(server.output)[1]);
     await page.keyboard.press("Enter");
-    await expect(page).toHaveURL("/spend");
+    await expect(page).toHaveURL(/\/spend$/);
 
     // A proxy passes on the browser's origin, and may put its own upstream in the Host header.
     const headers = { origin: "http://turnweigh.example" };

@@ -123,7 +123,7 @@ test("a new workspace starts empty, and the account menu leads back", async ({ s
 
   await menu.click();
   await expectSound(page);
-  await page.getByRole("button", { name: "Platform" }).click();
+  await page.getByRole("link", { name: "Platform" }).click();
   await expect(page.getByRole("table", { name: "Traces of the day" })).toContainText("Fix the parser");
   await expect(page.getByRole("dialog", { name: "Account" })).toBeHidden();
 });
@@ -143,7 +143,7 @@ test("the operator resets a lost password, and its owner then chooses a new one"
   await signIn(page, OWNER.password);
   await expect(page.getByText("The email or the password is wrong.")).toBeVisible();
   await signIn(page, password);
-  await expect(page).toHaveURL("/spend");
+  await expect(page).toHaveURL(/\/traces$/);
 
   await page.goto("/settings/account");
   await page.getByLabel("Current password").fill(password);
@@ -153,5 +153,5 @@ test("the operator resets a lost password, and its owner then chooses a new one"
   await page.getByRole("button", { name: "Account and workspace" }).click();
   await page.getByRole("button", { name: "Sign out" }).click();
   await signIn(page, "a better horse");
-  await expect(page).toHaveURL("/spend");
+  await expect(page).toHaveURL(/\/spend$/);
 });

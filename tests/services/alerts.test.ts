@@ -49,7 +49,7 @@ describe("a budget", () => {
       {
         title: "The workspace has spent 80% of its $30.00 budget for March",
         detail: "$24.00 spent, with 28 days to go. That leaves out 1 call without a price.",
-        path: "/spend?month=2026-03",
+        path: `/w/${context.workspaceId.slice(0, 8)}/spend?month=2026-03`,
       },
     ]);
     expect(await titlesAt(context, march(4))).toEqual([]);
@@ -152,7 +152,7 @@ test("a runaway is reported while it is news, without its text, and again at fou
     {
       title: "One conversation has cost $60.00 since yesterday",
       detail: "1 call with Claude Code by Ada in parser.",
-      path: `/traces/${traceId}`,
+      path: `/w/${context.workspaceId.slice(0, 8)}/traces/${traceId}`,
     },
   ]);
   expect(JSON.stringify(raised)).not.toContain("Private");
@@ -264,7 +264,8 @@ describe("the webhook", () => {
     const key = Buffer.from(signingSecret.replace("whsec_", ""), "base64");
     expect(headers["webhook-signature"]).toBe(`v1,${createHmac("sha256", key).update(signed).digest("base64")}`);
     expect(path).toBe("/v1/services/T0/B0/hunter2");
-    expect(body.text).toMatch(/^The workspace has spent all of its \$5\.00 .*<https:\/\/weigh\.example\/spend\?month=/);
+    expect(body.text).toMatch(/^The workspace has spent all of its \$5\.00 /);
+    expect(body.text).toContain(`<https://weigh.example/w/${context.workspaceId.slice(0, 8)}/spend?month=`);
     expect(body.alert).toMatchObject({
       id: headers["webhook-id"],
       kind: "threshold",
@@ -372,6 +373,10 @@ test("a review repeats once on the morning after each period that had calls, and
     { timeout: 60_000, interval: 200 },
   );
   const [{ lastReviewId }] = await listRepeats(context, {});
-  expect(ready).toMatchObject({ title: `${week} is ready`, detail: "$6.00 spent.", path: `/reviews/${lastReviewId}` });
+  expect(ready).toMatchObject({
+    title: `${week} is ready`,
+    detail: "$6.00 spent.",
+    path: `/w/${context.workspaceId.slice(0, 8)}/reviews/${lastReviewId}`,
+  });
   expect(await reviewsAt("2026-04-01T09:00Z")).toEqual(["Bill, Mar 1 to Mar 31, 2026", week]);
 });

@@ -1,5 +1,5 @@
-import { redirect } from "next/navigation";
+import { goTo } from "@/lib/server/web/session";
 
 export default function SettingsPage() {
-  redirect("/settings/prices");
+  return goTo("/settings/prices");
 }

@@ -1,11 +1,11 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import { askEstimate, beginRun } from "@/app/(app)/runs/actions";
 import type { ConnectionChoice } from "@/components/forms/model-choice";
 import { StrategyPicker } from "@/components/forms/strategy-picker";
 import { useEstimate } from "@/components/forms/use-estimate";
 import { Section } from "@/components/ui/card";
+import { useRouter } from "@/components/ui/navigation";
 import { formatCountOf } from "@/lib/engine/format";
 import type { RunTemplate } from "@/lib/engine/lab/templates";
 import type { FamilyForm } from "@/lib/engine/strategies/fields";

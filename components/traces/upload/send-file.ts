@@ -1,3 +1,4 @@
+import { inThisWorkspace } from "@/components/ui/navigation";
 import { CONNECTION_LOST } from "@/components/ui/post";
 import type { FileResult } from "@/lib/server/services/traces/upload";
 
@@ -16,7 +17,7 @@ export function sendFile(
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     const request = new XMLHttpRequest();
-    request.open("POST", `/api/uploads?${new URLSearchParams({ name })}`);
+    request.open("POST", inThisWorkspace(`/api/uploads?${new URLSearchParams({ name })}`));
     request.responseType = "json";
     request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
     request.upload.onload = () => {

@@ -1,6 +1,7 @@
 import { sha256 } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import pLimit from "p-limit";
+import { request } from "@/components/ui/navigation";
 import { CONNECTION_LOST } from "@/components/ui/post";
 import { formatBytes } from "@/lib/engine/format";
 import type { KnownFiles } from "@/lib/server/services/traces/known-files";
@@ -79,7 +80,7 @@ async function hashFile(file: File, signal: AbortSignal): Promise<string> {
 
 async function askKnown(hashes: string[], signal: AbortSignal): Promise<KnownFiles> {
   try {
-    const response = await fetch(`/api/uploads?${new URLSearchParams(hashes.map((hash) => ["sha256", hash]))}`, {
+    const response = await request(`/api/uploads?${new URLSearchParams(hashes.map((hash) => ["sha256", hash]))}`, {
       signal,
     });
     // Sending the files will bring the same refusal, with its message.

@@ -1,8 +1,8 @@
 "use client";
 
-import { useRouter } from "next/navigation";
 import { createContext, type ReactNode, use, useRef, useState } from "react";
 import type { FileWithPath } from "react-dropzone";
+import { useRouter } from "@/components/ui/navigation";
 import { isClutter } from "@/lib/engine/importers/archives/clutter";
 import { bundleEvents, inLines } from "@/lib/engine/importers/archives/event-folders";
 import type { FileResult } from "@/lib/server/services/traces/upload";

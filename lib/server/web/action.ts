@@ -1,9 +1,8 @@
 import "server-only";
 import { revalidatePath } from "next/cache";
-import { redirect } from "next/navigation";
 import type { Service } from "@/lib/server/services/service";
 import { userMessage } from "./respond";
-import { requireSession } from "./session";
+import { goTo, requireSession } from "./session";
 
 export type ActionResult<Value = unknown> = { ok: true; value: Value } | { ok: false; error: string };
 
@@ -25,6 +24,6 @@ export function action<Input, Output>(service: Service<Input, Output>, next?: (o
     const result = await quietAction(service)(input);
     if (!result.ok) return result;
     revalidatePath("/", "layout");
-    return next ? redirect(next(result.value)) : result;
+    return next ? goTo(next(result.value)) : result;
   };
 }

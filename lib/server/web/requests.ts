@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { log } from "@/lib/server/log";
 
 const GRACE_MS = 20_000;
-const WORD_OR_ID = /^([a-z][a-z\d.-]{0,19}|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|)$/;
+const WORD_OR_ID = /^([a-z][a-z\d.-]{0,19}|[\da-f]{8}((-[\da-f]{4}){3}-[\da-f]{12})?|)$/;
 
 /** A query can hold a search or a file's name, and a path the token of a share link or an invitation. */
 function loggablePath(url: string): string {

@@ -3,6 +3,8 @@ import "server-only";
 import { headers } from "next/headers";
 import { redirect } from "next/navigation";
 import { cache } from "react";
+import { ADDRESS_HEADER, beside, inWorkspace, signInFor } from "@/lib/server/address";
+import { locate } from "@/lib/server/services/workspaces/locate";
 import { listMemberships } from "@/lib/server/services/workspaces/memberships";
 import { authApi } from "./auth";
 import { currentRuntime } from "./current-runtime";
@@ -20,17 +22,31 @@ export const currentAccount = cache(async () => {
   return { ...signedIn, workspaces: await listMemberships(db, signedIn.user.id) };
 });
 
-/** Who is asking, looked up once per request. Null if they are signed out or belong to no workspace. */
+export const currentAddress = async () => (await headers()).get(ADDRESS_HEADER);
+
+/** Who is asking, looked up once per request. Null if they are signed out or not in the address's workspace. */
 export const currentSession = cache(async () => {
   const account = await currentAccount();
   if (!account) return null;
   const { user, session, workspaces } = account;
-  const workspace = workspaces.find(({ id }) => id === session.activeWorkspaceId) ?? workspaces[0];
+  const workspace = await locate(currentRuntime().db, workspaces, await currentAddress(), session.activeWorkspaceId);
   if (!workspace) return null;
   const context = contextOf({ workspaceId: workspace.id, actor: { userId: user.id, role: workspace.role } });
   return { context, sessionId: session.id, workspace, workspaces, user: { name: user.name, email: user.email } };
 });
 
 export async function requireSession() {
-  return (await currentSession()) ?? redirect("/sign-in");
+  return (await currentSession()) ?? redirect(signInFor(await currentAddress()));
+}
+
+/** Redirects within the workspace of the request. */
+export async function goTo(address: string): Promise<never> {
+  redirect(beside((await currentAddress()) ?? "", address));
+}
+
+/** The page's full address for this person, or null if it is in none of their workspaces. */
+export async function addressFor(userId: string, page: string, chosenId?: string | null): Promise<string | null> {
+  const { db } = currentRuntime();
+  const workspace = await locate(db, await listMemberships(db, userId), page, chosenId);
+  return workspace ? inWorkspace(workspace.id, page) : null;
 }

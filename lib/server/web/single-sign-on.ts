@@ -2,6 +2,7 @@ import "server-only";
 import { symmetricDecodeJWT, symmetricEncodeJWT } from "better-auth/crypto";
 import { cookies, headers } from "next/headers";
 import { isRefusal, rootCause } from "@/lib/engine/models/refusal";
+import { type Errand, errandOf } from "@/lib/server/address";
 import { authorize, type Challenge, identify, type OidcSettings } from "@/lib/server/auth/oidc";
 import { log } from "@/lib/server/log";
 import { ServiceError } from "@/lib/server/services/error";
@@ -24,9 +25,9 @@ export function requireProvider(): OidcSettings {
 }
 
 /** What a page may know of the provider. Its secret must not reach the browser. */
-export function shownProvider(invitation: unknown) {
+export function shownProvider(errand: Errand) {
   const { oidc } = currentRuntime().settings;
-  return oidc && { name: oidc.name, required: oidc.required, invitation };
+  return oidc && { name: oidc.name, required: oidc.required, errand };
 }
 
 /** The error itself can hold tokens and claims, so only its words are logged. */
@@ -54,9 +55,9 @@ export async function leaveForProvider(origin: string, intent: Intent): Promise<
   return url;
 }
 
-function problemPage(problem: Problem, { invitation, connects }: Intent = {}): string {
-  const page = connects || problem === "email-taken" ? "/sign-in/connect" : "/sign-in";
-  return `${page}?${new URLSearchParams({ problem, ...(invitation && { invitation }) })}`;
+function problemPage(problem: Problem, intent: Intent = {}): string {
+  const page = intent.connects || problem === "email-taken" ? "/sign-in/connect" : "/sign-in";
+  return `${page}?${new URLSearchParams({ problem, ...errandOf(intent) })}`;
 }
 
 /** Opens a session if the provider's answer earns one, and gives the page to go to. */
@@ -75,6 +76,6 @@ export async function returnFromProvider(query: URLSearchParams): Promise<string
   if ("problem" in admission) return problemPage(admission.problem, attempt);
   await authApi().openProviderSession({ body: admission, headers: await headers() });
   // A newcomer has used the invitation. Someone who had an account is asked first.
-  const { invitation } = attempt;
-  return invitation && (await findInvitation(db, invitation)) ? `/invite/${encodeURIComponent(invitation)}` : "/";
+  const { invitation, next = "/" } = attempt;
+  return invitation && (await findInvitation(db, invitation)) ? `/invite/${encodeURIComponent(invitation)}` : next;
 }

@@ -105,7 +105,7 @@ const service: Record<string, Row> = {
   setRole: ["owner", (h) => ({ userId: h.member, role: "owner" })],
   createWorkspace: ["owner", () => ({ name: "Second" })],
   renameWorkspace: ["owner", () => ({ name: "Renamed" })],
-  switchWorkspace: ["self", (h) => ({ id: h.workspace, sessionId: h.viewerSession })],
+  switchWorkspace: ["self", (h) => ({ sessionId: h.viewerSession })],
 
   setTimeZone: ["owner", () => ({ timeZone: "Asia/Tokyo" })],
   listPeople: ["viewer"],
@@ -285,7 +285,7 @@ const action: Record<string, Row> = {
   signInWithProvider: ["anyone", () => form({}), NO_PROVIDER],
   connectAccount: ["secret", (h) => form({ email: h.email, password: h.password }), NO_PROVIDER],
   saveJoinRule: ["owner", () => [JOIN_RULE]],
-  signOut: ["anyone", undefined, /sign-in/],
+  signOut: ["anyone", () => [new FormData()], /sign-in/],
   savePassword: ["self", (h) => [{ current: h.password, password: "another one" }]],
   addApiKey: ["self", () => [{ name: "CI" }]],
   makeSetUpCommand: ["member", () => [{ person: "Eve", hook: true }]],
@@ -294,7 +294,6 @@ const action: Record<string, Row> = {
   addWorkspace: ["owner", () => [{ name: "Second" }]],
   endMembership: ["owner", (h) => [{ userId: h.founder }]],
   invite: ["owner", () => [INVITATION]],
-  openWorkspace: ["self", (h) => [h.workspace]],
   saveRole: ["owner", (h) => [{ userId: h.member, role: "owner" }]],
   saveWorkspaceName: ["owner", () => [{ name: "Renamed" }]],
   withdrawInvitation: ["owner", (h) => [{ id: h.invitation }]],
@@ -383,6 +382,7 @@ const action: Record<string, Row> = {
 const route: Record<string, Row> = {
   "GET /(auth)/sign-in/callback": ["anyone", undefined, NO_PROVIDER],
   "GET /api/health": ["anyone"],
+  "GET /api/open": ["anyone", undefined, /sign-in/],
   "GET /api/openapi.json": ["anyone"],
   "GET /share/[token]/preview.png": ["link", (h) => ({ token: h.shareToken })],
   "GET /api/exports/[kind]/[id]": ["viewer", (h) => ({ kind: "review", id: h.review, query: "format=json" })],

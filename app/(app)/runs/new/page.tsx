@@ -1,4 +1,3 @@
-import { redirect } from "next/navigation";
 import { FormPage } from "@/components/forms/form-page";
 import { RunForm } from "@/components/run/new/run-form";
 import { LISTS } from "@/components/shell/lists";
@@ -13,6 +12,7 @@ import { BASELINE_SPEC, specText } from "@/lib/engine/strategies/spec";
 import { listConnections } from "@/lib/server/services/connections/list";
 import { getRun } from "@/lib/server/services/runs/get";
 import { load } from "@/lib/server/web/page";
+import { goTo } from "@/lib/server/web/session";
 
 export const metadata = {
   title: "New run",
@@ -36,7 +36,7 @@ export default async function NewRunPage({
 }) {
   const { from, spec } = await searchParams;
   const earlier = from === undefined ? null : await load(getRun, { id: from });
-  if (earlier?.kind === "paired") redirect(`/runs/new/paired?from=${earlier.id}`);
+  if (earlier?.kind === "paired") return goTo(`/runs/new/paired?from=${earlier.id}`);
   const { plan, cast } = earlier ?? FIRST_RUN;
   const asked = specText.safeParse(spec).data;
   const specs = asked ? ["full-history", asked] : plan.specs;

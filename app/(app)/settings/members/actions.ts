@@ -1,7 +1,6 @@
 "use server";
 
 import { headers } from "next/headers";
-import { HOME } from "@/components/shell/lists";
 import { createInvitation } from "@/lib/server/services/invitations/create";
 import { revokeInvitation } from "@/lib/server/services/invitations/revoke";
 import { removeMember } from "@/lib/server/services/members/remove";
@@ -9,10 +8,8 @@ import { setRole } from "@/lib/server/services/members/set-role";
 import { setJoinRule } from "@/lib/server/services/single-sign-on/join-rule";
 import { createWorkspace } from "@/lib/server/services/workspaces/create";
 import { renameWorkspace } from "@/lib/server/services/workspaces/rename";
-import { switchWorkspace } from "@/lib/server/services/workspaces/switch";
-import { type ActionResult, action } from "@/lib/server/web/action";
+import { type ActionResult, action, quietAction } from "@/lib/server/web/action";
 import { currentRuntime } from "@/lib/server/web/current-runtime";
-import { requireSession } from "@/lib/server/web/session";
 
 export const saveRole = action(setRole);
 export const endMembership = action(removeMember);
@@ -27,13 +24,4 @@ export async function invite(input: Parameters<typeof createInvitation>[1]): Pro
 export const withdrawInvitation = action(revokeInvitation);
 export const saveJoinRule = action(setJoinRule);
 export const saveWorkspaceName = action(renameWorkspace);
-
-export async function addWorkspace(input: { name: string }) {
-  const result = await action(createWorkspace)(input);
-  return result.ok ? openWorkspace(result.value.id) : result;
-}
-
-export async function openWorkspace(id: string) {
-  const { sessionId } = await requireSession();
-  return action(switchWorkspace, () => HOME)({ id, sessionId });
-}
+export const addWorkspace = quietAction(createWorkspace);

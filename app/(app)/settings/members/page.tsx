@@ -1,13 +1,12 @@
-import { Plus } from "lucide-react";
 import { InviteDialog } from "@/components/settings/invite-dialog";
 import { JoinRuleForm } from "@/components/settings/join-rule-form";
 import { ListRow, RevokeButton } from "@/components/settings/list-row";
 import { MemberRow } from "@/components/settings/member-row";
+import { NewWorkspace } from "@/components/settings/new-workspace";
 import { ROLE_TERMS } from "@/components/shell/role-terms";
 import { ListSection, Section } from "@/components/ui/card";
 import { InputField } from "@/components/ui/field";
 import { Form, FormError, Submit } from "@/components/ui/form";
-import { FormDialog } from "@/components/ui/form-dialog";
 import { formatDateTime } from "@/lib/engine/format";
 import { listInvitations } from "@/lib/server/services/invitations/list";
 import { listMembers } from "@/lib/server/services/members/list";
@@ -15,31 +14,26 @@ import { getJoinRule } from "@/lib/server/services/single-sign-on/join-rule";
 import { currentRuntime } from "@/lib/server/web/current-runtime";
 import { load } from "@/lib/server/web/page";
 import { requireSession } from "@/lib/server/web/session";
-import { addWorkspace, saveWorkspaceName, withdrawInvitation } from "./actions";
+import { saveWorkspaceName, withdrawInvitation } from "./actions";
 
 export const metadata = { title: "Members" };
 
 function Workspace({ name }: { name: string }) {
-  const field = { name: "name", maxLength: 100, required: true };
-  const add = (
-    <FormDialog
-      trigger={{ icon: <Plus />, label: "New workspace" }}
-      title="New workspace"
-      description="It starts empty, with you as its owner. The account menu switches between workspaces."
-      label="Create workspace"
-      send={addWorkspace}
-    >
-      <InputField label="Name" {...field} />
-    </FormDialog>
-  );
   return (
     <Section
       title="Workspace"
       description="Each workspace has its own members, traces, prices and connections."
-      actions={add}
+      actions={<NewWorkspace />}
     >
       <Form send={saveWorkspaceName} className="flex max-w-sm flex-wrap items-end gap-2">
-        <InputField label="Workspace name" className="flex-1" defaultValue={name} {...field} />
+        <InputField
+          label="Workspace name"
+          className="flex-1"
+          defaultValue={name}
+          name="name"
+          maxLength={100}
+          required
+        />
         <Submit variant="secondary">Rename</Submit>
         <FormError />
       </Form>

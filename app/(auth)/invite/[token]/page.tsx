@@ -1,9 +1,9 @@
 import { Link2Off } from "lucide-react";
-import Link from "next/link";
-import { AccountFields, AuthForm, InvitationField, SignInFields } from "@/components/auth/auth-form";
+import { AccountFields, AuthForm, ErrandFields, SignInFields } from "@/components/auth/auth-form";
 import type { PageInput } from "@/components/shell/page-input";
 import { ROLE_TERMS } from "@/components/shell/role-terms";
 import { EmptyCard } from "@/components/ui/card";
+import { Link } from "@/components/ui/navigation";
 import { findInvitation } from "@/lib/server/services/invitations/accept";
 import { currentRuntime } from "@/lib/server/web/current-runtime";
 import { currentAccount } from "@/lib/server/web/session";
@@ -29,7 +29,7 @@ export default async function InvitationPage({ params, searchParams }: PageInput
         heading="h1"
         title="This invitation is not open"
         description="It was used or revoked, or it has expired. Ask for a new link."
-        link={{ href: "/sign-in", label: account ? "Go to traces" : "Sign in" }}
+        link={{ href: "/sign-in", label: account ? "Go to your workspace" : "Sign in" }}
       />
     );
   }
@@ -37,7 +37,7 @@ export default async function InvitationPage({ params, searchParams }: PageInput
   const asked = (await searchParams).account;
   const way = asked === "new" || asked === "existing" ? asked : account ? "current" : "new";
   const { other, ...form } = WAYS[way];
-  const provider = way === "current" ? null : shownProvider(token);
+  const provider = way === "current" ? null : shownProvider({ invitation: token });
   const { label, rights } = ROLE_TERMS[invitation.role];
   return (
     <>
@@ -48,7 +48,7 @@ export default async function InvitationPage({ params, searchParams }: PageInput
         provider={provider}
         {...form}
       >
-        <InvitationField token={token} />
+        <ErrandFields invitation={token} />
         {way === "new" && <AccountFields />}
         {way === "existing" && <SignInFields />}
         {way === "current" && <p className="wrap-anywhere">You are signed in as {account?.user.email}.</p>}

@@ -1,8 +1,9 @@
 import { notFound } from "next/navigation";
-import { AuthForm, InvitationField, SignInFields } from "@/components/auth/auth-form";
+import { AuthForm, ErrandFields, SignInFields } from "@/components/auth/auth-form";
 import type { PageInput } from "@/components/shell/page-input";
 import { TextLink } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
+import { errandOf, signInFor } from "@/lib/server/address";
 import { describeProblem } from "@/lib/server/services/single-sign-on/problems";
 import { currentRuntime } from "@/lib/server/web/current-runtime";
 import { connectAccount } from "../../actions";
@@ -22,11 +23,12 @@ export default async function ConnectPage({ searchParams }: Pick<PageInput, "sea
         submitLabel="Connect"
         action={connectAccount}
       >
-        <InvitationField token={query.invitation} />
+        <ErrandFields {...errandOf(query)} />
         <SignInFields />
       </AuthForm>
       <p className="text-center text-[13px] text-muted">
-        Lost your password? Whoever runs this server can reset it. <TextLink href="/sign-in">Go back</TextLink>
+        Lost your password? Whoever runs this server can reset it.{" "}
+        <TextLink href={signInFor(query.next)}>Go back</TextLink>
       </p>
     </>
   );

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { basePath } from "@/lib/gateway/address";
 import { experimentRequest } from "@/lib/reports/experiment/kind";
+import { inWorkspace } from "@/lib/server/address";
 import { createExperiment } from "@/lib/server/services/experiments/create";
 import { getExperiment } from "@/lib/server/services/experiments/get";
 import { changeStage, stageChange } from "@/lib/server/services/experiments/stage";
@@ -16,10 +17,11 @@ import { reportOperations } from "./reports";
 
 const MAX_REQUEST_MB = 64;
 
-const describe = async (context: Context, { id }: { id: string }) => ({
-  ...(await getExperiment(context, { id })),
-  basePath: basePath(id),
-});
+async function describe(context: Context, { id }: { id: string }) {
+  const { origin, ...experiment } = await getExperiment(context, { id });
+  const named = origin && { ...origin, path: inWorkspace(context.workspaceId, origin.path) };
+  return { ...experiment, origin: named, basePath: basePath(id) };
+}
 
 const { common, start } = reportOperations("experiment", {
   path: "/experiments",

@@ -2,6 +2,7 @@ import { and, desc, eq, getTableColumns, gt, inArray, isNull, sql } from "drizzl
 import { z } from "zod";
 import { alerts } from "@/db/schema/alerts";
 import { ALERT_KINDS } from "@/lib/reports/alerts";
+import { inWorkspace } from "@/lib/server/address";
 import { found } from "../error";
 import { pageInput, pageWithin } from "../keyset";
 import { own } from "../own";
@@ -38,7 +39,11 @@ export const listAlerts = defineService({
       .orderBy(desc(alerts.createdAt), desc(alerts.kind), alerts.id)
       .limit(PAGE_SIZE)
       .offset(offset);
-    return { rows, total, ...paging };
+    return {
+      rows: rows.map((row) => ({ ...row, path: inWorkspace(context.workspaceId, row.path) })),
+      total,
+      ...paging,
+    };
   },
 });
 

@@ -32,9 +32,10 @@ export async function acceptAsNewAccount(db: Db, token: string, form: unknown) {
   return accept(db, token, (tx) => insertAccount(tx, account));
 }
 
-export async function acceptAsSignedIn(db: Db, token: string, session: { id: string; userId: string }): Promise<void> {
+export async function acceptAsSignedIn(db: Db, token: string, session: { id: string; userId: string }) {
   const { workspaceId } = await accept(db, token, async () => session.userId);
   await enterWorkspace(db, session, workspaceId);
+  return { workspaceId };
 }
 
 /** Uses the invitation up, if it is open. */

@@ -4,6 +4,7 @@ import { takeTurn } from "@/db/advisory-lock";
 import { accounts, members, sessions, users } from "@/db/schema/auth";
 import { joinRules } from "@/db/schema/team";
 import type { Db } from "@/db/types";
+import type { Errand } from "@/lib/server/address";
 import type { Identity } from "@/lib/server/auth/oidc";
 import { accountForm } from "../accounts/credentials";
 import { takeInvitation } from "../invitations/accept";
@@ -11,9 +12,7 @@ import { own } from "../own";
 import type { Problem } from "./problems";
 
 /** What the browser held when it left for the provider. */
-export interface Intent {
-  /** An invitation's token. */
-  invitation?: string;
+export interface Intent extends Errand {
   /** The account whose password was just given. */
   connects?: string;
 }

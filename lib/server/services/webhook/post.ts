@@ -1,6 +1,7 @@
 import { webhooks } from "@/db/schema/alerts";
 import { isRefusal, rootCause } from "@/lib/engine/models/refusal";
 import type { Delivery } from "@/lib/reports/alerts";
+import { inWorkspace } from "@/lib/server/address";
 import { variable } from "@/lib/server/settings";
 import { sealKey, unsealKey } from "../connections/keys";
 import { own } from "../own";
@@ -54,10 +55,10 @@ function ofError(error: Error, host: string): Outcome {
   return { delivery: "pending", deliveryError: `${host} could not be reached${cause.code ? ` (${cause.code})` : ""}.` };
 }
 
-export async function post({ outbound }: Context, webhook: Webhook, message: Message): Promise<Outcome> {
+export async function post({ outbound, workspaceId }: Context, webhook: Webhook, message: Message): Promise<Outcome> {
   const { host, appOrigin, credentials } = webhook;
   if (!credentials) return { delivery: "failed", deliveryError: UNREADABLE };
-  const body = bodyOf(message, appOrigin);
+  const body = bodyOf({ ...message, path: inWorkspace(workspaceId, message.path) }, appOrigin);
   const signed = signedHeaders(credentials.signingSecret, message.id, Math.floor(Date.now() / 1000), body);
   const headers = { "content-type": "application/json", ...signed };
   return outbound(credentials.url, { method: "POST", headers, body, signal: AbortSignal.timeout(TIMEOUT_MS) }).then(
