@@ -4,6 +4,7 @@ import { Body } from "@/components/report/body";
 import { CostByBucket } from "@/components/report/cost-buckets";
 import { toRows } from "@/components/report/rows";
 import { Can } from "@/components/shell/can";
+import { type Place, stepHref } from "@/components/trace/step-href";
 import { ButtonLink } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
 import { QuerySelect } from "@/components/ui/query-select";
@@ -16,11 +17,13 @@ import type { ComparisonReport } from "@/lib/engine/replay/compare";
 import { costChanges } from "@/lib/engine/replay/results";
 import type { SeriesPoint } from "@/lib/engine/replay/series";
 import { isMostlyUnpriced } from "@/lib/engine/replay/weights";
+import { unchartedWinner } from "@/lib/reports/comparison/shape";
 import type { Breakdown } from "@/lib/server/services/comparisons/breakdown";
 import type { Comparison } from "@/lib/server/services/comparisons/get";
 import { UnpricedNotice } from "./answer";
 import { CostAgainstRetention, OUTLIER_TIMES } from "./cost-retention";
 import { HowToApply } from "./how-to-apply";
+import { againHref } from "./href";
 import { keyFigures, planFigures } from "./key-figures";
 import { type Planned, placeIn } from "./planned";
 import { ReasoningWhatIfs } from "./reasoning-what-ifs";
@@ -45,6 +48,8 @@ interface ReportProps {
 
 interface Live {
   id: string;
+  /** The minimum of facts kept, as its address holds it. */
+  floor?: number;
   traces: Breakdown["traces"];
   /** The one that is charted. */
   trace?: number;
@@ -59,14 +64,14 @@ const RETENTION = {
   empty: "No tool call used a fact from its history, so facts kept is unknown.",
 };
 
-function linksOf({ id, traces, trace }: Live, strategy: number) {
-  const stepPage = `/comparisons/${id}/step`;
+function linksOf({ id, floor, traces, trace }: Live, strategy: number) {
+  const stepAt = (place: Place) => stepHref(`/comparisons/${id}/step`, { ...place, floor });
   const longest = traces.reduce((a, b) => (b.calls > a.calls ? b : a)).position;
   return {
-    again: `/comparisons/new?from=${id}`,
-    step: `${stepPage}?strategy=${strategy}&trace=${trace ?? longest}`,
-    stepOfTrace: `${stepPage}?trace=${trace ?? 0}`,
-    stepOfStrategy: `${stepPage}?strategy=${strategy}`,
+    again: againHref(id, floor),
+    step: stepAt({ strategy, trace: trace ?? longest }),
+    stepOfTrace: stepAt({ trace: trace ?? 0 }),
+    stepOfStrategy: stepAt({ strategy }),
   };
 }
 
@@ -108,6 +113,7 @@ export function Report({ generated, report, series, verdict, search, planned, wo
         rows={rows}
         baselineKind={baselineKind(report, generated)}
         winnerSpec={planned ? own?.spec : verdict.winner?.spec}
+        uncharted={planned ? null : unchartedWinner(report, verdict)}
         badgeOf={planned && (({ spec }) => placeIn(planned, spec))}
         floor={floor}
         stepHref={links?.stepOfTrace}

@@ -5,6 +5,7 @@ import { spendingText } from "@/components/forms/spending";
 import { toRows } from "@/components/report/rows";
 import type { Query, Screen, Work } from "@/components/report/screen";
 import { formatCount, formatCountOf, formatPercent } from "@/lib/engine/format";
+import { MINIMUMS } from "@/lib/engine/plan/floors";
 import { inWords } from "@/lib/engine/plan/sentence";
 import { callsIn } from "@/lib/engine/replay/bill-notes";
 import { sum } from "@/lib/engine/stats/basics";
@@ -15,11 +16,15 @@ import { findSamples } from "@/lib/server/services/samples/find";
 import { load } from "@/lib/server/web/page";
 import { PlanAnswer } from "./answer";
 import { AskPrice } from "./ask-price";
+import { againHref, floorParam } from "./href";
 import { Report } from "./report";
 
 function within(min: number, max: number) {
   return z.coerce.number().int().min(min).max(max).optional().catch(undefined);
 }
+
+/** A plan's choice stands for its own minimum. */
+const chosenFloor = ({ plan, choice, floor }: Comparison) => floorParam(plan ? MINIMUMS[choice] : floor);
 
 async function Finished({ comparison, query }: { comparison: Comparison; query: Query }) {
   const { id, generated, report, series, advice, search, plan, choice, traceCount, writer } = comparison;
@@ -37,7 +42,7 @@ async function Finished({ comparison, query }: { comparison: Comparison; query: 
       planned={plan ? { plan, choice } : undefined}
       verdict={inWords(advice)}
       worst={{ ...breakdown, strategy }}
-      live={{ id, traces: breakdown.traces, trace, writer, checks, askPrice }}
+      live={{ id, floor: chosenFloor(comparison), traces: breakdown.traces, trace, writer, checks, askPrice }}
     />
   );
 }
@@ -88,7 +93,7 @@ export const comparisonScreen: Screen = {
     const calls = comparison.report && callsIn(comparison.report);
     return {
       facts: calls ? [formatCountOf(calls, "call")] : [],
-      again: `/comparisons/new?from=${id}`,
+      again: againHref(id, chosenFloor(comparison)),
       ...(comparison.plan ? { choice: comparison.choice, exportsPlan: true } : { floor: comparison.advice?.floor }),
       work: workOf(comparison),
       sampleRunId: (await load(findSamples, { comparisonId: id }))?.runId,

@@ -6,6 +6,7 @@ import { Change } from "@/components/ui/change";
 import { type Column, tokenCells } from "@/components/ui/table";
 import { Term } from "@/components/ui/term";
 import { formatChange, formatPercent } from "@/lib/engine/format";
+import { type Claim, savingShare } from "@/lib/engine/plan/claim";
 import { billNotes } from "@/lib/engine/replay/bill-notes";
 import { caveatsOf } from "@/lib/engine/replay/caveats";
 import type { ComparisonReport } from "@/lib/engine/replay/compare";
@@ -21,6 +22,8 @@ interface StrategyTableProps {
   /** What kind of figure the first row is. */
   baselineKind: string;
   winnerSpec?: string | null;
+  /** The verdict, where it is none of the rows. */
+  uncharted: Claim | null;
   badgeOf?(row: { spec: string }): string | undefined;
   floor: number;
   /** Each name links to this address with the strategy added. */
@@ -42,28 +45,51 @@ function Requests({ row }: { row: StrategyRow }) {
   );
 }
 
+/** Of a setting that was not replayed step by step, the table has only what its verdict says. */
+type Row = Pick<StrategyRow, "spec" | "label" | "name" | "detail" | "color" | "retention" | "assumedRetention"> & {
+  isBaseline: boolean;
+  changes: (number | null)[];
+  result?: StrategyRow;
+};
+
+function unchartedRow(claim: Claim): Row {
+  const { low, high } = savingShare(claim);
+  return { ...claim, name: claim.label, color: "", isBaseline: false, changes: [-high, -low] };
+}
+
 export function StrategyTable(props: StrategyTableProps) {
-  const { description, report, rows, baselineKind, winnerSpec, badgeOf, floor, stepHref } = props;
+  const { description, report, rows, baselineKind, winnerSpec, uncharted, badgeOf, floor, stepHref } = props;
   const [baseline] = rows;
   const column = costColumn(report);
   const notes = billNotes(report);
-  const marked = rows.map((row) => ({ ...row, isBaseline: row === baseline }));
-  const columns: Column<StrategyRow>[] = [
-    { title: "Input tokens", from: "sm", ...tokenCells(({ input }) => input) },
-    { title: column.title, className: "font-medium", value: (row) => column.cost(row) },
+  const marked: Row[] = [
+    ...rows.map((row) => ({
+      ...{ ...row, result: row, isBaseline: row === baseline },
+      changes: costChanges(row, baseline?.costUsd ?? null),
+    })),
+    ...(uncharted ? [unchartedRow(uncharted)] : []),
+  ];
+  const columns: Column<Row>[] = [
+    { title: "Input tokens", from: "sm", ...tokenCells(({ result }) => result?.input ?? null) },
+    {
+      title: column.title,
+      className: "font-medium",
+      value: ({ result }) => (result ? column.cost(result) : formatPercent(null)),
+    },
     {
       title: "Token change",
       from: "sm",
-      value: ({ input }, index) => index > 0 && <Change of={relativeChange(baseline?.input ?? null, input)} />,
+      value: ({ result }, index) =>
+        index > 0 && <Change of={relativeChange(baseline?.input ?? null, result?.input ?? null)} />,
     },
     {
       title: "Cost change",
       explanation: TERMS.range,
       className: "font-medium",
-      value: (row, index) => index > 0 && <Change of={costChanges(row, baseline?.costUsd ?? null)} />,
+      value: ({ changes }, index) => index > 0 && <Change of={changes} />,
     },
-    { title: "Peak prompt", ...tokenCells(({ peakPrompt }) => peakPrompt) },
-    { title: "Cache hits", value: ({ cacheHitRate }) => formatPercent(cacheHitRate) },
+    { title: "Peak prompt", ...tokenCells(({ result }) => result?.peakPrompt ?? null) },
+    { title: "Cache hits", value: ({ result }) => formatPercent(result?.cacheHitRate ?? null) },
     {
       title: "Facts kept",
       explanation: FACTS_KEPT,
@@ -81,11 +107,11 @@ export function StrategyTable(props: StrategyTableProps) {
       text: true,
       className: "pl-6",
       head: { className: "pl-6" },
-      value: (row) => <Requests row={row} />,
+      value: ({ result }) => (result ? <Requests row={result} /> : <span className="text-muted">Not charted</span>),
     },
   ];
   return (
-    <ArmTable<(typeof marked)[number]>
+    <ArmTable<Row>
       detailed
       title="Strategies"
       description={description}
@@ -94,8 +120,8 @@ export function StrategyTable(props: StrategyTableProps) {
       baseline={baselineKind}
       winner={marked.find(({ spec }) => spec === winnerSpec)}
       badgeOf={badgeOf}
-      linkOf={({ spec }, index) => ({
-        href: index > 0 && stepHref && `${stepHref}&strategy=${index}`,
+      linkOf={({ spec, result }, index) => ({
+        href: index > 0 && result && stepHref && `${stepHref}&strategy=${index}`,
         title: `See the prompts under ${spec}`,
       })}
     >

@@ -3,7 +3,8 @@ import type { Cap } from "@/lib/engine/models/cap";
 import { formatRange } from "@/lib/engine/range";
 import type { CallQuote } from "@/lib/server/services/written/quote";
 import type { ActionResult } from "@/lib/server/web/action";
-import { HardCap, StartForm } from "./start-form";
+import { HardCap } from "./hard-cap";
+import { StartForm } from "./start-form";
 
 interface QuoteFormProps {
   quote: CallQuote;
@@ -32,10 +33,7 @@ export function QuoteForm({ quote, callsHint, sent, label, onStart }: QuoteFormP
         </>
       }
     >
-      <HardCap
-        inUsd={costUsd !== null}
-        hint="No call is made that could pass it at its worst, so leave room above the estimate."
-      />
+      <HardCap name={costUsd ? "maxUsd" : "maxTokens"} suggested={quote.suggestedCap} />
     </StartForm>
   );
 }

@@ -1,7 +1,6 @@
 import { Play } from "lucide-react";
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
-import { InputField } from "@/components/ui/field";
 import { Form, FormError, type Named, Submit } from "@/components/ui/form";
 import { type Figure, Stats } from "@/components/ui/stat";
 import type { Cap } from "@/lib/engine/models/cap";
@@ -27,13 +26,6 @@ export type TypedCap = Partial<Named<keyof Cap>>;
 export function readCap({ maxUsd, maxTokens }: TypedCap): Cap {
   const read = (text?: string) => (text ? Number(text) : undefined);
   return { maxUsd: read(maxUsd), maxTokens: read(maxTokens) };
-}
-
-export function HardCap({ inUsd, hint }: { inUsd: boolean; hint: string }) {
-  const unit = inUsd ? { name: "maxUsd", min: 0.01, step: "any" } : { name: "maxTokens", min: 1 };
-  return (
-    <InputField required label={`Hard cap (${inUsd ? "US dollars" : "tokens"})`} hint={hint} type="number" {...unit} />
-  );
 }
 
 /** An estimate, who will see the text, and the only way to start paid work: with a cap. */

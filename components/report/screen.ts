@@ -42,10 +42,8 @@ export interface Work {
   share?: number;
   /** More to know while it works. */
   note?: ReactNode;
-  /** What there is to show for it if it stopped early. False if its sections say why it did. */
+  /** What there is to show for it if it stopped early. False if it says why itself. */
   left?: string | false;
-  /** Why it stopped, if that was no failure. */
-  stop?: string;
 }
 
 /** One kind of report, as the list and the signed-in page show it. */

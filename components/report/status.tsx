@@ -6,6 +6,7 @@ import { Notice } from "@/components/ui/notice";
 import { Progress } from "@/components/ui/progress";
 import { formatCount, formatCountOf } from "@/lib/engine/format";
 import { isActive, type ReportHeader } from "@/lib/reports/header";
+import { Delays } from "./delays";
 import type { Work } from "./screen";
 
 /** A run gets its figures a moment after it ends. An experiment works until it is ended, and has no progress. */
@@ -37,17 +38,15 @@ export function Status({ report, work = readingTraces(report) }: { report: Repor
         </div>
 
         {isActive(status) && <MemberButton action={stopReport.bind(null, { id })}>Cancel</MemberButton>}
+        <Delays id={id} noun={noun} />
       </Card>
     );
   }
   if ((status !== "failed" && status !== "cancelled") || work.left === false) return null;
   const what = lifecycle === "refreshable" && computedAt ? "The last refresh" : `This ${noun}`;
   return (
-    <Notice tone={status === "failed" && !work.stop ? "error" : "warn"}>
-      <strong className="font-medium">
-        {work.stop ?? `${what} ${status === "failed" ? "failed" : "was cancelled"}.`}
-      </strong>{" "}
-      {!work.stop && reason}
+    <Notice tone={status === "failed" ? "error" : "warn"}>
+      <strong className="font-medium">{`${what} ${status === "failed" ? "failed" : "was cancelled"}.`}</strong> {reason}
       {work.left && <p>{work.left}</p>}
     </Notice>
   );

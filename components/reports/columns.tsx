@@ -6,7 +6,7 @@ import { MaybeLink } from "@/components/ui/link";
 import { Progress } from "@/components/ui/progress";
 import { type Column, dateCells } from "@/components/ui/table";
 import { formatPercent, formatTokens, formatUsd } from "@/lib/engine/format";
-import { isActive, type ReportHeader } from "@/lib/reports/header";
+import { isActive, type ReportHeader, STOPPED_AT_CAP } from "@/lib/reports/header";
 
 const ENDINGS = { failed: ["worse", "Failed"], cancelled: ["neutral", "Cancelled"] } as const;
 
@@ -16,6 +16,7 @@ function StatusBadge(report: ReportHeader) {
   if (lifecycle === "live") return isActive(status) ? <Badge tone="better">Open</Badge> : <Badge>Ended</Badge>;
   if (status === "queued") return <Badge>Queued</Badge>;
   if (status === "working") return <Badge tone="accent">Working, {formatPercent(progress)}</Badge>;
+  if (reason === STOPPED_AT_CAP) return <Badge tone="warn">Stopped</Badge>;
   return status !== "done" && <Badge tone={ENDINGS[status][0]}>{ENDINGS[status][1]}</Badge>;
 }
 

@@ -10,6 +10,7 @@ import { listEpisodes } from "@/lib/server/services/runs/episodes";
 import { getRun } from "@/lib/server/services/runs/get";
 import { listTrials } from "@/lib/server/services/runs/trials";
 import { load } from "@/lib/server/web/page";
+import { Ending } from "./ending";
 import { Episodes } from "./episodes";
 import { RunReportView } from "./report";
 import { selectGroup } from "./rows";
@@ -26,7 +27,6 @@ function withSpend<Report extends NonNullable<Run["report"]>>(report: Report, ru
 async function ofEpisodes(run: EpisodeRun, query: Query): Promise<ReportView> {
   const { id, plan, cast, tasks, report } = run;
   const own = {
-    again: `/runs/new?from=${id}`,
     facts: [`${plan.steps.join(", ")} steps`, tasks.file ?? "generated tasks"],
   };
   if (!report?.results.some(({ steps }) => steps > 0))
@@ -45,7 +45,6 @@ async function ofEpisodes(run: EpisodeRun, query: Query): Promise<ReportView> {
 async function ofPairs(run: PairedRun, query: Query): Promise<ReportView> {
   const { id, plan, cast, tasks, report } = run;
   const own = {
-    again: `/runs/new/paired?from=${id}`,
     facts: [tasks.file ?? SOURCES[plan.source].label.toLowerCase()],
     offers: { share: hasResult(report), export: report !== null },
     detailed: { label: "All pairs, CSV", hint: "With their texts, and the histories left out" },
@@ -74,6 +73,7 @@ export const runScreen: Screen = {
   async view({ id, scope }, query) {
     const run = await load(getRun, { id });
     const view = await (run.kind === "paired" ? ofPairs(run, query) : ofEpisodes(run, query));
-    return { ...view, work: workOf(run, scope) };
+    const again = `/runs/new${run.kind === "paired" ? "/paired" : ""}?from=${id}`;
+    return { ...view, again, work: workOf(run, scope), answer: <Ending run={run} all={scope} again={again} /> };
   },
 };

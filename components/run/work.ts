@@ -1,7 +1,6 @@
 import type { Work } from "@/components/report/screen";
 import { formatCount, formatCountOf, formatPercent, formatTokens, formatUsd } from "@/lib/engine/format";
 import { playersOf } from "@/lib/engine/lab/cast";
-import { sum } from "@/lib/engine/stats/basics";
 import type { Run } from "@/lib/reports/run/shape";
 
 export function describeSpend({ cast, plan, spentUsd, spentTokens, lostCalls }: Run): string {
@@ -16,22 +15,15 @@ export function describeSpend({ cast, plan, spentUsd, spentTokens, lostCalls }: 
 
 /** `all` names its episodes or its histories, with their number. */
 export function workOf(run: Run, all: string): Work {
-  const { status, episodesDone, episodeCount } = run;
+  const { status, episodesDone } = run;
   const share = status === "done" ? 1 : run.progress;
   const played = `${formatCount(episodesDone)} of ${all}`;
-  const reached =
-    run.kind === "paired"
-      ? `${played} were played.`
-      : `${formatCount(sum(run.report?.results.map(({ episodes }) => episodes.scored) ?? []))} of ${all} reached a score.`;
-  // An experiment that fails for want of a result says why in its report.
-  const isExplained = run.kind === "paired" && status === "failed" && episodesDone === episodeCount;
   return {
     heading: status === "running" ? "Playing" : status === "done" ? "Working out the results" : "Stopping",
     label: "Steps played",
     done: run.kind === "paired" ? `${played} done.` : `${played} done, and ${formatPercent(share)} of the steps.`,
     share,
     note: describeSpend(run),
-    left: !isExplained && `${reached} ${describeSpend(run)}`,
-    stop: status === "capped" ? "This run stopped because its next call could have passed the cap." : undefined,
+    left: false,
   };
 }

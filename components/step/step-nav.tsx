@@ -11,12 +11,14 @@ interface StepNavProps {
   path: string;
   place: Place & { step: number };
   steps: number;
+  /** What it counts, where that is not what the page calls a step. */
+  counts?: string;
   /** Null if no later step loses a fact; absent where no strategy is shown. */
   nextLossStep?: number | null;
   children: ReactNode;
 }
 
-export function StepNav({ path, place, steps, nextLossStep, children }: StepNavProps) {
+export function StepNav({ path, place, steps, counts, nextLossStep, children }: StepNavProps) {
   const router = useRouter();
   const [pending, startTransition] = useTransition();
   const [step, showStep] = useOptimistic(place.step);
@@ -66,8 +68,9 @@ export function StepNav({ path, place, steps, nextLossStep, children }: StepNavP
           if (typed) go(Number(typed) - 1);
         }}
       >
+        {counts}
         <Input
-          aria-label="Go to step"
+          aria-label={`Go to ${counts?.toLowerCase() ?? "step"}`}
           inputMode="numeric"
           className="w-18 px-2 text-center"
           value={typed ?? step + 1}

@@ -12,10 +12,12 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Pager } from "@/components/ui/pager";
 import { formatCount, formatCountOf, formatDateTime, formatTokens, formatUsd } from "@/lib/engine/format";
 import type { Side, StepView } from "@/lib/engine/replay/step-view";
+import type { EpisodeStep } from "@/lib/server/services/runs/steps";
 import { BlockList } from "./block-list";
 import { FullText } from "./full-text";
 import { LostFacts } from "./lost-facts";
 import { PromptMap } from "./prompt-map";
+import { leadOfRunStep, RunStepBill, sideOfRunStep, titleOfRunStep } from "./run-step";
 import { StateAndPatch } from "./state-and-patch";
 import { StepBill, writerUsd } from "./step-bill";
 import { StepNav } from "./step-nav";
@@ -28,6 +30,8 @@ interface StepScreenProps extends Omit<ComponentProps<typeof PageHeader>, "title
   /** The trace and strategy of a comparison. */
   within?: Place;
   open?: number;
+  /** In an episode, the run's own record of the step that this call is a part of. */
+  ofRun?: EpisodeStep | null;
   /** Further choices for the toolbar. */
   children?: ReactNode;
 }
@@ -78,8 +82,9 @@ function Reply({ reply, hrefTo }: { reply: StepView["reply"]; hrefTo(place: Plac
   );
 }
 
-export function StepScreen({ view, path, within, open, generated, children, ...header }: StepScreenProps) {
-  const { sides, page, pages } = view;
+export function StepScreen({ view, path, within, open, ofRun, generated, children, ...header }: StepScreenProps) {
+  const { page, pages } = view;
+  const sides = view.sides.map((side) => (ofRun ? sideOfRunStep(side, ofRun) : side));
   const strategy = sides[1];
   const place = { ...within, thread: view.thread, step: view.step };
   const hrefTo = (change: Place) => stepHref(path, { ...place, open, page: pages > 1 ? page : undefined, ...change });
@@ -95,7 +100,7 @@ export function StepScreen({ view, path, within, open, generated, children, ...h
     <>
       <PageHeader
         {...header}
-        title={`Step ${formatCount(view.step + 1)}`}
+        title={ofRun ? titleOfRunStep(ofRun) : `Step ${formatCount(view.step + 1)}`}
         actions={
           <>
             {generated && <Badge tone="accent">Generated</Badge>}
@@ -103,7 +108,13 @@ export function StepScreen({ view, path, within, open, generated, children, ...h
           </>
         }
       />
-      <StepNav path={path} place={place} steps={view.steps} nextLossStep={strategy && view.facts.nextLossStep}>
+      <StepNav
+        counts={ofRun ? "Call" : undefined}
+        path={path}
+        place={place}
+        steps={view.steps}
+        nextLossStep={strategy && view.facts.nextLossStep}
+      >
         <ThreadSelect threads={view.threads} value={view.thread} base={stepHref(path, { ...within })} />
         {children}
       </StepNav>
@@ -111,7 +122,7 @@ export function StepScreen({ view, path, within, open, generated, children, ...h
         <section aria-label="Summary" className="grid gap-4">
           <div>
             <p aria-live="polite" className="text-pretty font-medium text-lg tracking-tight sm:text-xl">
-              {lead(view)}
+              {ofRun ? leadOfRunStep(ofRun) : lead(view)}
             </p>
             <p className="wrap-anywhere mt-1 text-muted">{details.filter(Boolean).join(" · ")}</p>
           </div>
@@ -127,7 +138,11 @@ export function StepScreen({ view, path, within, open, generated, children, ...h
           <StateAndPatch change={view.stateChange} />
         )}
         <div className="grid grid-cols-1 gap-x-6 gap-y-8 lg:grid-cols-2">
-          <StepBill sides={sides} />
+          {ofRun ? (
+            <RunStepBill step={ofRun} side={sides[0] as Side} generated={Boolean(generated)} />
+          ) : (
+            <StepBill sides={sides} />
+          )}
           <div className="grid grid-cols-1 content-start gap-6">
             <Section
               title="What the call did"

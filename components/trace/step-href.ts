@@ -7,6 +7,8 @@ export interface Place {
   open?: number;
   page?: number;
   block?: number;
+  /** A comparison's minimum of facts kept, in percent, for the way back to it. */
+  floor?: number;
 }
 
 const FROM_ONE = new Set(["step", "open", "page"]);

@@ -19,7 +19,7 @@ export const reports = pgTable(
     progress: doublePrecision().notNull().default(0),
     /** How many traces, episodes, steps or arms it covers. */
     size: integer().notNull().default(0),
-    /** Rises with each refresh, so that an earlier job cannot write over a later one. */
+    /** Rises each time that it is refreshed or goes on, so that an earlier job cannot write over a later one. */
     revision: integer().notNull().default(0),
     /** It covers generated traces, and no others. */
     generated: boolean().notNull().default(false),
@@ -29,6 +29,8 @@ export const reports = pgTable(
     /** Written a part at a time. The last figures stay while a refresh runs. */
     result: safeJson<object>().notNull().default({}),
     createdBy: authorId(),
+    /** When its work was last enqueued, or a worker last said that it was at it. */
+    touchedAt: instant().notNull().defaultNow(),
     /** When its work last ended, however it ended. */
     finishedAt: instant(),
     /** When its figures were written. */

@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import { boolean, doublePrecision, index, integer, pgTable, primaryKey, text, unique, uuid } from "drizzle-orm/pg-core";
-import { createdAt, instant, partOf } from "../columns";
+import type { Retry } from "@/lib/engine/models/paying";
+import { createdAt, instant, partOf, safeJson } from "../columns";
 import { workspaceId } from "./auth";
 import { conversations } from "./experiments";
 import { reportId } from "./reports";
@@ -13,7 +14,7 @@ export const writtenTexts = pgTable(
     workspaceId: workspaceId(),
     traceId: uuid().references(() => traces.id, { onDelete: "cascade" }),
     conversationId: uuid().references(() => conversations.id, { onDelete: "cascade" }),
-    /** A run keeps only the replies of its episodes under way. */
+    /** A run keeps only the replies of the episodes that it has yet to finish. */
     runId: reportId(),
     ownerId: uuid().notNull().generatedAlwaysAs(sql`coalesce(trace_id, conversation_id, run_id)`),
     key: text().notNull(),
@@ -46,6 +47,8 @@ export const allowances = pgTable(
     lostCalls: integer().notNull().default(0),
     /** Counts the holds ever taken, so that a statement can tell that another was taken while it ran. */
     holdsTaken: integer().notNull().default(0),
+    /** The calls that are being tried again, by their keys. */
+    retries: safeJson<Record<string, Retry>>().notNull().default({}),
   },
   (table) => [index().on(table.reportId)],
 );
@@ -61,6 +64,7 @@ export const callHolds = pgTable(
     usd: doublePrecision().notNull(),
     tokens: doublePrecision().notNull(),
     aliveUntil: instant().notNull(),
+    createdAt: createdAt(),
   },
   (table) => [unique().on(table.workspaceId, table.key), index().on(table.allowanceId)],
 );

@@ -12,6 +12,9 @@ export function isActive(status: ReportStatus): status is (typeof ACTIVE)[number
   return ACTIVE.some((active) => active === status);
 }
 
+/** The reason of a run that is stored as failed, and only ran out of room. */
+export const STOPPED_AT_CAP = "It stopped at its cap.";
+
 /** Where a report of any kind stands. */
 export interface ReportState {
   id: string;

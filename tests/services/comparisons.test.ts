@@ -1,4 +1,4 @@
-import { eq } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import { expect, test } from "vitest";
 import { comparisonSteps } from "@/db/schema/comparisons";
 import { reports } from "@/db/schema/reports";
@@ -9,6 +9,7 @@ import { startComparison } from "@/lib/server/services/comparisons/start";
 import { cancelReport } from "@/lib/server/services/reports/cancel";
 import { deleteReport } from "@/lib/server/services/reports/delete";
 import { listReports } from "@/lib/server/services/reports/list";
+import { exportReport } from "@/lib/server/services/reports/sections";
 import { workOnReport } from "@/lib/server/services/reports/work";
 import { deleteSamples } from "@/lib/server/services/samples/delete";
 import { loadSamples } from "@/lib/server/services/samples/load";
@@ -43,6 +44,26 @@ test("a job stores a row for every step and strategy, and charts that end at the
   expect((await listReports(context, { kind: "comparison" })).rows).toMatchObject([
     { title: expect.stringMatching(/^Task \d and 5 more$/), scope: "6 traces", answer: expect.any(String) },
   ]);
+});
+
+test("a verdict on a setting that was not charted has a row of its own in the summary and the Markdown", async () => {
+  const context = await newWorkspace();
+  const traceIds = await uploadLogs(context, generateLog({ seed: 1, steps: 100 }).bytes);
+  const { id } = await whenEnded(
+    context,
+    await startComparison(context, { traceIds, specs: ["summary:trigger=50000"] }),
+  );
+  const { winner } = (await getComparison(context, { id, floorPercent: 50 })).advice;
+  // As a search leaves it: its advice knows more settings than its report.
+  const result = sql`${reports.result} #- '{report,strategies,1}'`;
+  await context.db.update(reports).set({ result }).where(eq(reports.id, id));
+
+  const sheets = await exportReport(context, { id, floorPercent: 50 });
+  expect(sheets.summary).toMatchObject([
+    { spec: "as-recorded", isVerdict: false, minRetention: 0.5 },
+    { spec: winner.spec, isVerdict: true, savingLowUsd: winner.savingUsd.low, caveats: "Not charted" },
+  ]);
+  expect(sheets.markdown()).toMatch(/^\| \*\*Summarise.*Not charted/m);
 });
 
 test("the worst steps that are stored for all traces are the worst of each trace's own, strategy by strategy", async () => {

@@ -102,6 +102,10 @@ test("a search stores the engine's plan and verdict, and each choice agrees in t
     const sheets = await exportReport(context, { id, ...asked });
     expect(sheets.json).toMatchObject({ plan: [{ choice, saving, minRetention }], verdict: { floor } });
     expect(sheets.plan.map(({ savingMidUsd }) => savingMidUsd)).toEqual(items.map(({ saving }) => saving.usd.mid));
+    const verdicts = sheets.summary.filter(({ isVerdict }) => isVerdict);
+    expect(verdicts).toMatchObject([
+      { spec: sheets.json.verdict.winner.spec, minRetention: floor, meetsMinimum: true },
+    ]);
     expect(sheets.markdown()).toContain(`This is the ${choice} choice`);
     expect(sheets.markdown()).toContain('```\n{\n  "promptCacheTtl": "1h"\n}\n```');
     expect((await previewShare(context, { id, ...asked })).snapshot).toMatchObject({ choice, verdict: { floor } });

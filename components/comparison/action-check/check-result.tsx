@@ -1,6 +1,7 @@
 import { stopReport } from "@/app/(app)/reports/actions";
 import { Swatch } from "@/components/charts/legend";
 import { spendingText } from "@/components/forms/spending";
+import { Delays } from "@/components/report/delays";
 import type { StrategyRow } from "@/components/report/rows";
 import { MemberButton } from "@/components/shell/can";
 import { AutoRefresh } from "@/components/ui/auto-refresh";
@@ -79,6 +80,7 @@ export function CheckResult({ check, row, stepPath }: { check: ActionCheck; row?
             <MemberButton size="sm" action={stopReport.bind(null, { id })}>
               Cancel
             </MemberButton>
+            <Delays id={id} noun="check" />
           </div>
         )}
         {!running && status !== "done" && (

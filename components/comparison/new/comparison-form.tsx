@@ -36,6 +36,8 @@ interface ComparisonFormProps {
   traces: ChosenTrace[];
   rest: Chosen["rest"];
   choice: TraceChoice;
+  /** The minimum of facts kept, in percent, at which the comparison opens. */
+  floor?: number;
   families: FamilyForm[];
   models: string[];
   connections: Connection[];
@@ -57,7 +59,7 @@ function earlierChoice(plan: WriterPlan | undefined, connections: Connection[]):
 }
 
 export function ComparisonForm(props: ComparisonFormProps) {
-  const { traces, rest, choice, families, models, connections, initial } = props;
+  const { traces, rest, choice, floor, families, models, connections, initial } = props;
   const [leftOut, setLeftOut] = useState<string[]>([]);
   const [strategies, setStrategies] = useState(() => ({ settings: initial.specs.map(toSetting), budget: "" }));
   const [scenario, setScenario] = useState(initial.scenario);
@@ -84,7 +86,11 @@ export function ComparisonForm(props: ComparisonFormProps) {
 
   function start(chosen: string[] | "search") {
     const request = { ...offline, title, specs: chosen };
-    run(() => (rest.traces > 0 ? beginComparisonOfChoice({ ...request, choice, leftOut }) : beginComparison(request)));
+    run(() =>
+      rest.traces > 0
+        ? beginComparisonOfChoice({ ...request, choice, leftOut }, floor)
+        : beginComparison(request, floor),
+    );
   }
 
   function submit(event: SubmitEvent) {
@@ -183,7 +189,7 @@ export function ComparisonForm(props: ComparisonFormProps) {
             }
             sent="The task, and the parts of these traces that a strategy rewrites,"
             label={compare}
-            onStart={(cap) => beginComparison({ ...written, title, writer: { ...written.writer, ...cap } })}
+            onStart={(cap) => beginComparison({ ...written, title, writer: { ...written.writer, ...cap } }, floor)}
           />
         </Section>
       )}

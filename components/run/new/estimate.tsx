@@ -1,4 +1,5 @@
-import { HardCap, StartForm } from "@/components/forms/start-form";
+import { HardCap } from "@/components/forms/hard-cap";
+import { StartForm } from "@/components/forms/start-form";
 import { Section } from "@/components/ui/card";
 import { InputField } from "@/components/ui/field";
 import { formatCount, formatTokens, formatUsd } from "@/lib/engine/format";
@@ -28,7 +29,7 @@ interface EstimateProps {
 }
 
 export function Estimate({ quote, assumes, range, size, sent, begin }: EstimateProps) {
-  const { episodes, tokens, caps, recipients } = quote;
+  const { episodes, tokens, caps, suggestedCap, recipients } = quote;
   const leaving = `${sent ?? "The tasks, and all that their tools return,"} will be sent to ${listed(recipients)}.`;
   return (
     <Section title="Estimate" description={`${assumes} A model that thinks at length writes several times as much.`}>
@@ -40,8 +41,14 @@ export function Estimate({ quote, assumes, range, size, sent, begin }: EstimateP
         tokens={{ value: formatTokens(tokens), hint: "input and output, with summarising" }}
         size={{ ...size, value: formatCount(episodes) }}
       >
-        {caps.usd && <HardCap inUsd hint="No call is made that could take the run past it." />}
-        {caps.tokens && <HardCap inUsd={false} hint="Dollars cannot hold a model without a price. All models count." />}
+        {caps.usd && <HardCap name="maxUsd" suggested={suggestedCap} />}
+        {caps.tokens && (
+          <HardCap
+            name="maxTokens"
+            suggested={suggestedCap}
+            hint="Dollars cannot hold a model without a price. All models count."
+          />
+        )}
         <InputField label="Name (optional)" name="title" maxLength={200} />
       </StartForm>
     </Section>

@@ -62,7 +62,7 @@ export function TaskFile({ environment, required, saved, onChange }: TaskFilePro
   const [title, detail] = saved
     ? [
         `${saved.name}: ${formatCountOf(saved.episodes, "task")} can be played`,
-        `It is stored ${saved.keepsSecrets ? "unmasked " : ""}until its run ends, or for a day if none starts.`,
+        `It is stored ${saved.keepsSecrets ? "unmasked " : ""}until its run has finished, or for a day if none starts or its run stops short.`,
       ]
     : [required ? "No file is chosen" : "The tasks are generated", `To play your own, choose ${environment.accepts}.`];
   return (

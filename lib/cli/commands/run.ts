@@ -1,14 +1,24 @@
 import { z } from "zod";
 import { priceBook } from "@/lib/engine/billing/price-book";
-import { formatCount, formatCountOf, formatPercent, formatPoints, formatTokens, formatUsd } from "@/lib/engine/format";
-import { estimateRun, type RunEstimate } from "@/lib/engine/lab/estimate";
+import {
+  formatCount,
+  formatCountOf,
+  formatDuration,
+  formatPercent,
+  formatPoints,
+  formatTokens,
+  formatUsd,
+} from "@/lib/engine/format";
+import { estimateRun, type RunEstimate, suggestedCap } from "@/lib/engine/lab/estimate";
 import { type EpisodeResult, executeRun } from "@/lib/engine/lab/execute";
 import { episodesOf, MAX_EPISODES, modelsOf, type RunPlan, runPlan } from "@/lib/engine/lab/plan";
 import { environmentNamed, prepareRun, unpricedModels } from "@/lib/engine/lab/prepare";
 import { isReference } from "@/lib/engine/lab/reference";
 import { type ArmResult, toArmResults } from "@/lib/engine/lab/results";
 import { describeRewrites, runVerdicts } from "@/lib/engine/lab/verdict";
-import { memoryCap } from "@/lib/engine/models/cap";
+import { joinGiven } from "@/lib/engine/lists";
+import { describeCap, memoryCap } from "@/lib/engine/models/cap";
+import type { Retry } from "@/lib/engine/models/paying";
 import { type ModelSettings, modelSettings } from "@/lib/engine/models/settings";
 import { formatRange } from "@/lib/engine/range";
 import { sum } from "@/lib/engine/stats/basics";
@@ -56,6 +66,13 @@ function describeEstimate({ episodes, steps, tokens, costUsd, free }: RunEstimat
   return `Estimate: ${formatCountOf(episodes, "episode")}, up to ${formatCountOf(steps, "step")}, about ${formatTokens(tokens)} tokens and ${cost}.`;
 }
 
+/** In the unit that the run would be held in. */
+function describeRoom(estimate: RunEstimate): string {
+  const { maxUsd, maxTokens } = suggestedCap(estimate);
+  const cap = describeCap(estimate.unpricedModels.length > 0 ? { maxTokens } : { maxUsd });
+  return `A cap needs room for one more call at its worst, so set at least ${cap}.`;
+}
+
 function printArms(results: ArmResult[], { priceAs, models }: RunPlan): void {
   printTable(results, [
     ["Model", ({ model }) => model, "left"],
@@ -96,12 +113,18 @@ async function runWith(scorer: Scorer, flags: Flags): Promise<void> {
   const setup = await prepareRun(plan, flags.tasks ? await readTaskFiles(flags.tasks) : [], prices, LIMITS);
   for (const { taskId, reason } of setup.skipped) warn(`Skipped ${taskId}: ${reason}`);
   const estimate = await estimateRun(plan, setup, prices);
-  if (flags.estimate) return flags.json ? printJson({ estimate }) : printLine(describeEstimate(estimate));
+  const described = joinGiven([describeEstimate(estimate), !estimate.free && describeRoom(estimate)]);
+  if (flags.estimate) return flags.json ? printJson({ estimate }) : printLine(described);
 
-  const payer = { hold: memoryCap(plan), prices };
+  const onRetry = (_: string, retry: Retry | null) =>
+    retry &&
+    warn(
+      `${retry.error} Attempt ${retry.attempt} of ${retry.attempts} starts in ${formatDuration(Math.max(0, retry.at - Date.now()))}.`,
+    );
+  const payer = { hold: memoryCap(plan), prices, onRetry };
   const agents = plan.models.map((model) => connect(model, flags, settings, payer));
   const writer = plan.writer === null ? null : connect(plan.writer, flags, settings, payer);
-  warn(describeEstimate(estimate));
+  warn(described);
   const interrupt = new AbortController();
   process.once("SIGINT", () => interrupt.abort());
 
@@ -117,7 +140,8 @@ async function runWith(scorer: Scorer, flags: Flags): Promise<void> {
       );
     },
   });
-  if (end.status === "failed" && episodes.every(({ steps }) => steps.length === 0)) throw new Error(end.error);
+  const error = end.status === "failed" ? end.error : end.status === "done" && episodes[0]?.error;
+  if (error && episodes.every(({ steps }) => steps.length === 0)) throw new Error(error);
 
   const strategies = toArmResults(
     plan,
@@ -133,6 +157,7 @@ async function runWith(scorer: Scorer, flags: Flags): Promise<void> {
       verdicts: runVerdicts(strategies),
     });
   else printArms(strategies, plan);
-  if (end.status === "capped") warn("The run stopped at its cap. Episodes that were cut short have no score.");
+  if (end.status === "capped")
+    warn(`The run stopped at its cap. Episodes that were cut short have no score. ${describeRoom(estimate)}`);
   if (end.status === "failed") throw new Error(end.error);
 }

@@ -30,15 +30,24 @@ interface Terms {
 /** How the keys of an episode's replies start. Worlds are deterministic, so it resumes by reading them again. */
 export const repliesOf = ({ arm, seed }: EpisodeKey) => `${arm} ${seed} `;
 
+/** So many episodes in a row whose first call the provider failed, after every retry, mean that it is down. */
+const SILENT_EPISODES = 3;
+
 const isCap = (error: unknown) => error instanceof ModelError && error.scope === "cap";
 
-/** Plays episodes, a few at a time. A cap, a signal or a dead connection stops them all. */
+/** Plays episodes, a few at a time. A cap, a signal, a dead connection or an outage stops them all. */
 export async function conduct(terms: Terms, host: Host, episodes: EpisodeKey[], play: Play): Promise<RunEnd> {
   const [halt, failure] = [new AbortController(), new AbortController()];
   // The cap hangs up on no call: those under way fit in it, and would be counted at their worst.
   const hangUp = AbortSignal.any([failure.signal, ...(host.signal ? [host.signal] : [])]);
   const signal = AbortSignal.any([halt.signal, hangUp]);
   const stop = (reason: unknown) => (isCap(reason) ? halt : failure).abort(reason);
+
+  // Only first calls count, since a provider may fail every time on the long prompts of one strategy.
+  let silentEpisodes = 0;
+  function noteSilence({ message }: ModelError) {
+    if (++silentEpisodes >= SILENT_EPISODES) stop(new Error(`The provider keeps failing. ${message}`));
+  }
 
   async function begin(key: EpisodeKey): Promise<void> {
     if (signal.aborted) return;
@@ -49,10 +58,13 @@ export async function conduct(terms: Terms, host: Host, episodes: EpisodeKey[], 
         signal.throwIfAborted();
         // The rule-based agent keeps no replies, so its calls have no place among them.
         const place = isReference(client.model) ? undefined : repliesOf(key) + position++;
-        return client.call({ ...request, signal: hangUp }, place).catch((error) => {
+        const reply = await client.call({ ...request, signal: hangUp }, place).catch((error) => {
           if (!endsOneCall(error)) stop(error);
+          else if (error.scope === "provider" && position === 1) noteSilence(error);
           throw error;
         });
+        if (place) silentEpisodes = 0;
+        return reply;
       },
     });
     await play(key, metered, signal);

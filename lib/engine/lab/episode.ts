@@ -21,7 +21,10 @@ export type EpisodeOptions = Pick<SessionOptions, "world" | "strategy" | "agent"
   };
 
 export interface Episode {
-  /** `failed`: its prompt was refused, and the score stands. One that the provider or the run's end cut short has none. */
+  /**
+   * `failed`: its prompt was refused, and the score stands unless that was its first. One that the provider or the run's
+   * end cut short has none.
+   */
   status: (typeof EPISODE_STATUSES)[number];
   error: string | null;
   score: number | null;
@@ -87,11 +90,15 @@ export async function runEpisode({ nativeTools, onStep, ...options }: EpisodeOpt
   const { conversation } = session;
   const takeTurn = turnTaker(session, world, format);
   const steps: RunStep[] = [];
-  const ended = (status: Episode["status"], error: string | null): Episode => ({
-    ...{ status, error, metrics: world.metrics(), threads: session.threads },
-    score: status === "finished" || status === "failed" ? world.score() : null,
-    steps: steps.filter(({ agentCalls, writerCalls }) => agentCalls + writerCalls > 0),
-  });
+  function ended(status: Episode["status"], error: string | null): Episode {
+    const answered = steps.filter(({ agentCalls, writerCalls }) => agentCalls + writerCalls > 0);
+    const isScored = status === "finished" || (status === "failed" && answered.length > 0);
+    return {
+      ...{ status, error, metrics: world.metrics(), threads: session.threads },
+      score: isScored ? world.score() : null,
+      steps: answered,
+    };
+  }
 
   let state: Json = world.state.initial;
   session.add(opening(session, world, format));

@@ -1,6 +1,7 @@
 import type { PriceBook } from "@/lib/engine/billing/price-book";
 import { PER_MILLION } from "@/lib/engine/billing/rates";
-import type { ModelClient } from "@/lib/engine/models/types";
+import { type Cap, capToFinish, largerOf, worstOfRequest } from "@/lib/engine/models/cap";
+import type { ModelClient, Spend } from "@/lib/engine/models/types";
 import type { Range } from "@/lib/engine/range";
 import { sumOf } from "@/lib/engine/stats/basics";
 import { sizeOnly } from "@/lib/engine/strategies/pruning/prune";
@@ -27,6 +28,26 @@ export interface RunEstimate {
   unpricedModels: string[];
   /** Only the rule-based agent plays. */
   free: boolean;
+  /** The largest call at its worst, which a cap must have room for. */
+  worstCall: Spend;
+}
+
+export const expectedSpend = ({ costUsd, tokens }: RunEstimate): Spend => ({ usd: costUsd?.high ?? 0, tokens });
+
+export const suggestedCap = (estimate: RunEstimate): Required<Cap> =>
+  capToFinish(expectedSpend(estimate), estimate.worstCall);
+
+/** Keeps the most that a cap would have to set aside for one call of the clients that it watches. */
+export function worstCallGauge(prices: PriceBook) {
+  let worst: Spend = { usd: 0, tokens: 0 };
+  const watch = ({ model, call }: ModelClient): ModelClient => ({
+    model,
+    call(request) {
+      if (!isReference(model)) worst = largerOf(worst, worstOfRequest(request, model, prices));
+      return call(request);
+    },
+  });
+  return { watch, read: () => worst };
 }
 
 export const filler = (tokens: number) => " word".repeat(tokens);
@@ -50,6 +71,7 @@ export async function estimateRun(plan: RunPlan, setup: Setup, prices: PriceBook
   const seeds = Math.min(plan.seeds, setup.episodes);
   const reply = `${filler(Math.min(ASSUMED.replyTokens, plan.maxOutputTokens))}{"state_patch":{},"action":{"tool":"any"}}`;
   const played = [];
+  const gauge = worstCallGauge(prices);
   let cacheSavedUsd = 0;
   for (const arm of armsOf(plan)) {
     const model = plan.models[arm.model] ?? "";
@@ -66,8 +88,9 @@ export async function estimateRun(plan: RunPlan, setup: Setup, prices: PriceBook
     const { steps } = await runEpisode({
       world,
       strategy: parseSpec(withRecall(arm.effectiveSpec, false)),
-      agent: standIn(model, reply),
-      writer: compressor((arm.rival === "own-compressor" ? null : plan.writer) ?? model),
+      agent: gauge.watch(standIn(model, reply)),
+      writer: gauge.watch(compressor((arm.rival === "own-compressor" ? null : plan.writer) ?? model)),
+      maxOutputTokens: plan.maxOutputTokens,
       prune: sizeOnly,
       prices,
     });
@@ -84,5 +107,6 @@ export async function estimateRun(plan: RunPlan, setup: Setup, prices: PriceBook
     costUsd: low === null ? null : { low: low * seeds, high: (low + cacheSavedUsd) * seeds },
     unpricedModels: unpricedModels(plan, prices),
     free: modelsOf(plan).every(isReference),
+    worstCall: gauge.read(),
   };
 }

@@ -58,7 +58,7 @@ export function assumptionsOf({ plan, cast, pricing, tasks }: Started<RunPlan>, 
     Budget:
       plan.budgetTokens &&
       `Every strategy but full history is held to ${formatCount(plan.budgetTokens)} tokens beyond the instructions and the task.`,
-    Accuracy: `Scored against ground truth, with 95% intervals over episodes. An episode whose prompt was refused counts. One that was stopped, or that the provider failed, has no score. "No worse" rules out a loss of ${NO_WORSE_MARGIN * 100} points.`,
+    Accuracy: `Scored against ground truth, with 95% intervals over episodes. An episode whose prompt was refused part of the way counts. One that was stopped, that got no reply, or that the provider failed, has no score. "No worse" rules out a loss of ${NO_WORSE_MARGIN * 100} points.`,
     Cost: [
       has("measured") && "Tokens are those that the provider reported, with retries and summarising.",
       has("estimated") && "Some replies came without usage, so their tokens are estimated from the text.",

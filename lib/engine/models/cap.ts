@@ -1,15 +1,10 @@
 import { EventEmitter, once } from "node:events";
 import type { PriceBook } from "@/lib/engine/billing/price-book";
 import { PER_MILLION, ratesFor, usageCostUsd } from "@/lib/engine/billing/rates";
-import { formatCountOf, formatUsd } from "@/lib/engine/format";
+import { formatCountOf, formatUsd, ROUNDING } from "@/lib/engine/format";
 import { sum } from "@/lib/engine/stats/basics";
 import { promptTokens, type Usage } from "@/lib/engine/trace/usage";
-import { ModelError } from "./types";
-
-export interface Spend {
-  usd: number;
-  tokens: number;
-}
+import { ModelError, type ModelRequest, type Spend } from "./types";
 
 export interface Cap {
   maxUsd?: number;
@@ -48,6 +43,29 @@ export function worstOf(
   return { usd, tokens: input + maxOutputTokens };
 }
 
+export function worstOfRequest({ messages, tools, maxOutputTokens }: ModelRequest, model: string, prices: PriceBook) {
+  return worstOf(Buffer.byteLength(JSON.stringify([messages, tools])), maxOutputTokens, model, prices);
+}
+
+export const largerOf = (a: Spend, b: Spend): Spend => ({
+  usd: Math.max(a.usd, b.usd),
+  tokens: Math.max(a.tokens, b.tokens),
+});
+
+/** To two digits, and to whole cents or tokens. */
+function roundedUp(amount: number, least: number): number {
+  const unit = Math.max(least, 10 ** (Math.floor(Math.log10(amount)) - 1));
+  return Number((Math.max(1, Math.ceil(amount / unit - ROUNDING)) * unit).toPrecision(3));
+}
+
+/** The cap under which work that spends `expected` gets to its end: the last call too must fit at its worst. */
+export function capToFinish(expected: Spend, worstCall: Spend): Required<Cap> {
+  return {
+    maxUsd: roundedUp(expected.usd + worstCall.usd, 0.01),
+    maxTokens: roundedUp(expected.tokens + worstCall.tokens, 1),
+  };
+}
+
 /** What an answered call counts for, with the passes that the provider ran within it. `model` is its billed name. */
 export function spendOf(model: string | null, at: number | null, usage: Usage, prices: PriceBook): Spend {
   const spend = { usd: 0, tokens: 0 };
@@ -71,8 +89,21 @@ export type Settle = (bill: Bill) => Promise<void>;
  */
 export type Hold = (key: string, worst: Spend) => Promise<Settle | null>;
 
-export function capReached(cap: Cap): ModelError {
-  return new ModelError(`The next call could have passed the cap of ${describeCap(cap)}, so it was not made.`, "cap");
+export const describeCapReached = (cap: Cap) =>
+  `The next call could have passed the cap of ${describeCap(cap)}, so it was not made.`;
+
+/** Why a cap had no room for a call, in the unit that fell short. */
+export function describeNoRoom({ maxUsd = Infinity, maxTokens = Infinity }: Cap, spent: Spend, worst: Spend): string {
+  const inTokens = (count: number) => formatCountOf(count, "token");
+  const [cap, needed, left] =
+    spent.usd + worst.usd > maxUsd || maxTokens === Infinity
+      ? [{ maxUsd }, formatUsd(worst.usd), formatUsd(Math.max(0, maxUsd - spent.usd))]
+      : [{ maxTokens }, inTokens(worst.tokens), inTokens(Math.max(0, maxTokens - spent.tokens))];
+  return `${describeCapReached(cap)} With no cache and the longest reply it would take ${needed}, and the cap had room for ${left}.`;
+}
+
+export function capReached(cap: Cap, spent: Spend, worst: Spend): ModelError {
+  return new ModelError(describeNoRoom(cap, spent, worst), "cap", { worst });
 }
 
 /** The cap of one process. */
@@ -83,7 +114,7 @@ export function memoryCap(cap: Cap): Hold {
   return async (key, worst) => {
     const total = (unit: keyof Spend) => sum([spent, worst, ...underWay.values()].map((spend) => spend[unit]));
     const isOver = total("usd") > (cap.maxUsd ?? Infinity) || total("tokens") > (cap.maxTokens ?? Infinity);
-    if (isOver && underWay.size === 0) throw capReached(cap);
+    if (isOver && underWay.size === 0) throw capReached(cap, spent, worst);
     if (isOver || underWay.has(key)) return once(holds, "settled").then(() => null);
     underWay.set(key, worst);
     return async (bill) => {

@@ -9,7 +9,7 @@ import type { ModelSettings } from "./settings";
 import type { Message, Prompt, ReplyPart } from "./types";
 import { ModelError, type ModelReply, type ModelRequest, type Sender } from "./types";
 
-const TIMEOUT_MS = 10 * 60_000;
+export const TIMEOUT_MS = 10 * 60_000;
 /** How OpenRouter and DeepSeek say, in a 200, that the model did not get to finish. */
 const BROKEN_OFF = ["error", "insufficient_system_resource", "aborted"];
 

@@ -2,9 +2,19 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type PriceBook, priceBook } from "@/lib/engine/billing/price-book";
 import { billedName } from "./billed";
-import { type Bill, type Hold, memoryCap, spendOf, worstOf } from "./cap";
+import { type Bill, type Hold, memoryCap, spendOf, worstOfRequest } from "./cap";
 import type { TextStore } from "./store";
 import { type ModelClient, ModelError, type ModelReply, type ModelRequest, type Sender } from "./types";
+
+/** A call that has failed, and is tried again. */
+export interface Retry {
+  error: string;
+  /** The next attempt, from 2, and how many there may be. */
+  attempt: number;
+  attempts: number;
+  /** When that one starts, in epoch milliseconds. */
+  at: number;
+}
 
 /** What a host brings: a command from its memory, and the server from its database. */
 export interface Payer {
@@ -16,6 +26,8 @@ export interface Payer {
   stop?: AbortSignal;
   attempts?: number;
   wait?(ms: number, signal: AbortSignal): Promise<void>;
+  /** Told before each wait, and with null once such a call has ended, however it ended. */
+  onRetry?(key: string, retry: Retry | null): unknown;
 }
 
 /** For a single call of a bounded size. */
@@ -36,10 +48,9 @@ export function paying(sender: Sender, payer: Payer): ModelClient {
   const { hold, prices, stop, attempts = ATTEMPTS, wait = (ms, signal) => sleep(ms, undefined, { signal }) } = payer;
 
   async function call(request: ModelRequest, given?: string): Promise<ModelReply> {
-    const { messages, tools, maxOutputTokens } = request;
     const [key, store] = given ? [given, payer.store] : [randomUUID(), undefined];
     const halt = AbortSignal.any([request.signal, stop].filter((signal) => signal !== undefined));
-    const worst = worstOf(Buffer.byteLength(JSON.stringify([messages, tools])), maxOutputTokens, model, prices);
+    const worst = worstOfRequest(request, model, prices);
 
     /** Null if it has to wait its turn. */
     async function attempt(): Promise<string | null> {
@@ -65,16 +76,27 @@ export function paying(sender: Sender, payer: Payer): ModelClient {
       }
     }
 
-    for (let failures = 0; ; ) {
-      try {
-        const json = (await store?.read(key)) ?? (await attempt());
-        if (json) return JSON.parse(json);
-      } catch (error) {
-        if (!(error instanceof ModelError && error.attempt.retry) || ++failures >= attempts) throw error;
-        const waitMs = error.attempt.retryAfterMs ?? backoffMs(failures);
-        if (waitMs > MAX_WAIT_MS) throw error;
-        await wait(waitMs, halt).catch(() => halt.throwIfAborted());
+    let failures = 0;
+    try {
+      for (;;) {
+        try {
+          const json = (await store?.read(key)) ?? (await attempt());
+          if (json) return JSON.parse(json);
+        } catch (error) {
+          if (!(error instanceof ModelError && error.attempt.retry) || ++failures >= attempts) throw error;
+          const waitMs = error.attempt.retryAfterMs ?? backoffMs(failures);
+          if (waitMs > MAX_WAIT_MS) throw error;
+          await payer.onRetry?.(key, {
+            error: error.message,
+            attempt: failures + 1,
+            attempts,
+            at: Date.now() + waitMs,
+          });
+          await wait(waitMs, halt).catch(() => halt.throwIfAborted());
+        }
       }
+    } finally {
+      if (failures > 0) await payer.onRetry?.(key, null);
     }
   }
 

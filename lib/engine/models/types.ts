@@ -69,13 +69,21 @@ export interface Sender {
  */
 export type FailureScope = "request" | "provider" | "connection" | "cap";
 
+export interface Spend {
+  usd: number;
+  tokens: number;
+}
+
 /** Its message is fit to show, and never holds a key. */
 export class ModelError extends Error {
   constructor(
     message: string,
     readonly scope: FailureScope,
-    /** `isLost`: the provider may have billed a reply that never came. `retryAfterMs`: the wait that it asked for. */
-    readonly attempt: { isLost?: boolean; retry?: boolean; retryAfterMs?: number } = {},
+    /**
+     * `isLost`: the provider may have billed a reply that never came. `retryAfterMs`: the wait that it asked for.
+     * `worst`: what the cap had no room for.
+     */
+    readonly attempt: { isLost?: boolean; retry?: boolean; retryAfterMs?: number; worst?: Spend } = {},
   ) {
     super(message);
   }

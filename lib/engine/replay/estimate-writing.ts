@@ -1,5 +1,7 @@
 import { priceBook } from "@/lib/engine/billing/price-book";
+import { worstOfRequest } from "@/lib/engine/models/cap";
 import type { TextStore } from "@/lib/engine/models/store";
+import type { Spend } from "@/lib/engine/models/types";
 import { sizeOnly } from "@/lib/engine/strategies/pruning/prune";
 import { parseSpec } from "@/lib/engine/strategies/spec";
 import { PATCH_TRIES } from "@/lib/engine/strategies/writing/state";
@@ -18,6 +20,8 @@ export interface ExpectedCall {
   kept: boolean;
   input: number;
   output: number;
+  /** What a cap sets aside for it. */
+  worst: Spend;
   least: number;
   most: number;
 }
@@ -43,7 +47,11 @@ export async function expectedCalls(
       if (request.task === "prune") return sizeOnly(request).then((written) => ({ written, calls: [] }));
       const ask: Ask = async (call) => {
         const [key, reply] = [replyKey(plan, call), await recall(call)];
-        const size = { input: requestTokens(call), output: expectedOutput(request) };
+        const size = {
+          input: requestTokens(call),
+          output: expectedOutput(request),
+          worst: worstOfRequest(call, plan.model, prices),
+        };
         const times = { least: Number(!refetches), most: request.task === "state" ? PATCH_TRIES : 1 };
         if (!calls.has(key)) calls.set(key, { key, kept: reply !== null, ...size, ...times });
         return reply;

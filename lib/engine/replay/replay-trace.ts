@@ -8,7 +8,7 @@ import { type CalibrationCounts, sumCalibration } from "./calibration";
 import { type LoggedCalls, loggedCalls, loggedWriters } from "./logged-writers";
 import { type ReplayedStep, type ReplayOptions, replayThread } from "./loop";
 import { type PreparedThread, prepareThread } from "./prepare";
-import { addStep, addUnreplayed, sumTallies, type Tally, tallyCostUsd, unpricedWeight } from "./tally";
+import { addStep, addUnreplayed, sumTallies, type Tally, tallyCostUsd, tallyWeight, unpricedWeight } from "./tally";
 import { withToolChanges } from "./tool-changes";
 import { billUnreplayed } from "./unreplayed";
 import { atOnce, type Waiting } from "./waiting";
@@ -31,7 +31,7 @@ export interface StepRow extends TokenCounts {
 /** One trace under one strategy. */
 export interface Outcome {
   tally: Tally;
-  /** The cost if every step that misses a fact first pays for a call that fetches it again. */
+  /** The cost if every step that misses a fact first pays for a call that fetches it again. Never less than without. */
   costWithRefetchUsd: number | null;
   /** The weight of the calls without a price, in that case. */
   unpricedWithRefetch?: number;
@@ -112,8 +112,10 @@ export function* replaying(
     for (const text of step.authored) texts.push(...tallyOfText(text));
     onStep?.(toRow(thread, step));
   });
-  const withRefetch =
+  const refetched =
     tally.missed > 0 ? yield* tallyTrace(trace, strategy, { ...options, refetches: true }, writer) : tally;
+  // Fetched blocks can bring a summary forward to a luckier step. That is chance, and no saving to count on.
+  const withRefetch = tallyWeight(refetched) < tallyWeight(tally) ? tally : refetched;
   return {
     tally,
     costWithRefetchUsd: tallyCostUsd(withRefetch),

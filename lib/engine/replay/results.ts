@@ -99,11 +99,16 @@ function sharesOf(before: Tally, after: Tally, outcomes: readonly Outcome[]) {
 
 type Costed = Pick<StrategyResult, "costUsd" | "costWithRefetchUsd" | "costShare" | "costWithRefetchShare">;
 
-/** The relative change in cost: as the agent acted, and with its refetches. Without shares, it goes by the dollars. */
+/** The relative change in cost, lower end first: as the agent acted, and with its refetches. Without shares, it goes by the dollars. */
 export function costChanges(result: Costed, baselineUsd: number | null): [number | null, number | null] {
   const change = (share: number | null | undefined, usd: number | null) =>
     share === undefined ? relativeChange(baselineUsd, usd) : relativeChange(1, share);
-  return [change(result.costShare, result.costUsd), change(result.costWithRefetchShare, result.costWithRefetchUsd)];
+  const asActed = change(result.costShare, result.costUsd);
+  const refetching = change(result.costWithRefetchShare, result.costWithRefetchUsd);
+  // A saved report may have the two the other way round.
+  return asActed !== null && refetching !== null && refetching < asActed
+    ? [refetching, asActed]
+    : [asActed, refetching];
 }
 
 function acceptanceOf(tally: Tally): Acceptance {

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { formatCountOf, formatDuration, formatPercent, formatTokens } from "@/lib/engine/format";
 import type { Advice } from "@/lib/engine/plan/advice";
+import { type Claim, savingShare } from "@/lib/engine/plan/claim";
 import { describeVerdict, inWords } from "@/lib/engine/plan/sentence";
 import { formatRange } from "@/lib/engine/range";
 import { baselineKind } from "@/lib/engine/replay/baseline-kind";
@@ -11,13 +12,13 @@ import { costColumn } from "@/lib/engine/replay/cost-text";
 import { costChanges } from "@/lib/engine/replay/results";
 import { rejectedTexts } from "@/lib/engine/replay/writing-tally";
 import { verdictText } from "@/lib/reports/markdown";
-import type { Sheets } from "../define";
+import type { Row, Sheets } from "../define";
 import { literal, paragraphs, table } from "../markdown";
 import { planMarkdown, planRows } from "../plan-export";
 import { comparisonBody, comparisonStep } from "../schemas/comparison";
 import { toChosenPlan } from "../schemas/plan";
 import { GENERATED_NOTICE } from "../share/snapshot";
-import type { ComparisonView } from "./shape";
+import { type ComparisonView, unchartedWinner } from "./shape";
 
 interface Finished {
   title: string;
@@ -28,7 +29,29 @@ interface Finished {
   choice: ComparisonView["choice"];
 }
 
-function summaryOf({ title, generated, report, advice }: Finished) {
+const NOT_CHARTED = "Not charted";
+
+function unchartedRow(title: string, claim: Claim) {
+  const { spec, label, detail, savingUsd, retention } = claim;
+  const { low, high } = savingShare(claim);
+  return {
+    ...{ comparison: title, spec, label, detail, basis: "simulated", isVerdict: true, retention, caveats: NOT_CHARTED },
+    ...{ savingLowUsd: savingUsd?.low, savingHighUsd: savingUsd?.high, savingLowShare: low, savingHighShare: high },
+  };
+}
+
+/** A row for each strategy and for the verdict, each set against the minimum of facts kept that was asked for. */
+function summaryOf(finished: Finished): Row[] {
+  const { title, report, advice } = finished;
+  const uncharted = unchartedWinner(report, advice);
+  return [...chartedRows(finished), ...(uncharted ? [unchartedRow(title, uncharted)] : [])].map((row) => ({
+    ...row,
+    minRetention: advice.floor,
+    meetsMinimum: row.retention === null ? null : row.retention >= advice.floor,
+  }));
+}
+
+function chartedRows({ title, generated, report, advice }: Finished) {
   return report.strategies.map((result, index) => {
     const { spec, label, detail, calls, input, cacheRead, cacheWrite, output, costUsd, costWithRefetchUsd } = result;
     const { savingUsd, peakPrompt, cacheHitRate, retention, writing } = result;
@@ -69,6 +92,13 @@ function markdownOf({ title, generated, report, advice, plan, choice }: Finished
       formatPercent(result.retention, 1),
     ];
   });
+  const uncharted = !plan && unchartedWinner(report, advice);
+  if (uncharted) {
+    const { label, detail, retention } = uncharted;
+    const { low, high } = savingShare(uncharted);
+    const change = formatRange({ low: -high, high: -low });
+    rows.push([[`**${label}**`, detail, NOT_CHARTED].join(". "), "", "", change, "", "", formatPercent(retention, 1)]);
+  }
   return paragraphs([
     `## ${literal(title)}`,
     generated && GENERATED_NOTICE,

@@ -76,6 +76,14 @@ export interface StoredComparison {
   };
 }
 
+/** The minimum of facts kept, from an address. One that cannot be had gives the default. */
+export const floorPercentInput = z.coerce
+  .number()
+  .int()
+  .min(MIN_FLOOR_PERCENT)
+  .max(100)
+  .catch(DEFAULT_FLOOR * 100);
+
 export const adviceIndex = (floorPercent = DEFAULT_FLOOR * 100) => floorPercent - MIN_FLOOR_PERCENT;
 
 /** A comparison, with its advice for one floor on retention. */
@@ -86,6 +94,11 @@ export type ComparisonView = Published &
     choice: ChoiceName;
     writer: z.input<typeof writer> | null;
   };
+
+/** A search charts only a few of its settings, and at some minimums another one wins. */
+export function unchartedWinner({ strategies }: ComparisonReport, { winner }: Pick<Judgement, "winner">) {
+  return winner && !strategies.some(({ spec }) => spec === winner.spec) ? winner : null;
+}
 
 /** The one to examine unless the reader chooses: the verdict's, or else the first that loses a fact. */
 export function mostTellingStrategy({ strategies }: ComparisonReport, { winner }: Judgement): number {

@@ -6,6 +6,7 @@ import type { PairedReport } from "@/lib/engine/lab/paired/report";
 import type { RunPlan, runPlan } from "@/lib/engine/lab/plan";
 import { isReference } from "@/lib/engine/lab/reference";
 import type { RunReport, TaskSource } from "@/lib/engine/lab/report";
+import type { Cap } from "@/lib/engine/models/cap";
 import { modelSettings } from "@/lib/engine/models/settings";
 import type { Published } from "../header";
 
@@ -36,14 +37,29 @@ interface Setting {
   cast: Cast;
   pricing: Pricing;
   tasks: TaskSource;
-  /** The file itself is deleted when the run ends. */
+  /** The file itself is deleted when the run is finished, or a day after it stopped short. */
   taskFileId: string | null;
+}
+
+/** What a run that has ended left undone. It keeps the replies that these episodes or histories had. */
+export interface Unfinished {
+  count: number;
+  /** How many of them the provider failed or refused, and what it said most often. */
+  failed: { count: number; error: string } | null;
+}
+
+/** Why the cap had no room, and a cap under which the run is likely to finish. */
+export interface Shortfall {
+  why: string;
+  /** What had been spent, and the call that was not made at its worst. */
+  least: Required<Cap>;
+  suggested: Required<Cap>;
 }
 
 export interface StoredRun {
   input: Setting & ({ kind: "episodes"; plan: RunPlan } | { kind: "paired"; plan: PairedPlan });
-  /** The report is written once, shortly after the run has ended, however it ended. */
-  result: { report: RunReport | PairedReport; capped: true };
+  /** The report is written shortly after the run has ended, however it ended. If the run goes on, all of it is cleared. */
+  result: { report: RunReport | PairedReport; capped: true; shortfall: Shortfall; unfinished: Unfinished };
 }
 
 export type Run = Omit<Published, "status" | "traceCount" | "tracesDone"> &
@@ -55,6 +71,10 @@ export type Run = Omit<Published, "status" | "traceCount" | "tracesDone"> &
     spentUsd: number;
     spentTokens: number;
     lostCalls: number;
+    shortfall: Shortfall | null;
+    unfinished: Unfinished | null;
+    /** It left something undone, and still has all that it needs. */
+    canResume: boolean;
   } & (
     | { kind: "episodes"; plan: RunPlan; report: RunReport | null }
     | { kind: "paired"; plan: PairedPlan; report: PairedReport | null }

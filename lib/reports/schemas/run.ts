@@ -102,7 +102,11 @@ const ofPairs = anyRun.extend({ kind: z.literal("paired"), plan: pairedPlanSumma
 
 export const runSummary = z.discriminatedUnion("kind", [ofEpisodes, ofPairs]);
 
-const ending = { episodesDone: count, finishedAt: instant.nullable() };
+const ending = {
+  episodesDone: count,
+  finishedAt: instant.nullable(),
+  canResume: z.boolean().describe("It has ended with episodes unfinished, and can go on from its last replies."),
+};
 const WHEN_WRITTEN = "Written shortly after the run has ended, however it ended.";
 
 export const runBody = z.discriminatedUnion("kind", [
@@ -138,4 +142,8 @@ export const runStep = z.object({
   rewrites: count.describe("Pieces of reasoning sent to the compressor."),
   rejected: count.describe("A part of rewrites."),
   correct: z.boolean().nullable().describe("Null if this step is not graded."),
+  agentCalls: count.describe("More than 1 where a reply was asked for again. The tokens are those of all its calls."),
+  writerCalls: count.describe("Made before it by the summarising model. They are in its tokens too."),
+  traceId: z.uuid().nullable().describe("Its episode's trace."),
+  call: count.nullable().describe("The call in that trace whose reply was acted on, from 1."),
 });

@@ -30,6 +30,9 @@ export const callQuote = z.object({
   calls: range,
   tokens: range,
   costUsd: range.nullable().describe("Null for a model without a price, which needs a cap in tokens."),
+  suggestedCap: z
+    .object({ maxUsd: count, maxTokens: count })
+    .describe("The high end, with room for one more call at its worst."),
   keptCalls: count.describe("Replies that are already kept, and cost nothing."),
   recipient: z.string().describe("Who would see the text."),
 });

@@ -64,4 +64,18 @@ describe("retention", () => {
     const { savingUsd } = replayResult(trace, "window:steps=3");
     expect(savingUsd.high - savingUsd.low).toBeCloseTo((8100 * 0.3 + 60 * 15 + 2 * 960 * 3.75) / 1e6, 9);
   });
+
+  test("never saves more with re-reads, even where one sets off a summary that shrinks every later prompt", () => {
+    const special = {
+      0: { output: "old_key", results: [50_000] },
+      3: { results: [25_000] },
+      6: call({ key: "old_key" }),
+    };
+    const lucky = buildTrace(steps(100, (n) => ({ results: [1], ...special[n] })));
+    const spec = "summary:trigger=45000,keep=0";
+    const lastPrompt = (refetches) => replaySteps(lucky, spec, { refetches }).at(-1).tokens;
+    expect(lastPrompt(false) - lastPrompt(true)).toBeGreaterThan(20_000);
+    const { costUsd, costWithRefetchUsd, savingUsd } = replayResult(lucky, spec);
+    expect([costWithRefetchUsd, savingUsd.low]).toEqual([costUsd, savingUsd.high]);
+  });
 });

@@ -31,6 +31,7 @@ import { own } from "@/lib/server/services/own";
 import { addPerson } from "@/lib/server/services/people/change";
 import { loadCatalogue } from "@/lib/server/services/prices/catalogue";
 import { setModelPrice } from "@/lib/server/services/prices/set-price";
+import { cancelReport } from "@/lib/server/services/reports/cancel";
 import { previewShare } from "@/lib/server/services/reports/sections";
 import { getReview } from "@/lib/server/services/reviews/get";
 import { repeatReview } from "@/lib/server/services/reviews/repeat";
@@ -151,7 +152,10 @@ async function pendingWork(owner: Context, { trace, comparison }, connectionId: 
   });
   const compare = async (id) => (await startComparison(held, { title: MARKER, traceIds: [id], specs: ["window"] })).id;
   const { id: pendingReview } = await startReview(held, { title: MARKER, ...JANUARY });
+  const stoppedRun = await startRun(held, { title: MARKER, ...FREE_RUN });
+  await cancelReport(held, stoppedRun);
   return {
+    stoppedRun: stoppedRun.id,
     liveTrace: (await owner.db.select().from(liveTraces))[0].id,
     pendingComparison: await compare(trace),
     sampleComparison: await compare(sample.traces[0].id),

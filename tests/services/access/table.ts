@@ -153,6 +153,7 @@ const service: Record<string, Row> = {
   deleteReport: ["member", (h) => ({ id: h.run })],
   exportReport: ["viewer", (h) => ({ id: h.review })],
   failReport: ["member", (h) => ({ id: h.pendingRun, reason: "Failed." })],
+  getDelays: ["viewer", (h) => ({ id: h.pendingRun })],
   getReport: ["viewer", (h) => ({ id: h.comparison })],
   listReports: ["viewer"],
   refreshReport: ["member", (h) => ({ id: h.arms })],
@@ -198,6 +199,7 @@ const service: Record<string, Row> = {
   deleteDueTaskFiles: ["owner"],
   discardTaskFile: ["member", (h) => ({ id: h.taskFile })],
   saveTaskFile: ["member", () => TASKS],
+  resumeRun: ["member", (h) => ({ id: h.stoppedRun })],
   startPaired: ["member", pairedRun],
   startRun: ["member", taskRun],
 
@@ -333,6 +335,7 @@ const action: Record<string, Row> = {
   beginComparison: ["member", (h) => [comparing(h)]],
   askEstimate: ["member", (h) => [taskRun(h)]],
   askPairedEstimate: ["member", (h) => [pairedRun(h)]],
+  continueRun: ["member", (h) => [{ id: h.stoppedRun }]],
   beginPaired: ["member", (h) => [pairedRun(h)]],
   beginRun: ["member", (h) => [paidRun(h)]],
 
@@ -477,6 +480,7 @@ const route: Record<string, Row> = {
   "GET /api/v1/runs/[id]": ["viewer", (h) => ({ id: h.run })],
   "DELETE /api/v1/runs/[id]": ["member", (h) => ({ id: h.run })],
   "POST /api/v1/runs/[id]/cancel": ["member", (h) => ({ id: h.pendingRun })],
+  "POST /api/v1/runs/[id]/resume": ["member", (h) => ({ id: h.stoppedRun, body: {} })],
   "GET /api/v1/runs/[id]/episodes": ["viewer", (h) => ({ id: h.run })],
   "GET /api/v1/runs/[id]/export": ["viewer", (h) => ({ id: h.run, query: "format=steps" })],
   "GET /api/v1/runs/[id]/steps": ["viewer", (h) => ({ id: h.run })],

@@ -1,3 +1,4 @@
+import { floorParam } from "@/components/comparison/href";
 import { ComparisonForm } from "@/components/comparison/new/comparison-form";
 import { FormPage, noTraces } from "@/components/forms/form-page";
 import { LISTS } from "@/components/shell/lists";
@@ -25,13 +26,13 @@ const NO_TRACES = noTraces(
   "Upload traces",
 );
 
-type Query = { trace?: string | string[]; selection?: string; from?: string; spec?: unknown };
+type Query = { trace?: string | string[]; selection?: string; from?: string; spec?: unknown; floor?: unknown };
 
 export default async function NewComparisonPage({ searchParams }: PageInput<never, Query>) {
-  const { trace = [], selection, from, spec } = await searchParams;
+  const { trace = [], selection, from, spec, floor } = await searchParams;
   const choice = { ids: [trace].flat(), selectionId: selection, comparisonId: from };
   const { listed, rest } = await load(chooseTraces, choice);
-  const earlier = from === undefined ? null : await load(getComparison, { id: from });
+  const earlier = from === undefined ? null : await load(getComparison, { id: from, floorPercent: floor });
   const { connections } = await load(listConnections, {});
   const asked = specText.safeParse(spec).data;
   const earlierSpecs = earlier?.kind === "chosen" || earlier?.search ? earlier.request.specs.slice(1) : undefined;
@@ -45,6 +46,7 @@ export default async function NewComparisonPage({ searchParams }: PageInput<neve
         traces={listed}
         rest={rest}
         choice={choice}
+        floor={floorParam(earlier?.floor)}
         families={strategyForms().filter(({ name }) => name !== BASELINE_SPEC)}
         models={catalogueModels()}
         connections={connections}

@@ -17,10 +17,11 @@ export default async function NewSharePage({ searchParams }: { searchParams: Pro
   const extras = query.with ? (String(query.with).split(",") as Extra[]) : [];
   const { source, offered, snapshot, digest } = await load(previewShare, { id, extras, floorPercent: floor, choice });
   const { href, noun, label, kind, title } = await load(getReport, { id });
+  const chosen = choice ? `?${new URLSearchParams({ choice })}` : floor ? `?${new URLSearchParams({ floor })}` : "";
   return (
     <>
       <PageHeader
-        back={{ href, label: `Back to the ${noun}` }}
+        back={{ href: `${href}${chosen}`, label: `Back to the ${noun}` }}
         title="Share by link"
         description="Anyone with the link sees the frozen copy below, without an account. It holds figures and charts, and whatever you add."
       />

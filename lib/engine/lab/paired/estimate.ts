@@ -1,9 +1,10 @@
 import type { PriceBook } from "@/lib/engine/billing/price-book";
+import type { ModelClient } from "@/lib/engine/models/types";
 import { sum } from "@/lib/engine/stats/basics";
 import { writerRequest } from "@/lib/engine/strategies/writing/request";
 import { textTokens } from "@/lib/engine/trace/tokens";
 import { sumKnown } from "@/lib/engine/trace/usage";
-import { ASSUMED, filler, type RunEstimate, standIn } from "../estimate";
+import { ASSUMED, filler, type RunEstimate, standIn, worstCallGauge } from "../estimate";
 import { unpricedModels } from "../prepare";
 import { ARM_NAMES } from "./arms";
 import { type Bill, billed } from "./bill";
@@ -14,12 +15,24 @@ import type { PairedPlan } from "./plan";
 /** More histories than this are taken to be like these. */
 const HISTORIES_TRIED = 5;
 
+interface Trying {
+  prices: PriceBook;
+  watch(client: ModelClient): ModelClient;
+}
+
 /** `least` is the bill if every arm answers at once, and `rest` what it adds if each takes all its steps. */
-async function tryHistory(source: HistorySource, seed: number, plan: PairedPlan, model: string, prices: PriceBook) {
+async function tryHistory(
+  source: HistorySource,
+  seed: number,
+  plan: PairedPlan,
+  model: string,
+  { prices, watch }: Trying,
+) {
   const { maxOutputTokens, ratio } = plan;
   const reply = `${filler(Math.min(ASSUMED.replyTokens, maxOutputTokens))}{"action":{"tool":"any"}}`;
-  const [first, later] = [billed(standIn(model, reply), prices), billed(standIn(model, reply), prices)];
-  const writer = billed(standIn(plan.writer ?? model), prices);
+  const agent = watch(standIn(model, reply));
+  const [first, later] = [billed(agent, prices), billed(agent, prices)];
+  const writer = billed(watch(standIn(plan.writer ?? model)), prices);
 
   const history = await (await source.open(seed)).freeze((sent) => first.call({ ...sent, maxOutputTokens }));
   const editing: Parameters<typeof editHistory>[1] = {
@@ -45,10 +58,11 @@ export async function estimatePaired(plan: PairedPlan, source: HistorySource, pr
   const histories = Math.min(plan.histories, source.count);
   const tried = Math.min(histories, HISTORIES_TRIED);
   const [least, most]: [Bill[], Bill[]] = [[], []];
+  const { watch, read } = worstCallGauge(prices);
   for (const model of plan.models) {
     for (let index = 0; index < tried; index++) {
       const seed = Math.floor((index * histories) / tried);
-      const bills = await tryHistory(source, seed, { ...plan, nativeTools: false }, model, prices);
+      const bills = await tryHistory(source, seed, { ...plan, nativeTools: false }, model, { prices, watch });
       least.push(...bills.least);
       most.push(...bills.least, ...bills.rest);
     }
@@ -62,5 +76,6 @@ export async function estimatePaired(plan: PairedPlan, source: HistorySource, pr
     costUsd: low && high ? { low: low * scale, high: high * scale } : null,
     unpricedModels: unpricedModels(plan, prices),
     free: false,
+    worstCall: read(),
   };
 }

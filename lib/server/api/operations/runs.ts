@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { pairedPlan } from "@/lib/engine/lab/paired/plan";
 import { armsOf, runPlan } from "@/lib/engine/lab/plan";
+import { capFields } from "@/lib/reports/inputs";
 import { runRequest } from "@/lib/reports/run/shape";
 import { cursorQuery, pageOf, pageQuery, sliceOf } from "@/lib/reports/schemas/common";
 import { pair } from "@/lib/reports/schemas/paired";
@@ -9,6 +10,7 @@ import { listConnections } from "@/lib/server/services/connections/list";
 import { listEpisodes } from "@/lib/server/services/runs/episodes";
 import { getRun } from "@/lib/server/services/runs/get";
 import { pairedRequest, startPaired } from "@/lib/server/services/runs/paired";
+import { resumeRun } from "@/lib/server/services/runs/resume";
 import { startRun } from "@/lib/server/services/runs/start";
 import { listRunSteps } from "@/lib/server/services/runs/steps";
 import { listPairs } from "@/lib/server/services/runs/trials";
@@ -49,6 +51,14 @@ export const runs = {
     },
     startPaired,
   ),
+  resume: operation({
+    method: "post",
+    path: "/runs/{id}/resume",
+    summary: "Go on with a run that stopped short. A new cap includes what it has spent",
+    body: z.strictObject(capFields),
+    response: runBody,
+    run: (context, { id, body }) => resumeRun(context, { id, ...body }).then(() => getRun(context, { id })),
+  }),
   episodes: operation({
     method: "get",
     path: "/runs/{id}/episodes",

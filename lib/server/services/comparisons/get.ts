@@ -2,10 +2,10 @@ import { and, eq, inArray } from "drizzle-orm";
 import { z } from "zod";
 import { comparisonTraces } from "@/db/schema/comparisons";
 import { traces } from "@/db/schema/traces";
-import { choiceAt, DEFAULT_FLOOR, MIN_FLOOR_PERCENT, MINIMUMS } from "@/lib/engine/plan/floors";
+import { choiceAt, DEFAULT_FLOOR, MINIMUMS } from "@/lib/engine/plan/floors";
 import { CHOICES } from "@/lib/engine/plan/lever";
 import type { Plan } from "@/lib/engine/plan/shape";
-import { adviceIndex } from "@/lib/reports/comparison/shape";
+import { adviceIndex, floorPercentInput } from "@/lib/reports/comparison/shape";
 import { published } from "@/lib/reports/header";
 import { renameTraces, tracesIn } from "@/lib/reports/rename-traces";
 import { own } from "../own";
@@ -34,13 +34,7 @@ export const getComparison = defineService({
   role: "viewer",
   input: z.object({
     id: z.uuid(),
-    floorPercent: z.coerce
-      .number()
-      .int()
-      .min(MIN_FLOOR_PERCENT)
-      .max(100)
-      .catch(DEFAULT_FLOOR * 100)
-      .default(DEFAULT_FLOOR * 100),
+    floorPercent: floorPercentInput.default(DEFAULT_FLOOR * 100),
     /** It stands for its own floor. */
     choice: z.unknown().pipe(z.enum(CHOICES).optional().catch(undefined)).optional(),
   }),
@@ -59,6 +53,7 @@ export const getComparison = defineService({
       ...{ ...published(state), ...input, ...result },
       advice: advice?.[adviceIndex(floorPercent)] ?? null,
       plan: plan && (await withTitles(context, id, plan)),
+      floor: floorPercent / 100,
       choice: choiceAt(floorPercent / 100),
       writer: writer ? { ...writer, ...(await loadAllowance(context, id)) } : null,
       ...(!isSearching && { tracesDone: state.size - pending.length }),

@@ -15,8 +15,15 @@ export function connectionGone({ name, host }: ChosenModel["connection"]): Model
 }
 
 /** The user agreed to one host seeing the text, so a connection that now leads elsewhere is refused. */
+export function leadsTo(
+  row: ConnectionRow | null | undefined,
+  { host }: ChosenModel["connection"],
+): row is ConnectionRow {
+  return row != null && new URL(row.baseUrl).host === host;
+}
+
 export function asChosen(row: ConnectionRow | null | undefined, chosen: ChosenModel["connection"]): ConnectionRow {
-  if (row && new URL(row.baseUrl).host === chosen.host) return row;
+  if (leadsTo(row, chosen)) return row;
   throw connectionGone(chosen);
 }
 

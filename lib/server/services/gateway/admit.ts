@@ -1,4 +1,4 @@
-import { capReached } from "@/lib/engine/models/cap";
+import { describeCapReached } from "@/lib/engine/models/cap";
 import type { Routing } from "@/lib/gateway/address";
 import { signsOf } from "@/lib/gateway/match";
 import { worstCost } from "@/lib/gateway/worst";
@@ -56,7 +56,7 @@ function refuseIfSpent({ hardCap, prices }: Opened, history: Call["history"], js
   const { maxUsd, maxTokens, spentUsd, spentTokens } = hardCap;
   const { usd, tokens } = worstCost(history, json, history.pieces, prices);
   if (spentUsd + usd > (maxUsd ?? Infinity) || spentTokens + tokens > (maxTokens ?? Infinity))
-    throw new ServiceError("over-cap", capReached({ maxUsd: maxUsd ?? 0, maxTokens: maxTokens ?? 0 }).message);
+    throw new ServiceError("over-cap", describeCapReached({ maxUsd: maxUsd ?? 0, maxTokens: maxTokens ?? 0 }));
 }
 
 export function callOf(

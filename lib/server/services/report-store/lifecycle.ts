@@ -32,9 +32,10 @@ export interface ReportJob extends z.output<typeof jobData> {
 }
 
 /** Without a revision, whichever is under way. */
-type Attempt = { id: string; revision?: number };
+export type Attempt = { id: string; revision?: number };
 type Change = Partial<Pick<typeof reports.$inferInsert, "status" | "reason" | "size" | "finishedAt" | "computedAt">> & {
   progress?: Progress["progress"];
+  touchedAt?: SQL;
   input?: Stored[ReportKind]["input"];
   result?: Partial<Stored[ReportKind]["result"]>;
 };
@@ -66,6 +67,7 @@ export async function enqueueReport(context: Context, kind: ReportKind, report: 
   if (!job) return;
   const { id, revision = 0, size } = report;
   const shares = job.shares?.(size) ?? 1;
+  await changeReport(context, isReport(context, { id }), { touchedAt: sql`now()` });
   for (let share = 0; share < shares; share++)
     await context.queue.enqueue(context.db, context, job.queue, { id, revision, share, shares });
 }

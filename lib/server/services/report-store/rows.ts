@@ -31,7 +31,16 @@ const title = sql<string>`coalesce(${reports}.title, (
   from ${comparisonTraces} left join ${traces} on ${traces}.id = ${comparisonTraces}.trace_id
   where ${comparisonTraces}.comparison_id = ${reports}.id and ${comparisonTraces}.position = 0))`;
 
-const { workspaceId: _, parentId, revision, input, result, createdBy, ...columns } = getTableColumns(reports);
+const {
+  workspaceId: _,
+  parentId,
+  revision,
+  input,
+  result,
+  createdBy,
+  touchedAt,
+  ...columns
+} = getTableColumns(reports);
 export const STATE = { ...columns, title };
 
 export async function loadState(scope: Scope, key: ReportKey): Promise<ReportState> {

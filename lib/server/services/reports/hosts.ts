@@ -17,7 +17,7 @@ import { replayShare } from "../comparisons/replay";
 import { listComparisonSteps } from "../comparisons/steps";
 import { refuseWhileRecording } from "../experiments/delete";
 import { describeExperiment } from "../experiments/get";
-import type { ReportJob } from "../report-store/lifecycle";
+import type { Attempt, ReportJob } from "../report-store/lifecycle";
 import { computeReview } from "../reviews/compute";
 import { getReview } from "../reviews/get";
 import { concludeRun } from "../runs/conclude";
@@ -34,7 +34,7 @@ type Hook = (context: Context, id: string) => Promise<unknown>;
 interface Host {
   work?(context: Context, job: ReportJob): Promise<void>;
   /** Follows the work, however it ended. */
-  conclude?: Hook;
+  conclude?(context: Context, attempt: Attempt): Promise<void>;
   /** These two run in the change's transaction, and may refuse it. */
   onRefresh?: Hook;
   onDelete?: Hook;

@@ -1,3 +1,4 @@
+import { sql } from "drizzle-orm";
 import { z } from "zod";
 import { reports } from "@/db/schema/reports";
 import { own } from "../own";
@@ -21,7 +22,8 @@ async function watched(
   let read = (): Partial<Progress> => ({});
   const cancel = new AbortController();
   async function isWanted() {
-    if (!(await changeReport(context, isCurrent(context, data), { status: "working", ...read() }))) cancel.abort();
+    const change = { status: "working" as const, touchedAt: sql`now()`, ...read() };
+    if (!(await changeReport(context, isCurrent(context, data), change))) cancel.abort();
     return !cancel.signal.aborted;
   }
   if (!(await isWanted())) return;
@@ -50,7 +52,7 @@ export const workOnReport = defineService({
   async run(context, data) {
     const host = await hostOf(context, data.id);
     if (host?.work) await watched(context, data, host.work);
-    await host?.conclude?.(context, data.id);
+    await host?.conclude?.(context, data);
   },
 });
 
@@ -59,6 +61,6 @@ export const failReport = defineService({
   input: jobData.extend({ reason: z.string() }),
   async run(context, { reason, ...job }) {
     await endReport(context, job, { status: "failed", reason });
-    await (await hostOf(context, job.id))?.conclude?.(context, job.id);
+    await (await hostOf(context, job.id))?.conclude?.(context, job);
   },
 });

@@ -1,16 +1,18 @@
-import { and, eq, isNull } from "drizzle-orm";
+import { and, eq, isNull, not } from "drizzle-orm";
 import { reports } from "@/db/schema/reports";
 import { runEpisodes, runSteps, runTrials } from "@/db/schema/runs";
 import type { EpisodeResult } from "@/lib/engine/lab/execute";
 import { hasResult } from "@/lib/engine/lab/paired/report";
+import { joinGiven } from "@/lib/engine/lists";
 import type { EpisodeRun, PairedRun } from "@/lib/reports/run/shape";
-import { changeReport } from "../report-store/lifecycle";
-import { isReport } from "../report-store/rows";
+import { type Attempt, changeReport } from "../report-store/lifecycle";
+import { isReport, isUnderWay } from "../report-store/rows";
 import type { Context } from "../service";
 import { closeAllowance } from "../written/allowance";
 import { dropTexts } from "../written/store";
 import { loadRun } from "./rows";
 import { dropTaskFiles } from "./task-files";
+import { findUnfinished } from "./unfinished";
 
 async function reportEpisodes({ db, threads }: Context, run: EpisodeRun) {
   const { id, plan, cast, pricing, tasks } = run;
@@ -21,10 +23,11 @@ async function reportEpisodes({ db, threads }: Context, run: EpisodeRun) {
     const isOfIt = and(eq(runSteps.runId, id), eq(runSteps.arm, episode.arm), eq(runSteps.seed, episode.seed));
     episodes.push({ ...episode, steps: await db.select().from(runSteps).where(isOfIt).orderBy(runSteps.step) });
   }
-  return { result: { report: await threads.run("reportRun", { plan, cast, pricing, tasks, episodes }) } };
+  const report = await threads.run("reportRun", { plan, cast, pricing, tasks, episodes });
+  const hasScore = episodes.some(({ score }) => score !== null);
+  return { report, whyNoResult: hasScore ? null : "No episode was played to its end." };
 }
 
-/** An experiment that was played to its end and gave no model a result has failed. */
 async function reportTrials({ db, threads }: Context, run: PairedRun) {
   const { id, plan, cast, pricing, tasks } = run;
   const { runId, arm, seed, trial } = runTrials;
@@ -36,21 +39,29 @@ async function reportTrials({ db, threads }: Context, run: PairedRun) {
   }
   const report = await threads.run("reportPaired", { plan, cast, pricing, tasks, trials });
   const reason = [...new Set(report.verdicts.map(({ headline }) => `${headline}.`))].join(" ");
-  return {
-    result: { report },
-    ...(run.status === "done" && !hasResult(report) && { status: "failed" as const, reason }),
-  };
+  return { report, whyNoResult: hasResult(report) ? null : reason };
 }
 
-/** Writes the report of a run that has ended, however it ended, and drops what only playing needed. */
-export async function concludeRun(context: Context, id: string): Promise<void> {
+/**
+ * Writes the report of a run that has ended, however it ended. One that was played to its end without a result has
+ * failed. What only playing needed is dropped, unless there is something left to go on with.
+ */
+export async function concludeRun(context: Context, { id, revision }: Attempt): Promise<void> {
   const { db } = context;
-  const isUnreported = and(isReport(context, { id }), isNull(reports.computedAt));
+  const isOfAttempt = revision === undefined ? undefined : eq(reports.revision, revision);
+  const isUnreported = and(isReport(context, { id }), isNull(reports.computedAt), not(isUnderWay), isOfAttempt);
   if ((await db.$count(reports, isUnreported)) === 0) return;
   const run = await loadRun(context, id);
-  const conclusion = await (run.kind === "paired" ? reportTrials(context, run) : reportEpisodes(context, run));
-  await closeAllowance(db, id);
-  await dropTexts(db, id);
-  await dropTaskFiles(context, run.taskFileId);
-  await changeReport(context, isUnreported, { ...conclusion, computedAt: new Date() });
+  const { report, whyNoResult } = await (run.kind === "paired"
+    ? reportTrials(context, run)
+    : reportEpisodes(context, run));
+  const unfinished = (await findUnfinished(context, run)) ?? undefined;
+  await closeAllowance(context, id);
+  if (!unfinished) {
+    await dropTexts(db, id);
+    await dropTaskFiles(context, run.taskFileId);
+  }
+  const reason = run.status === "done" && whyNoResult && joinGiven([whyNoResult, unfinished?.failed?.error]);
+  const failure = reason ? { status: "failed" as const, reason } : {};
+  await changeReport(context, isUnreported, { ...failure, result: { report, unfinished }, computedAt: new Date() });
 }

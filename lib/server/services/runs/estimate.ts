@@ -1,6 +1,6 @@
 import type { Pricing } from "@/lib/engine/billing/price-book";
 import { type Cast, playersOf } from "@/lib/engine/lab/cast";
-import { ASSUMED, type RunEstimate } from "@/lib/engine/lab/estimate";
+import { ASSUMED, type RunEstimate, suggestedCap } from "@/lib/engine/lab/estimate";
 import { runRequest } from "@/lib/reports/run/shape";
 import { defineService } from "../service";
 import { requiredCaps } from "../written/chosen-model";
@@ -17,6 +17,7 @@ export function toQuote(estimate: RunEstimate, { pricing }: { pricing: Pricing }
   return {
     ...estimate,
     assumed: ASSUMED,
+    suggestedCap: suggestedCap(estimate),
     caps: { usd, tokens: Boolean(unpriced) },
     recipients: [...new Set(recipients)],
   };

@@ -4,7 +4,7 @@ import { reports } from "@/db/schema/reports";
 import { priceBook } from "@/lib/engine/billing/price-book";
 import { type Player, playersOf } from "@/lib/engine/lab/cast";
 import { armsOf, type EpisodeKey } from "@/lib/engine/lab/plan";
-import { ModelError } from "@/lib/engine/models/types";
+import { ModelError, type Spend } from "@/lib/engine/models/types";
 import { sum } from "@/lib/engine/stats/basics";
 import type { Run } from "@/lib/reports/run/shape";
 import type { JobSide } from "@/lib/server/tasks/play-run";
@@ -15,6 +15,7 @@ import { paidClient } from "../written/ask";
 import { ownStore } from "../written/store";
 import { endRun, loadRun, loadTaskFile, playedOf } from "./rows";
 import { saveEpisode } from "./save-episode";
+import { shortfallOf } from "./shortfall";
 import { saveTrial } from "./trials";
 
 /** The share of a run's steps that are behind it. An episode that ends early has passed all of its own. A history is one. */
@@ -28,7 +29,13 @@ function progressOf({ kind, plan, episodeCount }: Run) {
   };
 }
 
-function modelCalls(context: Context, { id, cast, pricing }: Run, signal: AbortSignal): JobSide["call"] {
+/** `onNoRoom` is told of a call that the cap turned away, since an error loses its details on the way to a thread. */
+function modelCalls(
+  context: Context,
+  { id, cast, pricing }: Run,
+  signal: AbortSignal,
+  onNoRoom: (worst: Spend) => void,
+): JobSide["call"] {
   const atLowEffort = cast.agents.map(
     (agent): Player => ({ ...agent, settings: { ...agent.settings, effort: "low" } }),
   );
@@ -41,8 +48,9 @@ function modelCalls(context: Context, { id, cast, pricing }: Run, signal: AbortS
     if (!client) throw new Error(`Model ${player + 1} has no connection.`);
     // A hold's key is one of the whole workspace's.
     return client.call({ ...request, signal }, `${id} ${key}`).catch((error) => {
-      if (error instanceof ModelError) return { error: error.message, scope: error.scope };
-      throw error;
+      if (!(error instanceof ModelError)) throw error;
+      if (error.attempt.worst) onNoRoom(error.attempt.worst);
+      return { error: error.message, scope: error.scope };
     });
   };
 }
@@ -61,9 +69,10 @@ export async function playRun(context: Context, { signal: shutdown, ...job }: Re
   job.watch(() => ({ progress: progress.share() }));
 
   const calls = new AbortController();
+  const turnedAway: Spend[] = [];
   const side: JobSide = {
     ...context.scorer,
-    call: modelCalls(context, run, AbortSignal.any([shutdown, calls.signal])),
+    call: modelCalls(context, run, AbortSignal.any([shutdown, calls.signal]), (worst) => turnedAway.push(worst)),
     hangUp: () => calls.abort(),
     whenCancelled: () => cancelled,
     stepped: (episode, step) => progress.note(episode, step + 1),
@@ -79,7 +88,9 @@ export async function playRun(context: Context, { signal: shutdown, ...job }: Re
         : await runHosted(context, side, "playEpisodes", { ...input, plan: run.plan }, shutdown);
     // What a shutdown cut short is not the run's end. The next worker plays it again, from its kept replies.
     shutdown.throwIfAborted();
-    await endRun(context, id, end);
+    const [nextCall] = turnedAway;
+    const shortfall = nextCall && (await shortfallOf(context, run, { file, nextCall, progress: progress.share() }));
+    await endRun(context, job, end, shortfall);
     if ((await db.$count(reports, eq(reports.id, id))) === 0) return;
     for (const episode of stopped) await saveEpisode(context, id, episode);
   } finally {

@@ -2,21 +2,26 @@ import { eq } from "drizzle-orm";
 import { runEpisodes, runTrials, taskFiles } from "@/db/schema/runs";
 import type { RunEnd } from "@/lib/engine/lab/conduct";
 import type { TaskFile } from "@/lib/engine/lab/environments/types";
-import { published } from "@/lib/reports/header";
-import type { Run } from "@/lib/reports/run/shape";
+import { published, STOPPED_AT_CAP } from "@/lib/reports/header";
+import type { Run, Shortfall, StoredRun } from "@/lib/reports/run/shape";
 import { own } from "../own";
-import { endReport } from "../report-store/lifecycle";
+import { type Attempt, endReport } from "../report-store/lifecycle";
 import { loadReport } from "../report-store/rows";
 import type { Context } from "../service";
 import { loadAllowance } from "../written/allowance";
 
 export async function loadRun(context: Context, id: string): Promise<Run> {
-  const { state, input, report, capped } = await loadReport(context, "run", id, "report", "capped");
+  const parts = ["report", "capped", "shortfall", "unfinished"] as const;
+  const { state, input, capped, ...result } = await loadReport(context, "run", id, ...parts);
   const { spentUsd, spentTokens, lostCalls } = await loadAllowance(context, id);
   const played = playedOf(input);
   const counts = { episodeCount: state.size, episodesDone: await context.db.$count(played, eq(played.runId, id)) };
   const end = capped && { status: "capped", error: null };
-  return { ...published(state), ...end, ...input, ...counts, report, spentUsd, spentTokens, lostCalls } as Run;
+  const { taskFileId } = input;
+  const canResume =
+    result.unfinished !== null && (!taskFileId || (await own(context, taskFiles).count(taskFileId)) > 0);
+  const spend = { spentUsd, spentTokens, lostCalls };
+  return { ...published(state), ...end, ...input, ...counts, ...result, ...spend, canResume } as Run;
 }
 
 /** Where a run keeps what it has played to the end. */
@@ -24,11 +29,11 @@ export function playedOf({ kind }: Pick<Run, "kind">) {
   return kind === "paired" ? runTrials : runEpisodes;
 }
 
-export async function endRun(context: Context, id: string, end: RunEnd): Promise<void> {
-  const fail = (reason: string, result?: { capped: true }) =>
-    endReport(context, { id }, { status: "failed", reason, result });
-  if (end.status === "done") await endReport(context, { id }, { status: "done" });
-  if (end.status === "capped") await fail("It stopped at its cap.", { capped: true });
+export async function endRun(context: Context, attempt: Attempt, end: RunEnd, shortfall?: Shortfall): Promise<void> {
+  const fail = (reason: string, result?: Partial<StoredRun["result"]>) =>
+    endReport(context, attempt, { status: "failed", reason, result });
+  if (end.status === "done") await endReport(context, attempt, { status: "done" });
+  if (end.status === "capped") await fail(STOPPED_AT_CAP, { capped: true, shortfall });
   if (end.status === "failed") await fail(end.error);
 }
 

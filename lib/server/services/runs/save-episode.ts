@@ -1,6 +1,5 @@
 import { and, eq } from "drizzle-orm";
 import { runEpisodes, runSteps } from "@/db/schema/runs";
-import { repliesOf } from "@/lib/engine/lab/conduct";
 import { isReference } from "@/lib/engine/lab/reference";
 import { maskSecrets } from "@/lib/engine/trace/secrets";
 import type { PlayedEpisode } from "@/lib/server/tasks/play-run";
@@ -8,9 +7,9 @@ import { own } from "../own";
 import type { Context } from "../service";
 import { atomically } from "../service";
 import { addTrace } from "../traces/settle";
-import { dropTexts } from "../written/store";
+import { dropSpentReplies } from "./unfinished";
 
-/** Stores an episode with its steps and its trace, in place of its replies. Only the first save counts. */
+/** Stores an episode with its steps and its trace. Only the first save counts. */
 export function saveEpisode(context: Context, runId: string, { result, trace }: PlayedEpisode): Promise<void> {
   const { arm, seed, status, score, metrics, steps, taskId, error } = result;
   const key = { runId, arm, seed };
@@ -23,6 +22,6 @@ export function saveEpisode(context: Context, runId: string, { result, trace }: 
       await own(tx, runEpisodes).update(isEpisode, { traceId });
     }
     await own(tx, runSteps).addNew(steps.map((step) => ({ ...key, ...step })));
-    await dropTexts(tx.db, runId, `${runId} ${repliesOf(key)}`);
+    await dropSpentReplies(tx, { id: runId, kind: "episodes" }, key);
   });
 }

@@ -1,22 +1,35 @@
-import { and, eq, lt, notExists, or, sql } from "drizzle-orm";
+import { and, eq, gt, inArray, lt, notExists, or, sql } from "drizzle-orm";
 import { z } from "zod";
 import { workspaces } from "@/db/schema/auth";
 import { reports } from "@/db/schema/reports";
 import { taskFiles } from "@/db/schema/runs";
+import { writtenTexts } from "@/db/schema/written";
 import { own } from "../own";
 import { isUnderWay } from "../report-store/rows";
 import { byId, type Context, defineService, namedFile } from "../service";
 
 const UNUSED_FOR_MS = 24 * 60 * 60 * 1000;
 
-/** Deletes this file, and any that was sent a day ago, unless a run is still playing it. */
+const namesFile = sql`${reports.input} ->> 'taskFileId' = ${taskFiles.id}::text`;
+
+/** A run that stopped short cannot go on without its file, and the replies that it kept for that may quote it. */
+async function dropStrandedReplies(context: Context): Promise<void> {
+  const hasLostFile = and(
+    sql`${reports.input} ->> 'taskFileId' is not null`,
+    notExists(own(context, taskFiles).select({ id: taskFiles.id }, namesFile)),
+  );
+  const runs = own(context, reports).select({ id: reports.id }, eq(reports.kind, "run"), hasLostFile);
+  await own(context, writtenTexts).delete(inArray(writtenTexts.runId, runs));
+}
+
+/** Deletes this file, and any that was sent a day ago, unless a run is playing it or stopped short within a day. */
 export async function dropTaskFiles(context: Context, id: string | null): Promise<void> {
-  const playing = context.db
-    .select({ id: reports.id })
-    .from(reports)
-    .where(and(isUnderWay, sql`${reports.input} ->> 'taskFileId' = ${taskFiles.id}::text`));
-  const isOld = lt(taskFiles.createdAt, new Date(Date.now() - UNUSED_FOR_MS));
+  const dayAgo = new Date(Date.now() - UNUSED_FOR_MS);
+  const mayGoOn = and(sql`${reports.result} -> 'unfinished' is not null`, gt(reports.finishedAt, dayAgo));
+  const playing = own(context, reports).select({ id: reports.id }, or(isUnderWay, mayGoOn), namesFile);
+  const isOld = lt(taskFiles.createdAt, dayAgo);
   await own(context, taskFiles).delete(id ? or(isOld, eq(taskFiles.id, id)) : isOld, notExists(playing));
+  await dropStrandedReplies(context);
 }
 
 export const hasTaskFiles = sql`exists (select from ${taskFiles} where ${taskFiles.workspaceId} = ${workspaces.id})`;

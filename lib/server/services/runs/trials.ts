@@ -1,26 +1,25 @@
 import { and, eq } from "drizzle-orm";
 import { z } from "zod";
 import { runTrials } from "@/db/schema/runs";
-import { repliesOf } from "@/lib/engine/lab/conduct";
 import { pairsOf } from "@/lib/engine/lab/paired/pairs";
 import type { Trial } from "@/lib/engine/lab/paired/trial";
 import type { EpisodeKey } from "@/lib/engine/lab/plan";
 import { pageInput, pageWithin, readSlice, sliceInput } from "../keyset";
 import { own } from "../own";
 import { atomically, type Context, defineService } from "../service";
-import { dropTexts } from "../written/store";
 import { loadRun } from "./rows";
+import { dropSpentReplies } from "./unfinished";
 
 const PAGE_SIZE = 25;
 /** A history has four pairs, each with its texts. */
 const HISTORIES_PER_SLICE = 100;
 const KEY = [runTrials.arm, runTrials.seed];
 
-/** Stores a history's arms in place of its replies. Only the first save counts. */
+/** Stores a history's arms. Only the first save counts. */
 export function saveTrial(context: Context, runId: string, key: EpisodeKey, trial: Trial): Promise<void> {
   return atomically(context, async (tx) => {
     await own(tx, runTrials).addNew([{ runId, ...key, trial }]);
-    await dropTexts(tx.db, runId, `${runId} ${repliesOf(key)}`);
+    await dropSpentReplies(tx, { id: runId, kind: "paired" }, key);
   });
 }
 

@@ -2,7 +2,7 @@ import { and, eq, gte, inArray, isNotNull, lt, not, or, type SQL, sql } from "dr
 import { z } from "zod";
 import { workspaces } from "@/db/schema/auth";
 import { reports } from "@/db/schema/reports";
-import { runTrials } from "@/db/schema/runs";
+import { runTrials, taskFiles } from "@/db/schema/runs";
 import { traces, unreadFiles } from "@/db/schema/traces";
 import { writtenTexts } from "@/db/schema/written";
 import { REVISION } from "@/lib/engine/trace/revision";
@@ -32,6 +32,14 @@ async function clearTrials(context: Context, cutoff: SQL): Promise<void> {
   const isOnTraces = sql`${reports.input} #>> '{plan,source}' = 'traces'`;
   const hasEnded = and(isNotNull(reports.finishedAt), lt(reports.createdAt, cutoff));
   const runs = own(context, reports).select({ id: reports.id }, isOnTraces, hasEnded);
+  // One that stopped short has kept its sampled steps and its replies, to go on from.
+  const files = own(context, reports).select(
+    { id: sql`(${reports.input} ->> 'taskFileId')::uuid` },
+    isOnTraces,
+    hasEnded,
+  );
+  await own(context, taskFiles).delete(inArray(taskFiles.id, files));
+  await own(context, writtenTexts).delete(inArray(writtenTexts.runId, runs));
   const emptied = sql`regexp_replace(${trial}::text, ${PASSAGE}, ${String.raw`"\1": ""`}, 'g')::jsonb`;
   await own(context, runTrials).update(and(inArray(runId, runs), sql`${trial}::text ~ ${PASSAGE}`), {
     trial: sql`${emptied} || jsonb_build_object('name', 'History ' || (${runTrials.seed} + 1))`,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { stepOfCall } from "../runs/steps";
 import { defineService } from "../service";
 import { openTrace, urlInteger } from "./profile";
 
@@ -20,6 +21,7 @@ export const viewTraceStep = defineService({
   async run(context, { id, ...focus }) {
     const { trace, ...stored } = await openTrace(context, id);
     const view = await context.threads.run("viewPackedStep", { ...focus, ...stored, scenario: {} });
-    return { trace, view, open: focus.open };
+    const isAgent = view.threads[view.thread]?.role === "main";
+    return { trace, view, open: focus.open, ofRun: isAgent ? await stepOfCall(context, id, view.step) : null };
   },
 });

@@ -1,10 +1,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { and, type Column, count, eq, lt, or, type SQL, sql } from "drizzle-orm";
+import { storableJson } from "@/db/columns";
 import { given, prepared } from "@/db/prepared";
 import { connections } from "@/db/schema/connections";
 import { allowances, callHolds } from "@/db/schema/written";
 import type { Db } from "@/db/types";
-import { type Cap, capReached, type Hold, type Settle, type Spend } from "@/lib/engine/models/cap";
+import { type Cap, capReached, type Hold, type Settle } from "@/lib/engine/models/cap";
+import type { Retry } from "@/lib/engine/models/paying";
+import type { Spend } from "@/lib/engine/models/types";
 import type { ChosenModel } from "@/lib/engine/strategies/writing/write";
 import { connectionGone } from "../connections/rows";
 import { found } from "../error";
@@ -15,7 +18,7 @@ import type { Scope } from "../service";
 
 export type Allowance = Omit<
   typeof allowances.$inferSelect,
-  "id" | "workspaceId" | "reportId" | "holdsTaken" | "stops"
+  "id" | "workspaceId" | "reportId" | "holdsTaken" | "stops" | "retries"
 >;
 
 /** A hold that has not been renewed for this long belongs to a process that died. */
@@ -31,6 +34,13 @@ export function openAllowance(scope: Scope, id: string, { maxUsd, maxTokens, sto
 export async function loadAllowance(scope: Scope, id: string): Promise<Allowance> {
   const { maxUsd, maxTokens, spentUsd, spentTokens, calls, lostCalls } = await own(scope, allowances).load(id, "cap");
   return { maxUsd, maxTokens, spentUsd, spentTokens, calls, lostCalls };
+}
+
+export function noteRetry(scope: Scope, id: string, key: string, retry: Retry | null) {
+  const { retries } = allowances;
+  return own(scope, allowances).update(id, {
+    retries: retry ? sql`${retries} || ${storableJson({ [key]: retry })}::text::jsonb` : sql`${retries} - ${key}::text`,
+  });
 }
 
 /** Ends holds, and charges each its `spend`. Without one, the reply was lost, and the provider may have billed it all. */
@@ -49,7 +59,10 @@ function endHolds(db: Db, which: SQL | undefined, spend?: Spend): Promise<void> 
 }
 
 /** For work that has ended, whose holds no later call would find dead. */
-export const closeAllowance = (db: Db, id: string) => endHolds(db, eq(callHolds.allowanceId, id));
+export async function closeAllowance(scope: Scope, id: string): Promise<void> {
+  await endHolds(scope.db, eq(callHolds.allowanceId, id));
+  await own(scope, allowances).update(id, { retries: {} });
+}
 
 function keepAlive(db: Db, id: string): Settle {
   const isHold = eq(callHolds.id, id);
@@ -113,7 +126,7 @@ const takeHold = prepared((db) => {
       .returning({ id: allowances.id, workspaceId: allowances.workspaceId }),
   );
   const hold = sql`select gen_random_uuid(), workspace_id, ${given("key")}, id, ${given("usd")}, ${given("tokens")},
-    ${aliveUntil} from ${taken}`;
+    ${aliveUntil}, now() from ${taken}`;
   return db.with(taken).insert(callHolds).select(hold).onConflictDoNothing().returning({ id: callHolds.id });
 });
 
@@ -133,8 +146,10 @@ export function storedCap(
       if (!room.isConnected) throw connectionGone(connection);
       if (room.hasDead) await endHolds(db, and(isInTheWay(workspaceId, allowanceId, key), isDead));
       else if (room.hasSame || (isOver && room.holds > 0)) return sleep(WAIT_MS, null);
-      else if (isOver)
-        throw capReached(room.overUsd ? { maxUsd: room.maxUsd ?? 0 } : { maxTokens: room.maxTokens ?? 0 });
+      else if (isOver) {
+        const cap = room.overUsd ? { maxUsd: room.maxUsd ?? 0 } : { maxTokens: room.maxTokens ?? 0 };
+        throw capReached(cap, { usd: room.spentUsd, tokens: room.spentTokens }, worst);
+      }
     }
   };
 }

@@ -7,7 +7,7 @@ import { type ChosenModel, replyKey } from "@/lib/engine/strategies/writing/writ
 import { asChosen, endpointOf } from "../connections/rows";
 import { own } from "../own";
 import type { Context } from "../service";
-import { storedCap } from "./allowance";
+import { noteRetry, storedCap } from "./allowance";
 
 /** Each attempt reads the connection anew, so that it never uses a key that was deleted or replaced. */
 export function senderFor(context: Context, { connection, model, settings }: ChosenModel): Sender {
@@ -25,7 +25,11 @@ type Paying = Pick<Payer, "prices" | "store" | "stop"> & { model: ChosenModel; a
 
 /** Pays for each key once: over restarts, and however many processes ask at the same time. */
 export function paidClient(context: Context, { model, allowanceId, ...payer }: Paying): ModelClient {
-  return paying(senderFor(context, model), { ...payer, hold: storedCap(context, allowanceId, model.connection) });
+  return paying(senderFor(context, model), {
+    ...payer,
+    hold: storedCap(context, allowanceId, model.connection),
+    onRetry: (key, retry) => noteRetry(context, allowanceId, key, retry),
+  });
 }
 
 /** For `writeText`, with each request as its own key. `hangUp` ends the calls under way. */

@@ -1,6 +1,7 @@
 import type { z } from "zod";
 import { type Pricing, priceBook } from "@/lib/engine/billing/price-book";
 import { usageCostUsd } from "@/lib/engine/billing/rates";
+import { capToFinish, largerOf } from "@/lib/engine/models/cap";
 import type { ExpectedCall } from "@/lib/engine/replay/estimate-writing";
 import { sum } from "@/lib/engine/stats/basics";
 import type { ChosenModel } from "@/lib/engine/strategies/writing/write";
@@ -18,10 +19,14 @@ export function quoteCalls(expected: ExpectedCall[], { model, connection }: Chos
     low: sum(unpaid.map((call) => call.least * of(call))),
     high: sum(unpaid.map((call) => call.most * of(call))),
   });
+  const tokens = range(({ input, output }) => input + output);
+  const costUsd = card && range(({ input, output }) => usageCostUsd(card, plainUsage(input, output)));
+  const worstCall = unpaid.map(({ worst }) => worst).reduce(largerOf, { usd: 0, tokens: 0 });
   return {
     calls: range(() => 1),
-    tokens: range(({ input, output }) => input + output),
-    costUsd: card && range(({ input, output }) => usageCostUsd(card, plainUsage(input, output))),
+    tokens,
+    costUsd,
+    suggestedCap: capToFinish({ usd: costUsd?.high ?? 0, tokens: tokens.high }, worstCall),
     keptCalls: distinct.length - unpaid.length,
     recipient: `${connection.name} (${connection.host})`,
   };

@@ -1,10 +1,12 @@
 import { FileX } from "lucide-react";
+import { comparisonHref, floorParam } from "@/components/comparison/href";
 import type { PageInput } from "@/components/shell/page-input";
 import { StepScreen } from "@/components/step/step-screen";
 import { stepHref } from "@/components/trace/step-href";
 import { IN_TOOLBAR } from "@/components/trace/thread-select";
 import { EmptyState } from "@/components/ui/empty-state";
 import { QuerySelect } from "@/components/ui/query-select";
+import { floorPercentInput } from "@/lib/reports/comparison/shape";
 import { viewComparisonStep } from "@/lib/server/services/comparisons/view-step";
 import { hasLostText } from "@/lib/server/services/text/needed";
 import { load } from "@/lib/server/web/page";
@@ -27,13 +29,11 @@ const MISSING = {
 };
 
 export default async function ComparisonStepPage({ params, searchParams }: PageInput<"id", Record<string, string>>) {
-  const { id } = await params;
-  const { trace, traces, strategy, strategies, view, open } = await load(viewComparisonStep, {
-    ...(await searchParams),
-    id,
-  });
-  const back = `/comparisons/${id}`;
-  const path = `${back}/step`;
+  const [{ id }, query] = [await params, await searchParams];
+  const { trace, traces, strategy, strategies, view, open } = await load(viewComparisonStep, { ...query, id });
+  const floor = floorParam(floorPercentInput.parse(query.floor) / 100);
+  const back = comparisonHref(id, floor);
+  const path = `/comparisons/${id}/step`;
   if (!view) {
     return (
       <EmptyState
@@ -48,7 +48,7 @@ export default async function ComparisonStepPage({ params, searchParams }: PageI
   const names = strategies.map(({ label, detail }) =>
     strategies.filter((other) => other.label === label).length > 1 ? `${label}: ${detail}` : label,
   );
-  const within = { trace: trace.position, strategy };
+  const within = { trace: trace.position, strategy, floor };
   return (
     <StepScreen
       {...{ view, path, within, open }}
@@ -63,7 +63,7 @@ export default async function ComparisonStepPage({ params, searchParams }: PageI
           className={IN_TOOLBAR}
           value={trace.position}
           options={traces.map(({ position, name }) => [position, name ?? "Deleted trace"])}
-          base={stepHref(path, { strategy })}
+          base={stepHref(path, { strategy, floor })}
         />
       )}
       <QuerySelect

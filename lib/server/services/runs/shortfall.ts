@@ -1,0 +1,32 @@
+import type { TaskFile } from "@/lib/engine/lab/environments/types";
+import { expectedSpend } from "@/lib/engine/lab/estimate";
+import { capToFinish, describeNoRoom, largerOf } from "@/lib/engine/models/cap";
+import type { Spend } from "@/lib/engine/models/types";
+import type { Run, Shortfall } from "@/lib/reports/run/shape";
+import type { Context } from "../service";
+import { loadAllowance } from "../written/allowance";
+
+interface Stop {
+  file: TaskFile | null;
+  /** The call that was not made, at its worst. */
+  nextCall: Spend;
+  progress: number;
+}
+
+/** The rest of a run is taken at its estimate or at the rate so far, whichever is more. */
+export async function shortfallOf(context: Context, run: Run, { file, nextCall, progress }: Stop): Promise<Shortfall> {
+  const { threads } = context;
+  const { pricing } = run;
+  const estimate = await (run.kind === "paired"
+    ? threads.run("estimatePairs", { plan: run.plan, pricing, file })
+    : threads.run("estimatePlan", { plan: run.plan, pricing, file }));
+  const { spentUsd: usd, spentTokens: tokens } = await loadAllowance(context, run.id);
+  const spent = { usd, tokens };
+  const total = (unit: keyof Spend) =>
+    spent[unit] + (1 - progress) * Math.max(expectedSpend(estimate)[unit], progress > 0 ? spent[unit] / progress : 0);
+  return {
+    why: describeNoRoom(run.plan, spent, nextCall),
+    least: { maxUsd: usd + nextCall.usd, maxTokens: tokens + nextCall.tokens },
+    suggested: capToFinish({ usd: total("usd"), tokens: total("tokens") }, largerOf(estimate.worstCall, nextCall)),
+  };
+}
