@@ -20,7 +20,7 @@ const config: NextConfig = {
     "undici",
     "zstddec",
   ],
-  experimental: { turbopackSourceMaps: false, turbopackMinify: { server: false, client: true } },
+  experimental: { turbopackSourceMaps: false, turbopackMinify: { server: false, client: true }, useOffline: true },
   redirects: async () => [
     { source: "/w/:key/comparisons", destination: "/w/:key/reports?kind=comparison", permanent: false },
     { source: "/w/:key/reviews", destination: "/w/:key/reports?kind=review", permanent: false },

@@ -4,6 +4,7 @@ import { askSetCount } from "@/app/(app)/arm-comparisons/actions";
 import { ModelField } from "@/components/forms/model-field";
 import type { RowProps } from "@/components/forms/rows";
 import { TagChoice } from "@/components/forms/tag-choice";
+import { attempt } from "@/components/ui/attempt";
 import { Badge } from "@/components/ui/badge";
 import { IconButton } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -19,7 +20,7 @@ function useCount({ tags, model, project, from, to }: TraceSet, generated: boole
   const [text, setText] = useState("Counting…");
   useEffect(() => {
     let isCurrent = true;
-    askSetCount({ set: { tags, model, project, from, to }, generated }).then((result) => {
+    attempt(() => askSetCount({ set: { tags, model, project, from, to }, generated })).then((result) => {
       if (!isCurrent) return;
       if (!result.ok) return setText(result.error);
       const { traces, taskIds, outcomes } = result.value;

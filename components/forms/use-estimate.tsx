@@ -1,5 +1,6 @@
 import { Calculator } from "lucide-react";
 import { type SubmitEvent, useState, useTransition } from "react";
+import { attempt } from "@/components/ui/attempt";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import type { ActionResult } from "@/lib/server/web/action";
@@ -13,7 +14,7 @@ export function useEstimate<Draft, Quote>(initial: () => Draft, ask: (draft: Dra
 
   function estimate(next: Draft) {
     setDraft(next);
-    startTransition(async () => setAsked({ draft: next, result: await ask(next) }));
+    startTransition(async () => setAsked({ draft: next, result: await attempt(() => ask(next)) }));
   }
 
   return {

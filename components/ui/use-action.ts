@@ -1,5 +1,6 @@
 import { useState, useTransition } from "react";
 import type { ActionResult } from "@/lib/server/web/action";
+import { attempt } from "./attempt";
 
 /** Runs a server action, and keeps its error until the next one ends. */
 export function useAction() {
@@ -7,7 +8,7 @@ export function useAction() {
   const [pending, startTransition] = useTransition();
   function run<Value>(action: () => Promise<ActionResult<Value>>, onDone?: (value: Value) => void) {
     startTransition(async () => {
-      const result = await action();
+      const result = await attempt(action);
       setError(result.ok ? null : result.error);
       if (result.ok) onDone?.(result.value);
     });
