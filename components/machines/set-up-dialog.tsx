@@ -1,12 +1,10 @@
 "use client";
 
 import { Laptop } from "lucide-react";
-import { Dialog as Radix } from "radix-ui";
 import { useState } from "react";
 import { makeSetUpCommand } from "@/app/(app)/settings/machines/actions";
-import { Button } from "@/components/ui/button";
 import { InputField, SelectField } from "@/components/ui/field";
-import { Dialog, DialogForm } from "@/components/ui/form-dialog";
+import { Dialog, DialogForm, Done } from "@/components/ui/form-dialog";
 import { Checkbox } from "@/components/ui/input";
 import { Notice } from "@/components/ui/notice";
 import { Snippet } from "@/components/ui/snippet";
@@ -32,11 +30,7 @@ function Command({ command, isLocal }: { command: string; isLocal: boolean }) {
           <code>TURNWEIGH_URL</code>.
         </Notice>
       )}
-      <Radix.Close asChild>
-        <Button variant="primary" className="justify-self-end" autoFocus>
-          Done
-        </Button>
-      </Radix.Close>
+      <Done />
     </div>
   );
 }

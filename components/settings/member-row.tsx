@@ -1,7 +1,7 @@
 "use client";
 
 import { LogOut, UserMinus } from "lucide-react";
-import { useOptimistic } from "react";
+import { useState } from "react";
 import { endMembership, saveRole } from "@/app/(app)/settings/members/actions";
 import { useCan } from "@/components/shell/can";
 import { ROLE_OPTIONS, ROLE_TERMS } from "@/components/shell/role-terms";
@@ -9,8 +9,6 @@ import { Badge } from "@/components/ui/badge";
 import { IconButton } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Select } from "@/components/ui/input";
-import { ErrorNotice } from "@/components/ui/notice";
-import { useAction } from "@/components/ui/use-action";
 import type { Role } from "@/db/roles";
 import type { listMembers } from "@/lib/server/services/members/list";
 import { ListRow } from "./list-row";
@@ -19,15 +17,7 @@ type MemberRowProps = Awaited<ReturnType<typeof listMembers>>[number] & { isSelf
 
 export function MemberRow({ userId, name, email, role, hasPassword, isSelf, isLastOwner }: MemberRowProps) {
   const manages = useCan("owner");
-  const [shownRole, showRole] = useOptimistic(role);
-  const { run, error } = useAction();
-
-  function pick(next: Role) {
-    run(() => {
-      showRole(next);
-      return saveRole({ userId, role: next });
-    });
-  }
+  const [asked, ask] = useState<Role | null>(null);
 
   const verb = isSelf ? "Leave" : "Remove";
   const what = isSelf ? "this workspace" : name;
@@ -46,8 +36,8 @@ export function MemberRow({ userId, name, email, role, hasPassword, isSelf, isLa
           options={ROLE_OPTIONS}
           aria-label={`Role of ${name}`}
           className="w-28"
-          value={shownRole}
-          onValue={(next) => pick(next as Role)}
+          value={asked ?? role}
+          onValue={(next) => ask(next as Role)}
         />
       ) : (
         <span className="w-28 px-3 text-muted">{ROLE_TERMS[role].label}</span>
@@ -63,7 +53,16 @@ export function MemberRow({ userId, name, email, role, hasPassword, isSelf, isLa
           />
         )}
       </div>
-      <ErrorNotice error={error} />
+      {asked && (
+        <ConfirmDialog
+          trigger={() => ask(null)}
+          verb="Make"
+          what={`${isSelf ? "yourself" : name} ${asked === "owner" ? "an" : "a"} ${asked}`}
+          label="Change role"
+          description={`${ROLE_TERMS[asked].rights} ${isSelf ? "Only another owner can change it back." : "It applies at once, to their API keys too."}`}
+          onConfirm={() => saveRole({ userId, role: asked })}
+        />
+      )}
     </ListRow>
   );
 }

@@ -1,9 +1,7 @@
 "use client";
 
-import { Dialog as Radix } from "radix-ui";
 import { type ReactNode, useState } from "react";
-import { Button } from "@/components/ui/button";
-import { DialogForm } from "@/components/ui/form-dialog";
+import { DialogForm, Done } from "@/components/ui/form-dialog";
 import { CopyLine } from "@/components/ui/snippet";
 import type { ActionResult } from "@/lib/server/web/action";
 
@@ -30,11 +28,7 @@ export function SecretForm<Fields>({ noun, label = `Create ${noun}`, create, chi
       <p role="status" className="text-[13px]">
         Copy the {noun} now. It cannot be shown again.
       </p>
-      <Radix.Close asChild>
-        <Button variant="primary" className="justify-self-end" autoFocus>
-          Done
-        </Button>
-      </Radix.Close>
+      <Done />
     </div>
   );
 }

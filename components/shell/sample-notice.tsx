@@ -1,9 +1,9 @@
 import { removeSamples } from "@/app/(app)/comparisons/actions";
 import { ButtonLink } from "@/components/ui/button";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Notice } from "@/components/ui/notice";
-import { MemberButton } from "./can";
+import { Can } from "./can";
 
-/** Samples can be made again at any time, so deleting them does not ask first. */
 export function SampleNotice({ runId }: { runId?: string }) {
   return (
     <Notice
@@ -15,10 +15,14 @@ export function SampleNotice({ runId }: { runId?: string }) {
               See accuracy in the sample run
             </ButtonLink>
           )}
-
-          <MemberButton size="sm" action={removeSamples.bind(null, {})}>
-            Delete sample data
-          </MemberButton>
+          <Can atLeast="member">
+            <ConfirmDialog
+              trigger={{ label: "Delete sample data" }}
+              what="the sample data"
+              description="The sample traces and their reports are deleted, with any comments and decisions on them. Your own traces stay."
+              onConfirm={removeSamples.bind(null, {})}
+            />
+          </Can>
         </div>
       }
     >

@@ -1,6 +1,6 @@
 import { forgetUnread } from "@/app/(app)/traces/(list)/actions";
 import { Can } from "@/components/shell/can";
-import { ActionButton } from "@/components/ui/action-button";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Notice } from "@/components/ui/notice";
 import { unreadSentence } from "@/lib/engine/billing/spend-words";
 import { formatCount } from "@/lib/engine/format";
@@ -27,9 +27,13 @@ export function UnreadFiles({ files, counts }: UnreadList) {
         </ul>
         <Can atLeast="member">
           <div className="mt-3 flex flex-wrap items-center gap-x-3 gap-y-2">
-            <ActionButton size="sm" action={forgetUnread.bind(null, {})}>
-              Stop counting them
-            </ActionButton>
+            <ConfirmDialog
+              trigger={{ label: "Stop counting them" }}
+              verb="Stop counting"
+              what="these files"
+              description="This list is emptied, and totals no longer warn that the files are missing. No trace is deleted."
+              onConfirm={forgetUnread.bind(null, {})}
+            />
             <span className="text-muted">A good copy, uploaded under the same name, leaves this list by itself.</span>
           </div>
         </Can>

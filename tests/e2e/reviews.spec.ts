@@ -40,6 +40,7 @@ test("the sample review takes a comment and a decision, which the plan follows u
   await expect(page.getByRole("table", { name: "Changes made" })).toContainText("from Sep 20, 2026");
 
   await page.getByRole("button", { name: "Delete sample data" }).click();
+  await page.getByRole("alertdialog").getByRole("button", { name: "Delete" }).click();
   await expect(page.getByText("Drop your agent's logs here")).toBeVisible();
   await page.goto("/reviews");
   await expect(page.getByText("No reviews yet")).toBeVisible();

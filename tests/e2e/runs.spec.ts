@@ -44,6 +44,7 @@ test("the sample comparison leads to a run, which goes with the samples", { tag:
   await expect(page.getByRole("figure", { name: "Accuracy" })).toBeVisible({ timeout: 60_000 });
 
   await page.getByRole("button", { name: "Delete sample data" }).click();
+  await page.getByRole("alertdialog").getByRole("button", { name: "Delete" }).click();
   await expect(page.getByText("Drop your agent's logs here")).toBeVisible();
   await page.getByRole("link", { name: "Lab", exact: true }).click();
   await expect(page.getByText("No runs yet")).toBeVisible();

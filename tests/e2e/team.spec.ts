@@ -22,6 +22,7 @@ async function pickRole(owner: Page, role: string) {
   await owner.goto("/settings/members");
   const saved = owner.waitForResponse((response) => response.request().method() === "POST");
   await owner.getByLabel("Role of Grace Hopper").selectOption(role);
+  await owner.getByRole("button", { name: "Change role" }).click();
   await saved;
 }
 

@@ -62,5 +62,6 @@ test("sample data opens a plan to share and test, chosen strategies get a verdic
   await expect(page).toHaveURL(/floor=50/);
 
   await page.getByRole("button", { name: "Delete sample data" }).click();
+  await page.getByRole("alertdialog").getByRole("button", { name: "Delete" }).click();
   await expect(page.getByText("Drop your agent's logs here")).toBeVisible();
 });
