@@ -1,4 +1,6 @@
 import { Swatched } from "@/components/charts/legend";
+import { ButtonLink } from "@/components/ui/button";
+import { Section } from "@/components/ui/card";
 import { MaybeLink } from "@/components/ui/link";
 import { APART_KINDS } from "@/lib/engine/billing/charges";
 import { APART_WORDS } from "@/lib/engine/billing/spend-words";
@@ -10,7 +12,8 @@ import { sum } from "@/lib/engine/stats/basics";
 import { BlockLabel } from "./block-label";
 import { PART_LOOKS, threadName } from "./names";
 import { type ShareRow, ShareTable } from "./share-table";
-import { stepHref } from "./step-href";
+import { stepHref, stepsHref } from "./step-href";
+import { StepsTable } from "./steps-table";
 
 const TOOLS_SHOWN = 8;
 const THREADS_SHOWN = 20;
@@ -95,6 +98,24 @@ export function ByThread({ profile, traceId }: LinkedProps) {
       headings={["Agent", "Calls", "Input tokens"]}
       rows={top(rows, THREADS_SHOWN, "agent")}
     />
+  );
+}
+
+export function CostliestSteps({ profile, traceId }: LinkedProps) {
+  if (profile.costliest.length === 0) return null;
+  const title = profile.unit === "usd" ? "Most expensive steps" : "Largest steps";
+  return (
+    <Section
+      title={title}
+      description="Each with the most that it paid for. Choose one to see its prompt."
+      actions={
+        <ButtonLink href={stepsHref(traceId)} prefetch={false}>
+          List all steps
+        </ButtonLink>
+      }
+    >
+      <StepsTable label={title} traceId={traceId} steps={profile.costliest} basis={profile} />
+    </Section>
   );
 }
 

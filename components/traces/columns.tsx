@@ -1,12 +1,12 @@
-import { ArrowDown, ArrowUp } from "lucide-react";
 import { Badge } from "@/components/ui/badge";
-import { cn } from "@/components/ui/cn";
 import { MaybeLink } from "@/components/ui/link";
+import { sortedBy } from "@/components/ui/sorted-by";
 import { type Column, dateCells, tokenCells } from "@/components/ui/table";
 import { formatSpend } from "@/lib/engine/billing/spend-words";
 import { formatCount, formatTokens } from "@/lib/engine/format";
-import type { TraceList, TraceQuery, TraceSort } from "@/lib/server/services/traces/list";
+import type { TraceList } from "@/lib/server/services/traces/list";
 import { queryHref } from "./query-href";
+import { Tags } from "./tags";
 
 export type TraceRow = TraceList["rows"][number];
 /** `formats` holds the label of each format in the workspace, by id. */
@@ -16,32 +16,8 @@ export type ListContext = Pick<TraceList, "query" | "people" | "teams" | "projec
 
 const TAGS_SHOWN = 3;
 
-/** A heading that sorts the list by its column. */
-function sortedBy(query: TraceQuery, sort: TraceSort, label: string): Pick<Column<TraceRow>, "title" | "head"> {
-  const numeric = sort !== "title";
-  const active = query.sort === sort;
-  const ascending = query.order === "asc";
-  const order = (active ? ascending : numeric) ? "desc" : "asc";
-  const Arrow = ascending ? ArrowUp : ArrowDown;
-  const look = cn(
-    "inline-flex items-center gap-1 rounded py-1 align-middle hover:text-ink",
-    numeric && "flex-row-reverse",
-    active && "text-ink",
-  );
-  return {
-    head: { "aria-sort": active ? `${query.order}ending` : undefined },
-    title: (
-      <MaybeLink href={queryHref(query, { sort, order })} scroll={false} className={look}>
-        {label}
-        {active && <Arrow className="size-3" />}
-      </MaybeLink>
-    ),
-  };
-}
-
 function Title({ trace, query, people, projects }: ListContext & { trace: TraceRow }) {
   const title = trace.title ?? trace.name;
-  const tags = Object.entries(trace.tags).map(([key, value]) => `${key}=${value}`);
   const person = people.length > 1 && people.find(({ id }) => id === trace.personId)?.name;
   const project = projects.find(({ id }) => id === trace.projectId)?.name;
   return (
@@ -62,12 +38,14 @@ function Title({ trace, query, people, projects }: ListContext & { trace: TraceR
         <span className="truncate" title={trace.name}>
           {[person, project, trace.title !== null && trace.name].filter(Boolean).join(" · ")}
         </span>
-        {tags.slice(0, TAGS_SHOWN).map((tag) => (
-          <MaybeLink key={tag} href={queryHref(query, { tag })} className="min-w-0 py-0.5 max-md:hidden">
-            <Badge className="block max-w-40 truncate font-normal leading-5 hover:text-ink">{tag}</Badge>
-          </MaybeLink>
-        ))}
-        {tags.length > TAGS_SHOWN && <span className="max-md:hidden">+{tags.length - TAGS_SHOWN}</span>}
+      </div>
+      <div className="mt-1 empty:hidden">
+        <Tags
+          tags={trace.tags}
+          most={TAGS_SHOWN}
+          sought={`${query.q} ${query.tag}`}
+          hrefOf={(tag) => queryHref(query, { tag })}
+        />
       </div>
     </>
   );
@@ -82,11 +60,10 @@ function Cost({ inputTokens, costUsd, unpricedCalls, undercountCalls }: TraceRow
 }
 
 export function traceColumns(context: ListContext): Column<TraceRow>[] {
-  const by = sortedBy.bind(null, context.query);
+  const by = sortedBy(context.query, (sorting) => queryHref(context.query, sorting));
   return [
     {
-      ...by("title", "Trace"),
-      text: true,
+      ...by("title", "Trace", { text: true }),
       className: "w-full max-w-0",
       value: (trace) => <Title {...context} trace={trace} />,
     },

@@ -1,3 +1,4 @@
+import { EPISODE_FORMAT } from "@/lib/engine/trace/episode";
 import type { TraceQuery } from "@/lib/server/services/traces/list";
 
 const DEFAULTS: TraceQuery = {
@@ -18,4 +19,9 @@ export function queryHref(query: TraceQuery, change: Partial<TraceQuery>): strin
     .filter(([key, value]) => value !== DEFAULTS[key as keyof TraceQuery])
     .map(([key, value]) => [key, String(value)]);
   return changed.length > 0 ? `/traces?${new URLSearchParams(changed)}` : "/traces";
+}
+
+/** The traces with a tag. A run's episodes are listed only by their format. */
+export function tagHref(tag: string, format: string): string {
+  return queryHref(DEFAULTS, { tag, format: format === EPISODE_FORMAT.id ? format : "" });
 }

@@ -11,16 +11,18 @@ interface DialogProps {
   selection: TraceSelection;
   /** As "3 traces". */
   counted: string;
+  /** A sentence on the selected traces that it leaves out, if there are any. */
+  spared: string;
 }
 
-export function TagDialog({ selection, counted }: DialogProps) {
+export function TagDialog({ selection, counted, spared }: DialogProps) {
   const [removing, setRemoving] = useState(false);
   const send = ({ tag }: Named<"tag">) => changeTags({ selection, ...(removing ? { remove: tag } : { add: [tag] }) });
   return (
     <FormDialog
       trigger={{ icon: <Tag />, label: "Tag" }}
       title={`Tag ${counted}`}
-      description="Tags filter this list, and cost reviews break spend down by them."
+      description={`Tags filter this list, and cost reviews break spend down by them.${spared}`}
       label={removing ? "Remove tag" : "Add tag"}
       send={send}
     >
@@ -46,12 +48,12 @@ export function TagDialog({ selection, counted }: DialogProps) {
   );
 }
 
-export function GiveDialog({ selection, counted, people }: DialogProps & Pick<TraceList, "people">) {
+export function GiveDialog({ selection, counted, spared, people }: DialogProps & Pick<TraceList, "people">) {
   return (
     <FormDialog
       trigger={{ icon: <UserRound />, label: "Give" }}
       title={`Give ${counted} to a person`}
-      description="They count as that person's spend, whoever sends them again."
+      description={`They count as that person's spend, whoever sends them again.${spared}`}
       label="Give"
       send={({ person }: Named<"person">) => changePerson({ selection, personId: person || null })}
     >

@@ -41,7 +41,7 @@ export function TraceFilters({ query, formats, people, teams, projects }: ListCo
           ref={search}
           type="search"
           aria-label="Search traces"
-          placeholder="Search traces"
+          placeholder="Search titles, files and tags"
           defaultValue={query.q}
           onValue={searchSoon}
           className="pl-8.5"

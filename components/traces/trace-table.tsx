@@ -44,7 +44,7 @@ export function TraceTable({
           <p className="text-[13px] text-muted max-lg:hidden">Select traces to compare, tag or delete them.</p>
         </Can>
       </div>
-      {picked.count > 0 && <SelectionActions {...picked} people={people} />}
+      {picked.all.count > 0 && <SelectionActions {...picked} people={people} />}
       <Table
         label="Traces"
         rows={rows}

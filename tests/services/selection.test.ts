@@ -1,7 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
+import { alerts } from "@/db/schema/alerts";
 import { members } from "@/db/schema/auth";
 import { chooseTraces, compareChoice } from "@/lib/server/services/comparisons/choose-traces";
+import { own } from "@/lib/server/services/own";
 import { personOfMember } from "@/lib/server/services/people/identify";
 import { matches, tracesAround } from "@/lib/server/services/reviews/traces";
 import { deleteSelected } from "@/lib/server/services/traces/delete-selected";
@@ -38,6 +40,31 @@ test("a tag replaces its key's value, and is removed by its key or by its key an
   await tagTraces(context, { selection: { ids: [ids[0]] }, remove: "url" });
   expect(await listed(context, "tags")).toEqual([{ team: "search" }, { team: "search", url: "a=b" }, { url: "a=b" }]);
   await expect(tagTraces(context, { selection: all, add: ["team"] })).rejects.toThrow("key=value");
+});
+
+test("a tag is found by its key, by its value, or as it is shown", async () => {
+  const { context, ids } = await withTraces("A", "B", "C");
+  await tagTraces(context, { selection: { ids: [ids[0]] }, add: ["squad=Search", 'note=say "hi"'] });
+  await tagTraces(context, { selection: { ids: [ids[1]] }, add: ["squad=core", "was=search"] });
+  const found = (q) => listed(context, "title", { q });
+  expect(await found("search")).toEqual(["A", "B"]);
+  expect(await found("SQUAD=sea")).toEqual(["A"]);
+  expect(await found('"hi"')).toEqual(["A"]);
+  expect(await found("squad=none")).toEqual([]);
+});
+
+test("a deletion spares what the filter hides, what was unticked, and all if more match than were counted", async () => {
+  const { context, ids } = await withTraces("A apple", "B apple", "C apple", "D apple", "E pear");
+  const filter = { q: "apple" };
+  const about = (id) => ({ workspaceId: context.workspaceId, kind: "runaway", title: id, detail: "", figures: {} });
+  await context.db.insert(alerts).values([ids[0], ids[4]].map((id) => ({ ...about(id), path: `/traces/${id}` })));
+  await deleteSelected(context, { selection: { filter, only: [ids[0], ids[4]] } });
+  await expect(deleteSelected(context, { selection: { filter, only: [] } })).rejects.toThrow("does not exist");
+  await expect(deleteSelected(context, { selection: { filter }, atMost: 2 })).rejects.toThrow("3 traces match now");
+  expect(await listed(context, "title")).toEqual(["B apple", "C apple", "D apple", "E pear"]);
+  await deleteSelected(context, { selection: { filter, except: [ids[2]] }, atMost: 2 });
+  expect(await listed(context, "title")).toEqual(["C apple", "E pear"]);
+  expect(await own(context, alerts).select({ title: alerts.title })).toEqual([{ title: ids[4] }]);
 });
 
 test("a trace that is given to a member is theirs in the list and in a review, until it is given back", async () => {

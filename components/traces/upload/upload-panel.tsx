@@ -1,10 +1,12 @@
 "use client";
 import { Search, X } from "lucide-react";
+import { useEffect, useEffectEvent } from "react";
 import { searchTraces } from "@/app/(app)/traces/(list)/actions";
 import { ActionButton } from "@/components/ui/action-button";
 import { Button, IconButton } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
+import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Progress } from "@/components/ui/progress";
 import { formatCount, formatCountOf, formatPercent } from "@/lib/engine/format";
 import { tallyUploads } from "@/lib/engine/importers/tally";
@@ -15,20 +17,23 @@ import { useUploads } from "./upload-provider";
 
 /** `brief` folds the list of files away, on a page that is about something else. */
 export function UploadPanel({ brief = false }: { brief?: boolean }) {
-  const { uploads, sending, stopped } = useUploads();
+  const { uploads, sending, stopped, recheck } = useUploads();
+  // Its traces can have been deleted on another page.
+  const onShown = useEffectEvent(recheck);
+  useEffect(() => onShown(), []);
   if (uploads.length === 0) return null;
   return <Card>{sending || stopped ? <Underway /> : <Summary brief={brief} />}</Card>;
 }
 
 function Underway() {
-  const { uploads, stopped, pause, resume } = useUploads();
+  const { uploads, stopped, pause, resume, skipRest } = useUploads();
   const open = uploads.filter(({ results }) => !results);
   const done = uploads.length - open.length;
   // Sending is half of a file's work, and importing is the other half.
   const progress = (done + open.reduce((sum, { sent }) => sum + (sent ?? 0) / 2, 0)) / uploads.length;
   return (
-    <div className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-2.5 px-4 py-3">
-      <div>
+    <div className="flex flex-wrap items-center gap-x-4 gap-y-2.5 px-4 py-3">
+      <div className="min-w-0 flex-1 basis-48">
         <p role="status" className="font-medium">
           {formatCount(done)} of {formatCountOf(uploads.length, "file")} done
         </p>
@@ -41,14 +46,20 @@ function Underway() {
           <Button variant="primary" size="sm" onClick={resume}>
             Go on
           </Button>
-          <Dismiss />
+          <ConfirmDialog
+            trigger={{ label: "Skip the rest" }}
+            verb="Skip"
+            what={formatCountOf(open.length, "file")}
+            description="What has arrived is kept. To upload the rest later, choose the same files or folder again."
+            onConfirm={async () => ({ ok: true, value: skipRest() })}
+          />
         </div>
       ) : (
         <Button size="sm" onClick={pause}>
           Pause
         </Button>
       )}
-      <Progress value={progress} label="Upload" className="col-span-2" />
+      <Progress value={progress} label="Upload" className="basis-full" />
     </div>
   );
 }
@@ -60,7 +71,7 @@ function activity(open: Upload[]): string {
 }
 
 function Summary({ brief }: { brief: boolean }) {
-  const { uploads, figures } = useUploads();
+  const { uploads, figures, dismiss } = useUploads();
   const results = uploads.flatMap((upload) => upload.results ?? []);
   const ids = traceIdsOf(results);
   const traces = ids.flatMap((id) => figures[id] ?? []);
@@ -81,7 +92,7 @@ function Summary({ brief }: { brief: boolean }) {
             </ActionButton>
           )}
         </div>
-        <Dismiss />
+        <IconButton icon={X} label="Dismiss" onClick={dismiss} />
       </div>
       {brief ? (
         <details>
@@ -93,8 +104,4 @@ function Summary({ brief }: { brief: boolean }) {
       )}
     </>
   );
-}
-
-function Dismiss() {
-  return <IconButton icon={X} label="Dismiss" onClick={useUploads().dismiss} />;
 }

@@ -1,7 +1,7 @@
 import { type Pricing, priceBook } from "@/lib/engine/billing/price-book";
 import { exportTrace } from "@/lib/engine/importers/formats/turnweigh";
 import { openingOf } from "@/lib/engine/importers/outcomes/opening";
-import { profileTrace } from "@/lib/engine/replay/profile";
+import { listSteps, profileTrace } from "@/lib/engine/replay/profile";
 import { viewStep } from "@/lib/engine/replay/step-view";
 import type { Trace } from "@/lib/engine/trace/types";
 import { onTrace } from "./crossing";
@@ -16,6 +16,10 @@ export const pricePacked = onTrace((trace, { pricing }: Priced) => figuresOf(tra
 
 export const profilePacked = onTrace((trace, { pricing, thread }: Priced & { thread?: number }) =>
   profileTrace(trace, priceBook(pricing), thread),
+);
+
+export const listPackedSteps = onTrace((trace, { pricing, ...query }: Priced & Parameters<typeof listSteps>[2]) =>
+  listSteps(trace, priceBook(pricing), query),
 );
 
 export const viewPackedStep = onTrace(viewStep);

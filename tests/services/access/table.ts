@@ -136,6 +136,7 @@ const service: Record<string, Row> = {
   getTraceProfile: ["viewer", (h) => ({ id: h.trace })],
   giveTraces: ["member", (h) => ({ selection: picked(h), personId: null })],
   knownFiles: ["member", (h) => ({ sha256s: [h.fileHash] })],
+  listTraceSteps: ["viewer", (h) => ({ id: h.trace })],
   listTraces: ["viewer"],
   loadTraceVersion: ["viewer", (h) => ({ versionId: h.version })],
   saveSelection: ["member", (h) => ({ selection: picked(h) })],

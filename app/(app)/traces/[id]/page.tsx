@@ -2,12 +2,14 @@ import { Download, GitCompareArrows, ListTree, Trash2 } from "lucide-react";
 import { AskForPrices } from "@/components/settings/ask-for-prices";
 import { Can } from "@/components/shell/can";
 import type { PageInput } from "@/components/shell/page-input";
-import { ByPart, ByThread, ByTool, CacheMisses, LargestBlocks } from "@/components/trace/breakdowns";
+import { ByPart, ByThread, ByTool, CacheMisses, CostliestSteps, LargestBlocks } from "@/components/trace/breakdowns";
 import { Headline } from "@/components/trace/headline";
 import { Assumptions, CallsApart } from "@/components/trace/notes";
 import { PromptChart } from "@/components/trace/prompt-chart";
 import { stepHref } from "@/components/trace/step-href";
 import { ThreadSelect } from "@/components/trace/thread-select";
+import { tagHref } from "@/components/traces/query-href";
+import { Tags } from "@/components/traces/tags";
 import { Badge } from "@/components/ui/badge";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Section } from "@/components/ui/card";
@@ -55,6 +57,9 @@ export default async function TracePage({ params, searchParams }: PageInput<"id"
             {trace.outcome === 1 && <Badge>Solved</Badge>}
             {trace.outcome === 0 && <Badge>Not solved</Badge>}
             {facts.filter(Boolean).join(" · ")}
+            <div className="basis-full empty:hidden">
+              <Tags tags={trace.tags} hrefOf={(tag) => tagHref(tag, trace.format)} />
+            </div>
           </div>
         }
         actions={
@@ -118,6 +123,7 @@ export default async function TracePage({ params, searchParams }: PageInput<"id"
             )}
           </Section>
         )}
+        <CostliestSteps profile={profile} traceId={trace.id} />
         {threads.length > 0 && (
           <div className="grid grid-cols-1 gap-x-6 gap-y-8 lg:grid-cols-2">
             <ByPart profile={profile} />

@@ -10,12 +10,15 @@ import { loggedCalls } from "../logged-writers";
 import { type BlockPreview, noParts, type Part, partOf, previewOf } from "./blocks";
 import type { Account } from "./ledger";
 import type { MissCause } from "./miss-causes";
+import { rankSteps, type StepCost, type StepOrder } from "./steps";
 import { type Basis, type CallProfile, profileThread, type Unlogged } from "./thread";
 
 const MOST_POINTS = 500;
 const LARGEST_BLOCKS = 10;
+const COSTLIEST_STEPS = 5;
 const EDGE_CALLS = 10;
 const ROUNDING_USD = 1e-6;
+const BY_COST: StepOrder = { sort: "cost", order: "desc" };
 
 /** Calls that are no part of the recorded bill. */
 export interface CallsApart {
@@ -43,6 +46,7 @@ export interface TraceProfile extends Basis {
   tools: { tool: string; uses: number; tokens: number; amount: number }[];
   threads: (Pick<Thread, "role" | "name"> & { calls: number; input: number; amount: number })[];
   largest: (BlockPreview & { thread: number; firstStep: number; tokens: number; calls: number; amount: number })[];
+  costliest: StepCost[];
   apart: Record<Unlogged["kind"], CallsApart>;
   /** One thread's calls, thinned out if there are many. */
   chart: { thread: number; points: CallProfile[] };
@@ -132,6 +136,7 @@ export function profileTrace(trace: Trace, prices: PriceBook, chartThread = 0): 
     input: 0,
     estimated: false,
   });
+  const steps = rankSteps(threads, BY_COST);
   const charted = threads[chartThread] ? chartThread : 0;
   return {
     ...basis,
@@ -159,10 +164,38 @@ export function profileTrace(trace: Trace, prices: PriceBook, chartThread = 0): 
       .sort((a, b) => b.amount - a.amount)
       .slice(0, LARGEST_BLOCKS)
       .map(({ block, ...account }) => ({ ...previewOf(block), tokens: block.tokens, ...account })),
+    costliest: steps.ranked
+      .slice(0, COSTLIEST_STEPS)
+      .filter(({ key }) => key)
+      .map(steps.describe),
     apart: {
       call: setApart(unlogged.filter(({ kind }) => kind === "call")),
       compaction: setApart(unlogged.filter(({ kind }) => kind === "compaction")),
     },
     chart: { thread: charted, points: downsample(threads[charted]?.calls ?? []) },
+  };
+}
+
+export type StepList = ReturnType<typeof listSteps>;
+
+/** One page of the steps of all threads. A page past the end is the last one. */
+export function listSteps(trace: Trace, prices: PriceBook, query: StepOrder & { page: number; size: number }) {
+  const basis = basisOf(trace, prices);
+  const threads = trace.threads.map((thread) => profileThread(thread, prices, basis));
+  const { ranked, describe } = rankSteps(threads, query);
+  const amounts = ranked.flatMap(({ call }) => (call.counts ? call.amount : [])).sort((a, b) => b - a);
+  const tenth = Math.ceil(amounts.length / 10);
+  const start = (Math.min(query.page, Math.ceil(ranked.length / query.size)) - 1) * query.size;
+  return {
+    ...basis,
+    threads: trace.threads.map(({ role, name }) => ({ role, name })),
+    total: ranked.length,
+    billed: amounts.length,
+    amount: sum(amounts),
+    /** What the trace cost beside its steps. */
+    rest: sum(Object.values(restOf(trace, prices, basis, sum(amounts)))),
+    /** The most expensive tenth of them. */
+    top: { steps: tenth, amount: sum(amounts.slice(0, tenth)) },
+    steps: ranked.slice(start, start + query.size).map(describe),
   };
 }

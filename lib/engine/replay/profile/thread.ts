@@ -24,10 +24,13 @@ export type EventKind = Exclude<SizedEvent["kind"], "correction">;
 export interface CallProfile {
   step: number;
   input: number;
+  output: number;
   tokensByPart: Record<Part, number>;
   estimated: boolean;
   /** It is billed in another trace, so its amounts are zero. */
   copied: boolean;
+  /** It is a part of this trace's bill. */
+  counts: boolean;
   amount: number;
   rereadAmount: number;
   outputAmount: number;
@@ -96,6 +99,8 @@ export function profilePrepared(
     calls.push({
       step,
       input,
+      output: usage.output,
+      counts,
       tokensByPart: { ...ledger.tokensByPart },
       estimated: call.usage === null,
       copied: call.copied === true,

@@ -1,7 +1,9 @@
 import { inArray } from "drizzle-orm";
 import type { PgColumn } from "drizzle-orm/pg-core";
 import { z } from "zod";
+import { alerts } from "@/db/schema/alerts";
 import { sourceFiles, traceLogs, traces, trialResults } from "@/db/schema/traces";
+import { PATHS } from "../alerts/checks/finding";
 import { found } from "../error";
 import { own } from "../own";
 import { inTurn } from "../prices/change";
@@ -9,7 +11,10 @@ import { defineService } from "../service";
 import { dropUnusedPieces } from "./pieces";
 import { settle, withRelatives } from "./settle";
 
-/** Deletes traces with every version, and the files that held their text. Their forks get back the calls they copied. */
+/**
+ * Deletes traces with every version, their alerts, and the files that held their text.
+ * Their forks get back the calls they copied.
+ */
 export const deleteTraces = defineService({
   role: "member",
   input: z.object({ ids: z.array(z.uuid()).min(1).max(1_000) }),
@@ -21,6 +26,7 @@ export const deleteTraces = defineService({
       await own(turn, trialResults).delete(inArray(trialResults.key, ofLogs(traceLogs.trialKey)));
       const deleted = await own(turn, traces).delete(inArray(traces.id, ids));
       found(deleted, "trace");
+      await own(turn, alerts).delete(inArray(alerts.path, ids.map(PATHS.trace)));
       await settle(turn, relatives);
       await dropUnusedPieces(turn);
       return { deleted: deleted.length };

@@ -65,10 +65,17 @@ function hasTag(tag: string) {
     : sql`exists (select from jsonb_each_text(${traces.tags}) where key || '=' || value = ${tag})`;
 }
 
+/** The search text holds tags as JSON, so one that is typed as it is shown has to be looked for among them. */
+function mentions(word: string) {
+  const isIn = (text: SQL | PgColumn) => sql`strpos(${text}, lower(${word})) > 0`;
+  const inTags = sql`exists (select from jsonb_each_text(${traces.tags}) where ${isIn(sql`lower(key || '=' || value)`)})`;
+  return or(isIn(traces.searchText), /[="\\]/.test(word) ? inTags : undefined);
+}
+
 export function matching(workspaceId: string, { q, format, tag, ...owners }: z.output<typeof traceFilter>) {
   return and(
     eq(traces.workspaceId, workspaceId),
-    ...(q.match(/\S+/g) ?? []).map((word) => sql`strpos(${traces.searchText}, lower(${word})) > 0`),
+    ...(q.match(/\S+/g) ?? []).map(mentions),
     // One run has hundreds of episodes, so they are listed only when asked for.
     format ? eq(traces.format, format) : ne(traces.format, EPISODE_FORMAT.id),
     hasTags(tag ? [tag] : []),

@@ -22,7 +22,7 @@ const SORTS = {
   cost: traces.costUsd,
 };
 
-export type TraceSort = keyof typeof SORTS;
+type TraceSort = keyof typeof SORTS;
 
 /** It comes from a URL, so a value that makes no sense falls back to its default. */
 const traceQuery = traceFilter.extend({

@@ -1,4 +1,4 @@
-import { and, count, eq, inArray, lt, type SQL, sql } from "drizzle-orm";
+import { and, count, eq, inArray, lt, not, type SQL, sql } from "drizzle-orm";
 import type { PgColumn } from "drizzle-orm/pg-core";
 import { z } from "zod";
 import { traceSelections } from "@/db/schema/selections";
@@ -12,19 +12,21 @@ import { matching, traceFilter } from "./filter";
 /** The most traces that one comparison takes. */
 export const MAX_SELECTED = 10_000;
 
-/** Traces picked one by one, or all that match a filter. */
+/** Traces picked one by one, or those that match a filter: all, `only` some of them, or all `except` some. */
 export const traceSelection = z.union([
   z.strictObject({ ids: z.array(z.uuid()).min(1) }),
-  z.strictObject({ filter: traceFilter }),
+  z.strictObject({ filter: traceFilter, only: z.array(z.uuid()).optional(), except: z.array(z.uuid()).optional() }),
 ]);
 
 export type TraceSelection = z.output<typeof traceSelection>;
 
+/** One parameter, however many ids there are. */
+const isAmong = (ids: string[]) => sql`(${traces.id} = any(string_to_array(${ids.join()}, ',')::uuid[]))`;
+
 export function selected({ workspaceId }: Context, selection: TraceSelection) {
-  if ("filter" in selection) return matching(workspaceId, selection.filter);
-  // One parameter, however many ids there are.
-  const ids = sql`string_to_array(${selection.ids.join()}, ',')::uuid[]`;
-  return and(eq(traces.workspaceId, workspaceId), sql`${traces.id} = any(${ids})`);
+  if ("ids" in selection) return and(eq(traces.workspaceId, workspaceId), isAmong(selection.ids));
+  const { filter, only, except } = selection;
+  return and(matching(workspaceId, filter), only && isAmong(only), except && not(isAmong(except)));
 }
 
 /** Passes over traces that have been deleted since they were selected, as long as one is left. */
