@@ -1,11 +1,12 @@
 "use client";
 
-import { type ReactNode, type SubmitEvent, startTransition, useActionState } from "react";
+import { type ReactNode, type SubmitEvent, useActionState } from "react";
 import { signInWithProvider } from "@/app/(auth)/actions";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { InputField } from "@/components/ui/field";
 import { ErrorNotice } from "@/components/ui/notice";
+import { useAction } from "@/components/ui/use-action";
 import type { Errand } from "@/lib/server/address";
 
 interface SendProps {
@@ -23,7 +24,9 @@ interface AuthFormProps extends SendProps {
 }
 
 function Send({ submitLabel, action, variant, children }: SendProps & { variant: "primary" | "secondary" }) {
-  const [error, submit, pending] = useActionState(action, null);
+  // This sends the form until the page's scripts have loaded.
+  const [refusal, submit] = useActionState(action, null);
+  const { run, pending, error } = useAction();
 
   // React empties a form after its action, which would lose what was typed when the action refuses it.
   function submitAndKeep(event: SubmitEvent<HTMLFormElement>) {
@@ -35,13 +38,13 @@ function Send({ submitLabel, action, variant, children }: SendProps & { variant:
         "next",
         String(form.get("next")).replace(/#.*|$/, () => location.hash),
       );
-    startTransition(() => submit(form));
+    run(async () => ({ ok: false, error: await action(null, form) }));
   }
 
   return (
     <form action={submit} onSubmit={submitAndKeep} className="mt-5 grid gap-4">
       {children}
-      <ErrorNotice error={error} />
+      <ErrorNotice error={error ?? refusal} />
       <Button type="submit" variant={variant} pending={pending} className="mt-1">
         {submitLabel}
       </Button>

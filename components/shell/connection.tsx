@@ -11,7 +11,7 @@ const SERVER_DOWN = [502, 503, 504];
  * With `useOffline`, Next keeps the page when one of its requests fails, and sends it again later. That is right for
  * reading a page, also through a proxy. It is wrong for an action, which may have arrived, and have started paid work.
  */
-function guarded(send: typeof fetch): typeof fetch {
+function guarded(send: typeof globalThis.fetch): typeof send {
   return async (address, init) => {
     const headers = new Headers(init?.headers);
     const isAction = headers.has("next-action");
@@ -32,10 +32,10 @@ function guarded(send: typeof fetch): typeof fetch {
 /** Keeps the page as it is while the server cannot be reached, and says so. */
 export function Connection() {
   useEffect(() => {
-    const send = window.fetch;
-    window.fetch = guarded(send);
+    const send = globalThis.fetch;
+    globalThis.fetch = guarded(send);
     return () => {
-      window.fetch = send;
+      globalThis.fetch = send;
     };
   }, []);
   return (

@@ -1,15 +1,24 @@
+"use client";
+
 import { LogOut } from "lucide-react";
 import { signOut } from "@/app/(auth)/actions";
-import { Button } from "@/components/ui/button";
+import { Form, FormError, Submit } from "@/components/ui/form";
 
 /** With `next`, whoever signs in afterwards is taken to that page. */
 export function SignOut({ next }: { next?: string }) {
+  async function send() {
+    const form = new FormData();
+    if (next) form.set("next", next);
+    return { ok: true as const, value: await signOut(form) };
+  }
   return (
-    <form action={signOut} className="p-1">
+    // `action` sends it until the page's scripts have loaded.
+    <Form action={signOut} send={send} className="grid gap-1 p-1">
       {next && <input type="hidden" name="next" value={next} />}
-      <Button type="submit" variant="ghost" size="sm" className="w-full justify-start">
+      <Submit variant="ghost" size="sm" className="w-full justify-start">
         <LogOut /> Sign out
-      </Button>
-    </form>
+      </Submit>
+      <FormError />
+    </Form>
   );
 }

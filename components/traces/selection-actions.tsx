@@ -1,9 +1,9 @@
 import { GitCompareArrows, Trash2, X } from "lucide-react";
-import { useRouter } from "next/navigation";
 import { compareTraces, removeTraces } from "@/app/(app)/traces/(list)/actions";
 import { ActionButton } from "@/components/ui/action-button";
 import { Button } from "@/components/ui/button";
 import { ConfirmDialog } from "@/components/ui/confirm-dialog";
+import { useRouter } from "@/components/ui/navigation";
 import { formatCount, formatCountOf } from "@/lib/engine/format";
 import type { TraceList } from "@/lib/server/services/traces/list";
 import { GiveDialog, TagDialog } from "./selection-dialogs";
