@@ -4,7 +4,7 @@ import { ConfirmDialog } from "@/components/ui/confirm-dialog";
 import { Titled } from "@/components/ui/titled";
 import type { ActionResult } from "@/lib/server/web/action";
 
-export function ListRow({ title, detail, children }: { title: ReactNode; detail: string; children?: ReactNode }) {
+export function ListRow({ title, detail, children }: { title: ReactNode; detail: ReactNode; children?: ReactNode }) {
   return (
     <li className="flex flex-wrap items-center gap-x-3 gap-y-2 px-4 py-3">
       <Titled title={title} detail={detail} className="flex-1 basis-28" />

@@ -57,8 +57,8 @@ export function ShareForm({ source, offered, digest, label, scope, origin, child
   const [extras, showExtras] = useOptimistic(source.extras);
   const [isOutdated, startTransition] = useTransition();
   const setQuery = useSetQuery();
-  const send = ({ days }: Named<"days">) =>
-    makeShareLink({ ...source, digest, title, note, days: Number(days) || null });
+  const send = ({ days, recipient }: Named<"days" | "recipient">) =>
+    makeShareLink({ ...source, digest, title, note, recipient, days: Number(days) || null });
 
   function toggle(extra: Extra) {
     const next = toggled(extras, extra);
@@ -79,8 +79,14 @@ export function ShareForm({ source, offered, digest, label, scope, origin, child
             onDone={({ token }) => setUrl(`${origin ?? location.origin}/share/${token}`)}
             className="grid gap-4 p-4"
           >
-            <div className="grid items-end gap-3 sm:grid-cols-[1fr_11rem_auto]">
+            <div className="grid items-end gap-3 sm:grid-cols-2 lg:grid-cols-[2fr_1fr_11rem_auto]">
               <InputField label="Title" required maxLength={200} value={title} onValue={setTitle} />
+              <InputField
+                label="Who it is for"
+                name="recipient"
+                maxLength={100}
+                placeholder="Only your team sees this"
+              />
               <SelectField label="Expires" name="days" defaultValue={30} options={LIFETIMES} />
               <Submit disabled={isOutdated}>
                 <Link2 /> Create link

@@ -10,6 +10,10 @@ export const shares = pgTable(
   {
     ...entity(),
     tokenSha256: text().notNull().unique("shares_token"),
+    /** The end of its address, to tell it by. Links from earlier releases have none. */
+    lastCharacters: text(),
+    /** Who it was made for. Its readers never see this. */
+    recipient: safeText(),
     title: safeText().notNull(),
     /** What the sharer chose to add to the figures. */
     extras: safeJson<Extra[]>().notNull(),

@@ -177,3 +177,14 @@ test("snapshots of version 1 still fit the schema, with nothing lost", () => {
   expect(stored.map(({ kind }) => kind)).toEqual(["comparison", "run", "review"]);
   for (const snapshot of stored) expect(snapshotSchema.parse(snapshot)).toEqual(snapshot);
 });
+
+test("two links to one report are told apart, by nothing that their readers see", async () => {
+  const { context, source } = await compared();
+  const [first, second] = [await share(context, source, { recipient: " Zelda " }), await share(context, source)];
+  const opened = await openShare(context.db, first.token);
+  expect(await listShares(context, {})).toMatchObject([
+    { recipient: null, lastCharacters: second.token.slice(-4) },
+    { recipient: "Zelda", lastCharacters: first.token.slice(-4), headline: opened.snapshot.headline },
+  ]);
+  expect(JSON.stringify(opened)).not.toContain("Zelda");
+});

@@ -16,33 +16,54 @@ function Expiry({ at }: { at: Date | null }) {
   return <span className="text-[13px] text-muted">{at ? `Expires ${formatDateTime(at)}` : "Never expires"}</span>;
 }
 
+function LinkRow(link: Awaited<ReturnType<typeof listShares>>[number]) {
+  const { id, title, recipient, lastCharacters, headline, kind, extras, author, createdAt, expiresAt } = link;
+  const name = recipient ? `${title}, for ${recipient}` : title;
+  const made = `Made by ${author ?? "a former member"} on ${formatDateTime(createdAt)}`;
+  const holds = extras.map((extra) => EXTRAS[extra].label).join(" · ") || "Figures only";
+  return (
+    <ListRow
+      title={
+        <>
+          {name}{" "}
+          {lastCharacters && (
+            <code className="ml-1 whitespace-nowrap font-normal text-muted text-xs">/share/…{lastCharacters}</code>
+          )}
+        </>
+      }
+      detail={
+        <>
+          <span className="block text-ink">{headline}</span>
+          {[KIND_LABELS[kind], made, holds].join(" · ")}
+        </>
+      }
+    >
+      <Expiry at={expiresAt} />
+      <Can atLeast="member">
+        <RevokeButton
+          noun="link"
+          name={lastCharacters ? `${name} (…${lastCharacters})` : name}
+          action={revokeShareLink.bind(null, { id })}
+        />
+      </Can>
+    </ListRow>
+  );
+}
+
 export default async function ShareLinksPage() {
   const links = await load(listShares, {});
   return (
     <ListSection
       title="Share links"
-      description="Each is a frozen copy that opens without an account, even after its source is deleted. Its address is not stored."
+      description="Each is a frozen copy that opens without an account, even after its source is deleted. Only the end of its address is stored."
       empty={{
         icon: Link2,
         title: "Nothing is shared",
         description: "Choose Share on a comparison, a run or a review.",
       }}
     >
-      {links.map(({ id, title, kind, extras, author, createdAt, expiresAt }) => (
-        <ListRow
-          key={id}
-          title={title}
-          detail={[
-            KIND_LABELS[kind],
-            `Made by ${author ?? "a former member"} on ${formatDate(createdAt)}`,
-            extras.map((extra) => EXTRAS[extra].label).join(" · ") || "Figures only",
-          ].join(" · ")}
-        >
-          <Expiry at={expiresAt} />
-          <Can atLeast="member">
-            <RevokeButton noun="link" name={title} action={revokeShareLink.bind(null, { id })} />
-          </Can>
-        </ListRow>
+      {links.map((link) => (
+        <LinkRow key={link.id} {...link} />
       ))}
     </ListSection>
   );

@@ -20,16 +20,19 @@ export const createShare = defineService({
       .transform((text) => text.trim().replace(/\s*\n\s*/g, "\n"))
       .pipe(z.string().max(NOTE_LENGTH, `Keep the note to ${NOTE_LENGTH} characters.`))
       .optional(),
+    recipient: z.string().trim().max(100).optional(),
     /** Null never expires. */
     days: z.int().min(1).max(3_650).nullable(),
   }),
-  async run(context, { digest, title, note, days, ...source }) {
+  async run(context, { digest, title, note, recipient, days, ...source }) {
     const preview = await previewShare(context, source);
     if (preview.digest !== digest)
       throw new ServiceError("invalid", "The report has changed since this preview. Reload the page and look again.");
     const token = randomToken();
     const added = await own(context, shares).add({
       tokenSha256: hashToken(token),
+      lastCharacters: token.slice(-4),
+      recipient: recipient || null,
       title,
       extras: preview.source.extras,
       snapshot: { ...preview.snapshot, ...(note && { note }) },

@@ -8,10 +8,22 @@ import { defineService } from "../service";
 export const listShares = defineService({
   role: "viewer",
   async run(context) {
-    const { id, title, extras, createdAt, expiresAt } = shares;
+    const { id, title, recipient, lastCharacters, extras, createdAt, expiresAt } = shares;
     const kind = sql<Snapshot["kind"]>`${shares.snapshot} ->> 'kind'`;
+    const headline = sql<string>`${shares.snapshot} ->> 'headline'`;
     return own(context, shares)
-      .select({ id, title, extras, createdAt, expiresAt, kind, author: nameOf(shares.createdBy) })
+      .select({
+        id,
+        title,
+        recipient,
+        lastCharacters,
+        headline,
+        extras,
+        createdAt,
+        expiresAt,
+        kind,
+        author: nameOf(shares.createdBy),
+      })
       .orderBy(desc(createdAt));
   },
 });
