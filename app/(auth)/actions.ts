@@ -13,6 +13,7 @@ import { ServiceError } from "@/lib/server/services/error";
 import { acceptAsNewAccount, acceptAsSignedIn } from "@/lib/server/services/invitations/accept";
 import { authApi } from "@/lib/server/web/auth";
 import { currentRuntime } from "@/lib/server/web/current-runtime";
+import { rememberBrowser, sourceOfAttempt } from "@/lib/server/web/known-browser";
 import { userMessage } from "@/lib/server/web/respond";
 import { addressFor, currentAccount } from "@/lib/server/web/session";
 import { leaveForProvider, requireProvider } from "@/lib/server/web/single-sign-on";
@@ -31,9 +32,11 @@ async function openSession(form: FormData): Promise<string> {
   requirePasswords();
   const { db } = currentRuntime();
   const body = { email: String(form.get("email")).trim(), password: String(form.get("password")) };
-  await countAttempt(db, body.email);
+  const source = await sourceOfAttempt(body.email);
+  await countAttempt(db, body.email, source);
   const { user } = await authApi().signInEmail({ body, headers: await headers() });
-  await clearAttempts(db, body.email);
+  await clearAttempts(db, body.email, source);
+  await rememberBrowser(body.email);
   return user.id;
 }
 
@@ -73,7 +76,8 @@ export async function signInWithProvider(_previous: string | null, form: FormDat
 export async function connectAccount(_previous: string | null, form: FormData) {
   return proceed(async () => {
     requireProvider();
-    const connects = await checkPassword(currentRuntime().db, String(form.get("email")), String(form.get("password")));
+    const [email, password] = [String(form.get("email")), String(form.get("password"))];
+    const connects = await checkPassword(currentRuntime().db, email, password, await sourceOfAttempt(email));
     if (!connects) throw new ServiceError("unauthorized", WRONG);
     return leaveForProvider(await publicOrigin(), { connects, ...errandIn(form) });
   });

@@ -1,4 +1,4 @@
-import { boolean, index, integer, pgTable, text, uuid } from "drizzle-orm/pg-core";
+import { boolean, index, integer, pgTable, primaryKey, text, uuid } from "drizzle-orm/pg-core";
 import type { Role } from "@/db/roles";
 import { createdAt, instant, partOfAccount, safeText } from "../columns";
 import { entity, members, workspaceId } from "./auth";
@@ -38,8 +38,14 @@ export const joinRules = pgTable("join_rules", {
   role: text().$type<Exclude<Role, "owner">>().notNull(),
 });
 
-export const passwordAttempts = pgTable("password_attempts", {
-  emailHash: text().primaryKey(),
-  count: integer().notNull(),
-  startedAt: createdAt(),
-});
+export const passwordAttempts = pgTable(
+  "password_attempts",
+  {
+    emailHash: text().notNull(),
+    /** An address, a session, or the browsers that have signed in before. */
+    source: text().notNull(),
+    count: integer().notNull(),
+    startedAt: createdAt(),
+  },
+  (table) => [primaryKey({ columns: [table.emailHash, table.source] })],
+);

@@ -66,14 +66,14 @@ test("a matching address never opens an account; its password connects it, and i
   const { email } = identity;
   const userId = await insertAccount(db, { name: "G", email, password: PASSWORD });
   expect(await admit(db, { ...identity, email: email.toUpperCase() })).toEqual({ problem: "email-taken" });
-  expect(await checkPassword(db, email, PASSWORD)).toBe(userId);
+  expect(await checkPassword(db, email, PASSWORD, "known-browser")).toBe(userId);
 
   await admit(db, identity, { connects: userId });
   expect(await admit(db, identity)).toEqual({ userId });
-  expect(await checkPassword(db, email, PASSWORD)).toBeNull();
+  expect(await checkPassword(db, email, PASSWORD, "known-browser")).toBeNull();
   for (const stranger of [{ subject: "a successor" }, { issuer: "https://other.example" }])
     expect(await admit(db, { ...identity, ...stranger })).toEqual({ problem: "email-taken" });
-  expect(await checkPassword(db, email, await resetPassword(db, email))).toBe(userId);
+  expect(await checkPassword(db, email, await resetPassword(db, email), "known-browser")).toBe(userId);
 });
 
 test("one sign-in cannot be connected to two accounts", async () => {

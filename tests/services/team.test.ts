@@ -3,7 +3,7 @@ import { eq } from "drizzle-orm";
 import { expect, test } from "vitest";
 import { sessions } from "@/db/schema/auth";
 import { invitations, passwordAttempts } from "@/db/schema/team";
-import { countAttempt } from "@/lib/server/services/accounts/attempts";
+import { clearAttempts, countAttempt } from "@/lib/server/services/accounts/attempts";
 import { changePassword } from "@/lib/server/services/accounts/change-password";
 import { resetPassword } from "@/lib/server/services/accounts/reset-password";
 import { authenticateKey } from "@/lib/server/services/api-keys/authenticate";
@@ -76,13 +76,34 @@ test("a reset replaces the password, and a change keeps only the session that ma
   expect(await db.select({ id: sessions.id }).from(sessions)).toEqual([{ id: "here" }]);
 });
 
-test("an email gets ten attempts in fifteen minutes, even if they arrive together", async () => {
+async function admitted(tries: Promise<void>[]) {
+  return (await Promise.allSettled(tries)).filter(({ status }) => status === "fulfilled").length;
+}
+
+test("an address gets ten attempts at an email in fifteen minutes, even together, and locks nobody else out", async () => {
   const { db } = await newWorkspace();
-  const tries = await Promise.allSettled(
-    Array.from({ length: 12 }, (_, n) => countAttempt(db, n % 2 ? "a@b.co" : " A@B.co")),
+  const office = { address: "192.0.2.1" };
+  const tries = Array.from({ length: 120 }, (_, n) =>
+    n % 2 ? countAttempt(db, "a@b.co", office) : countAttempt(db, " A@B.co", { address: "::ffff:192.0.2.1" }),
   );
-  expect(tries.filter(({ status }) => status === "fulfilled")).toHaveLength(10);
-  await expect(countAttempt(db, "a@b.co")).rejects.toThrow("Try again in 15 minutes.");
+  expect(await admitted(tries)).toBe(10);
+  await countAttempt(db, "c@b.co", office);
+  for (const other of [{ address: "192.0.2.2" }, { sessionId: "here" }, "known-browser"] as const) {
+    await countAttempt(db, "a@b.co", other);
+    await clearAttempts(db, "a@b.co", other);
+  }
+  await expect(countAttempt(db, "a@b.co", office)).rejects.toThrow("from your address. Try again in 15 minutes,");
   await db.update(passwordAttempts).set({ startedAt: new Date(Date.now() - 16 * 60_000) });
-  await expect(countAttempt(db, "a@b.co")).resolves.toBeUndefined();
+  await expect(countAttempt(db, "a@b.co", office)).resolves.toBeUndefined();
+});
+
+test("many addresses get a hundred attempts in all, which leaves a known browser its ten", async () => {
+  const { db } = await newWorkspace();
+  const from = (length, sourceOf) =>
+    admitted(Array.from({ length }, (_, n) => countAttempt(db, "d@b.co", sourceOf(n))));
+  expect(await from(12, (n) => ({ address: `2001:db8::${n + 1}` }))).toBe(10);
+  expect(await from(100, (n) => ({ address: `198.51.100.${n}` }))).toBe(90);
+  expect(await from(12, () => "known-browser")).toBe(10);
+  await clearAttempts(db, "d@b.co");
+  expect(await from(1, () => ({ address: "203.0.113.1" }))).toBe(1);
 });

@@ -17,7 +17,7 @@ const request = vi.hoisted(() => ({ headers: new Headers() }));
 // Earlier files have loaded the app without these mocks, and have tied its sign-in to their database.
 vi.hoisted(() => void vi.resetModules());
 vi.mock("server-only", () => ({}));
-vi.mock("next/headers", () => ({ headers: async () => request.headers }));
+vi.mock("next/headers", () => ({ headers: async () => request.headers, cookies: async () => new Map() }));
 vi.mock("next/cache", () => ({ revalidatePath() {}, refresh() {} }));
 
 const UUID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;

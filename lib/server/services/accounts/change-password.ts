@@ -10,7 +10,8 @@ export const changePassword = defineService({
   input: z.object({ current: z.string().max(128), password: newPassword, sessionId: z.string() }),
   async run({ db, actor }, { current, password, sessionId }) {
     const { email } = found(await db.select().from(users).where(eq(users.id, actor.userId)), "account");
-    if (!(await checkPassword(db, email, current))) throw new ServiceError("invalid", "The current password is wrong.");
+    if (!(await checkPassword(db, email, current, { sessionId })))
+      throw new ServiceError("invalid", "The current password is wrong.");
     await replacePassword(db, actor.userId, password, sessionId);
   },
 });

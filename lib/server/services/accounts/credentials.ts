@@ -5,7 +5,7 @@ import { z } from "zod";
 import { accounts, sessions, users } from "@/db/schema/auth";
 import type { Db } from "@/db/types";
 import { ServiceError } from "../error";
-import { clearAttempts, countAttempt } from "./attempts";
+import { clearAttempts, countAttempt, type Source } from "./attempts";
 
 export const newPassword = z.string().min(8, "The password needs at least 8 characters.").max(128);
 
@@ -27,8 +27,8 @@ const addPassword = (tx: Db, userId: string, hash: string) =>
 export const hasPassword = sql<boolean>`exists (select from ${accounts} where ${passwordOf(users.id)})`;
 
 /** The id of the account that has this email and password, if there is one. Each try counts against the limit. */
-export async function checkPassword(db: Db, email: string, password: string): Promise<string | null> {
-  await countAttempt(db, email);
+export async function checkPassword(db: Db, email: string, password: string, source: Source): Promise<string | null> {
+  await countAttempt(db, email, source);
   const [account] = await db
     .select({ id: users.id, hash: accounts.password })
     .from(users)
@@ -37,7 +37,7 @@ export async function checkPassword(db: Db, email: string, password: string): Pr
   // Hashing takes as long as checking, so the time does not tell whether the account exists.
   if (!account?.hash) return hashPassword(password).then(() => null);
   if (!(await verifyPassword({ hash: account.hash, password }))) return null;
-  await clearAttempts(db, email);
+  await clearAttempts(db, email, source);
   return account.id;
 }
 
