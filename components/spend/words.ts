@@ -34,9 +34,8 @@ export const showsThisMonth = ({ period, presets }: Overview) => isSame(period, 
 
 export const hasSeats = ({ total, seatFeesUsd }: Overview) => total.seatValueUsd !== 0 || Boolean(seatFeesUsd);
 
-/** A lone "No team" says nothing, nor does the uploader of the sample data. A tag stays, to offer the other keys. */
-export function saysSomething({ by, generated }: Overview, dimension: SpendDimension): boolean {
-  if (generated && (dimension === "person" || dimension === "team")) return false;
+/** A lone "No team" says nothing. A tag stays, to offer the other keys. */
+export function saysSomething({ by }: Overview, dimension: SpendDimension): boolean {
   return by[dimension].some(({ id }) => id !== null || dimension === "tag");
 }
 

@@ -12,7 +12,7 @@ test("the sample review takes a comment and a decision, which the plan follows u
   await expect(page).toHaveURL(/\/reports\?kind=review$/);
   await expect(reports.locator("tbody tr")).toHaveText([/Cost review/]);
   await expectSound(page);
-  await page.getByRole("link", { name: "A week of three sample agents" }).click();
+  await page.getByRole("link", { name: "Two weeks of the sample team" }).click();
   const summary = page.getByRole("region", { name: "Summary" });
   await expect(summary).toContainText(/would have saved about \$/, { timeout: 90_000 });
   await expect(summary).toContainText("These traces are generated");

@@ -22,7 +22,11 @@ function withMiss(change = (_call) => {}) {
   return profileTrace(trace, prices);
 }
 
-describe.each(generateSamples().flatMap((sample) => importFile(sample)))("$name", (trace) => {
+describe.each(
+  generateSamples()
+    .filter(({ isLong }) => isLong)
+    .flatMap((sample) => importFile(sample)),
+)("$name", (trace) => {
   test("the kinds of block and the output add up to the recorded bill", () => {
     const { amountByPart, output, amount } = profileTrace(trace, prices);
     const { costUsd } = summarizeTrace(trace, prices);

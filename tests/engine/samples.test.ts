@@ -1,11 +1,14 @@
 import { describe, expect, test } from "vitest";
 import { importFile } from "@/lib/engine/importers";
 import { generateLog, generateSamples } from "@/lib/engine/lab/samples";
+import { workdayBefore } from "@/lib/engine/lab/samples/team";
 import { blockTokens } from "@/lib/engine/trace/tokens";
 import { promptTokens } from "@/lib/engine/trace/usage";
 import { callsOf, checkContract } from "./importers/contract";
 
-const traces = generateSamples().flatMap((sample) => importFile(sample));
+const traces = generateSamples()
+  .filter(({ isLong }) => isLong)
+  .flatMap((sample) => importFile(sample));
 
 test("the samples are long logs of three agents, and two of them compact once by themselves", () => {
   const outline = traces.map((trace) => {
@@ -72,4 +75,14 @@ test("a log has the steps asked for, and depends only on its options", () => {
   expect(callsOf(importFile(generateLog({ seed: 5, steps: 7 })))).toHaveLength(7);
   expect(text(5)).toBe(text(5));
   expect(text(5)).not.toBe(text(6));
+});
+
+test.each([
+  ["2026-09-16", 0, "2026-09-15"],
+  ["2026-09-14", 0, "2026-09-11"],
+  ["2026-09-13", 0, "2026-09-11"],
+  ["2026-09-16", 2, "2026-09-11"],
+  ["2027-01-01", 23, "2026-11-30"],
+])("loaded on %s, a sample from %d working days before the last is of %s", (today, earlier, day) => {
+  expect(workdayBefore(today, earlier)).toBe(day);
 });

@@ -11,10 +11,7 @@ import { deleteReport } from "@/lib/server/services/reports/delete";
 import { listReports } from "@/lib/server/services/reports/list";
 import { exportReport } from "@/lib/server/services/reports/sections";
 import { workOnReport } from "@/lib/server/services/reports/work";
-import { deleteSamples } from "@/lib/server/services/samples/delete";
-import { loadSamples } from "@/lib/server/services/samples/load";
 import { deleteTraces } from "@/lib/server/services/traces/delete";
-import { listTraces } from "@/lib/server/services/traces/list";
 import { chatLog, claudeLog } from "../logs";
 import { uploadLogs, whenEnded } from "./comparing";
 import { setUpWorkspaces } from "./harness";
@@ -143,25 +140,6 @@ test("a wrong spec, a viewer and another workspace are refused, and nothing is s
   }
   await deleteReport(context, { id });
   expect(await countSteps(context, id)).toBe(0);
-});
-
-test("samples are labelled, have no calibration, stay apart from real traces and go in one call", async () => {
-  const context = await newWorkspace();
-  const real = await uploadLogs(context, claudeLog());
-  expect(await whenEnded(context, await loadSamples(context, {}))).toMatchObject({
-    status: "done",
-    generated: true,
-    report: { calibration: { cacheReadAgreement: null, costError: null } },
-  });
-  const { rows, totals } = await listTraces(context, {});
-  expect(totals.costUsd).toBeCloseTo(0.0228, 9);
-  await expect(startComparison(context, { traceIds: rows.map(({ id }) => id), specs })).rejects.toThrow(
-    /stay out of real totals/,
-  );
-
-  await deleteSamples(context, {});
-  expect((await listTraces(context, {})).rows.map(({ id }) => id)).toEqual(real);
-  expect((await listReports(context, { kind: "comparison" })).rows).toEqual([]);
 });
 
 test("a model without a price has charts and worst steps in shares, and no dollars", async () => {

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { reports } from "@/db/schema/reports";
 import { traces } from "@/db/schema/traces";
 import { listPricing } from "@/lib/engine/billing/price-book";
+import { addDays } from "@/lib/engine/calendar";
 import { importFile } from "@/lib/engine/importers";
 import { generateLog } from "@/lib/engine/lab/samples";
 import { adviceFrom } from "@/lib/engine/plan/verdict";
@@ -82,7 +83,7 @@ const itemsOf = ({ agents: [{ choices }] }) => choices.balanced.items;
 
 test("a search stores the engine's plan and verdict, and each choice agrees in the view, exports, link and list", async () => {
   const logs = [1, 2, 3].map((seed) =>
-    generateLog({ seed, steps: 60 + 10 * seed, waitsEvery: 8, daysEarlier: 4 * seed }),
+    generateLog({ seed, steps: 60 + 10 * seed, waitsEvery: 8, day: addDays("2026-09-15", -4 * seed) }),
   );
   const { context, id, view } = await searched(logs.map(({ bytes }) => bytes));
   const { plan, entries } = planOf(logs.flatMap((log) => importFile(log)));

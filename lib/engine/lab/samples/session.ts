@@ -20,32 +20,34 @@ export type Entry = { at: number } & (
 export interface Harness {
   project: Project;
   extension: string;
+  /** In place of the agent's usual one. */
+  model?: string;
   provider: Provider;
   compactAtTokens: number;
   keepsRequests: boolean;
   parallelTools: boolean;
   tool(action: Action, project: Project): ToolUse;
-  write(entries: readonly Entry[], dice: Dice, project: Project): string;
+  write(entries: readonly Entry[], dice: Dice, harness: Harness): string;
 }
 
 const MINUTE_MS = 60_000;
-// A Tuesday afternoon, outside every provider's peak rates.
-const START = Date.UTC(2026, 8, 15, 11);
+/** In UTC. The hours from then on are outside every provider's peak rates. */
+const START_HOUR = 11;
 
 export interface Schedule {
   steps: number;
-  daysEarlier: number;
+  day: string;
   /** After so many calls, the agent waits some minutes for the developer's approval. */
   waitsEvery?: number;
 }
 
 /** Plays a session of exactly `steps` calls, shared evenly between the project's requests. */
-export function playSession(harness: Harness, dice: Dice, { steps, daysEarlier, waitsEvery }: Schedule): Entry[] {
+export function playSession(harness: Harness, dice: Dice, { steps, day, waitsEvery }: Schedule): Entry[] {
   const agent = new ScriptedAgent(dice, harness.project);
   const meter = new Meter(harness.provider);
   const script = harness.project.requests.slice(0, Math.ceil(steps / 10));
   const entries: Entry[] = [];
-  let now = START + (dice.int(0, 60) - daysEarlier * 24 * 60) * MINUTE_MS;
+  let now = Date.parse(day) + (START_HOUR * 60 + dice.int(0, 60)) * MINUTE_MS;
   let step = 0;
 
   for (const [turn, text] of script.entries()) {

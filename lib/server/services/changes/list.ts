@@ -112,7 +112,7 @@ export const getChangeOptions = defineService({
       plannedAs({ agent, models: model ? [model] : [], tags: writtenBy ? { agent: writtenBy } : {} }),
     );
     return {
-      ...(await ownersOf(context)),
+      ...(await ownersOf(context, await hasOnlySamples(context))),
       agents: [...new Set(agents)],
       models: [...new Set(used.flatMap((use) => use.model ?? []))],
       today: dayIn(Date.now(), await timeZoneOf(context)),

@@ -25,6 +25,15 @@ export function openingPeriod(today: string, logged: Period | null): Period {
   return daysIn(thisMonth) <= FIRST_DAYS && all.to >= addDays(lastMonth.to, -FIRST_DAYS) ? lastMonth : all;
 }
 
+/** Days of a month, by which its chart has a shape. */
+const TELLING_DAYS = 14;
+
+/** Sample data is there to be looked at, so early in a month it is shown whole. */
+export function samplePeriod(today: string, logged: Period | null): Period {
+  const { thisMonth, all } = presetsOf(today, logged);
+  return all && daysIn(partLogged(thisMonth, all) ?? { from: today, to: today }) < TELLING_DAYS ? all : thisMonth;
+}
+
 /** The same days of the month before, or else as many days just before. */
 export function periodToCompare(period: Period): Period {
   const month = monthPeriod(monthOf(period.from));

@@ -1,9 +1,10 @@
-import { count, eq, isNotNull, isNull, max, sql } from "drizzle-orm";
+import { count, eq, isNotNull, isNull, max, not, sql } from "drizzle-orm";
 import { identities, people, seats } from "@/db/schema/people";
 import { traces } from "@/db/schema/traces";
 import { groupBy } from "@/lib/engine/lists";
 import { sum } from "@/lib/engine/stats/basics";
 import { own } from "../own";
+import { isSamplePerson } from "../sample-people";
 import { defineService } from "../service";
 
 export type Person = Awaited<ReturnType<typeof listPeople>>[number];
@@ -19,7 +20,11 @@ export const listPeople = defineService({
       filter (where ${isNotNull(subscription)}))[1]`;
     const [rows, known, held, used] = await Promise.all([
       own(context, people)
-        .select({ id: people.id, name: people.name, teamId: people.teamId }, isNull(people.mergedInto))
+        .select(
+          { id: people.id, name: people.name, teamId: people.teamId },
+          isNull(people.mergedInto),
+          not(isSamplePerson(context)),
+        )
         .orderBy(sql`lower(${people.name})`, people.createdAt),
       own(context, identities)
         .select({ personId: identities.personId, kind: identities.kind, value: identities.value })

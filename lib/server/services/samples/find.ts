@@ -1,9 +1,13 @@
-import { eq } from "drizzle-orm";
+import { and, eq, ne } from "drizzle-orm";
 import { z } from "zod";
 import { reports } from "@/db/schema/reports";
+import { traces } from "@/db/schema/traces";
+import { EPISODE_FORMAT } from "@/lib/engine/trace/episode";
 import type { ReportKind } from "@/lib/reports/header";
 import { own } from "../own";
 import { type Context, defineService } from "../service";
+
+export const isSampleLog = and(eq(traces.generated, true), ne(traces.format, EPISODE_FORMAT.id));
 
 export function sampleReports(context: Context, kind?: ReportKind) {
   return own(context, reports).select({ id: reports.id }, eq(reports.sample, true), kind && eq(reports.kind, kind));

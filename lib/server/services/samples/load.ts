@@ -1,10 +1,17 @@
+import { min } from "drizzle-orm";
+import { traces } from "@/db/schema/traces";
+import { dayIn } from "@/lib/engine/calendar";
+import { CHANGE_WORKDAYS_EARLIER, workdayBefore } from "@/lib/engine/lab/samples/team";
+import { recordChange } from "../changes/record";
 import { startComparison } from "../comparisons/start";
+import { own } from "../own";
+import { hasOnlySamples } from "../plans/standing";
 import { latestPeriod } from "../reviews/options";
 import { startReview } from "../reviews/start";
 import { startRun } from "../runs/start";
-import { defineService } from "../service";
+import { type Context, defineService } from "../service";
 import { uploadFile } from "../traces/upload";
-import { sampleReports } from "./find";
+import { isSampleLog, sampleReports } from "./find";
 
 const SAMPLE_RUN = {
   title: "The rule-based agent in the warehouse",
@@ -18,26 +25,38 @@ const SAMPLE_RUN = {
   },
 };
 
-/** Imports the generated logs as any upload would be, and starts a search of one agent's, a run and a review. */
+/** Samples that are there keep their days, so that loading them again adds only what is missing. */
+async function dayOfLoading(context: Context): Promise<string> {
+  const [first] = await own(context, traces).select({ at: min(traces.createdAt) }, isSampleLog);
+  return dayIn(first?.at?.getTime() ?? Date.now(), "UTC");
+}
+
+/** Imports the generated logs as any upload would be, records their team's change, and starts a search, a run and a review. */
 export const loadSamples = defineService({
   role: "member",
   async run(context) {
+    const today = await dayOfLoading(context);
     const traceIds: string[] = [];
-    for (const file of await context.threads.run("generateSamples", undefined)) {
-      for (const result of await uploadFile(context, { ...file, generated: true })) {
+    for (const { person, isLong, ...file } of await context.threads.run("generateSamples", today)) {
+      for (const result of await uploadFile(context, { ...file, generated: true, origin: { person } })) {
         if ("error" in result) throw new Error(`A sample could not be imported: ${result.error}`);
-        if (file.name.includes("claude-code")) traceIds.push(...result.traces.map(({ id }) => id));
+        if (isLong && file.name.includes("claude-code")) traceIds.push(...result.traces.map(({ id }) => id));
       }
     }
     const comparison = await startComparison(context, {
-      title: "Two weeks of Claude Code at a sample team",
+      title: "The sample team’s long conversations with Claude Code",
       traceIds,
       specs: "search",
     });
+    // Beside real logs, a change would be followed in those.
+    if (await hasOnlySamples(context)) {
+      const day = workdayBefore(today, CHANGE_WORKDAYS_EARLIER);
+      await recordChange(context, { agent: "Claude Code", day, setting: { kind: "cache-lifetime", ttl: "1h" } });
+    }
     if ((await sampleReports(context, "run")).length === 0) await startRun(context, SAMPLE_RUN);
     if ((await sampleReports(context, "review")).length === 0) {
-      const period = await latestPeriod(context, { generated: true, days: 7 });
-      await startReview(context, { title: "A week of three sample agents", ...period, generated: true });
+      const period = await latestPeriod(context, { generated: true, days: 14 });
+      await startReview(context, { title: "Two weeks of the sample team", ...period, generated: true });
     }
     return comparison;
   },

@@ -1,8 +1,9 @@
-import { eq, inArray, isNull, sql } from "drizzle-orm";
+import { eq, inArray, isNull, not, sql } from "drizzle-orm";
 import { people, teams } from "@/db/schema/people";
 import { projects } from "@/db/schema/projects";
 import { traces } from "@/db/schema/traces";
 import { own } from "../own";
+import { isSamplePerson } from "../sample-people";
 import type { Scope } from "../service";
 
 export type Owners = Awaited<ReturnType<typeof ownersOf>>;
@@ -14,7 +15,11 @@ export async function ownersOf(scope: Scope, generated?: boolean) {
   const byName = sql`lower(name), id`;
   return {
     people: await own(scope, people)
-      .select({ id: people.id, name: people.name }, isNull(people.mergedInto))
+      .select(
+        { id: people.id, name: people.name },
+        isNull(people.mergedInto),
+        generated === false ? not(isSamplePerson(scope)) : undefined,
+      )
       .orderBy(byName),
     teams: await own(scope, teams).select({ id: teams.id, name: teams.name }).orderBy(byName),
     projects: await own(scope, projects).select({ id: projects.id, name: projects.name }, hasTraces).orderBy(byName),

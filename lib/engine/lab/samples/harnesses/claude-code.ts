@@ -5,6 +5,8 @@ const folderOf = ({ name }: Project) => `/home/dev/${name}`;
 // What follows the last cache breakpoint.
 const UNCACHED_TOKENS = 3;
 
+export const LONG_CACHE_MS = 3_600_000;
+
 const use = (name: string, input: object, output: string) => ({ name, input: JSON.stringify(input), output });
 
 export const claudeCode: Harness = {
@@ -33,7 +35,7 @@ export const claudeCode: Harness = {
     return use("Edit", input, `Updated ${file_path}.`);
   },
 
-  write(entries, dice, project) {
+  write(entries, dice, { project, provider, model = "claude-sonnet-4-6" }) {
     const session = { sessionId: dice.uuid(), cwd: folderOf(project), gitBranch: project.branch, isSidechain: false };
     const records: object[] = [{ type: "custom-title", customTitle: project.title, sessionId: session.sessionId }];
     let parentUuid: string | null = null;
@@ -52,16 +54,20 @@ export const claudeCode: Harness = {
       } else {
         const { promptTokens, cachedTokens, outputTokens } = entry.bill;
         const read = Math.max(0, cachedTokens - UNCACHED_TOKENS);
+        const written = promptTokens - read - UNCACHED_TOKENS;
         const tools = entry.tools.map((tool) => ({ ...tool, id: `toolu_${dice.hex(20)}` }));
         const message = {
           id: `msg_${dice.hex(24)}`,
           role: "assistant",
-          model: "claude-sonnet-4-6",
+          model,
           stop_reason: tools.length > 0 ? "tool_use" : "end_turn",
           usage: {
             input_tokens: UNCACHED_TOKENS,
             cache_read_input_tokens: read,
-            cache_creation_input_tokens: promptTokens - read - UNCACHED_TOKENS,
+            cache_creation_input_tokens: written,
+            ...(provider.cacheTtlMs === LONG_CACHE_MS && {
+              cache_creation: { ephemeral_5m_input_tokens: 0, ephemeral_1h_input_tokens: written },
+            }),
             output_tokens: outputTokens,
           },
         };
