@@ -1,21 +1,24 @@
 import { Calculator } from "lucide-react";
-import { type SubmitEvent, useState, useTransition } from "react";
+import { type SubmitEvent, useEffect, useEffectEvent, useState, useTransition } from "react";
 import { attempt } from "@/components/ui/attempt";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import type { ActionResult } from "@/lib/server/web/action";
 
-/** A form's draft and its estimate, which stands only for the very draft that it was made for. */
-export function useEstimate<Draft, Quote>(initial: () => Draft, ask: (draft: Draft) => Promise<ActionResult<Quote>>) {
+/** A form's draft and its estimate, which stands only for the very draft that it was made for. `atOnce` estimates the first. */
+export function useEstimate<Draft, Quote>(
+  initial: () => Draft,
+  ask: (draft: Draft) => Promise<ActionResult<Quote>>,
+  atOnce = false,
+) {
   const [draft, setDraft] = useState(initial);
   const [asked, setAsked] = useState<{ draft: Draft; result: ActionResult<Quote> } | null>(null);
   const [pending, startTransition] = useTransition();
   const result = asked?.draft === draft ? asked.result : null;
 
-  function estimate(next: Draft) {
-    setDraft(next);
-    startTransition(async () => setAsked({ draft: next, result: await attempt(() => ask(next)) }));
-  }
+  const estimate = () => startTransition(async () => setAsked({ draft, result: await attempt(() => ask(draft)) }));
+  const estimateFirst = useEffectEvent(estimate);
+  useEffect(() => void (atOnce && estimateFirst()), [atOnce]);
 
   return {
     draft,
@@ -26,7 +29,7 @@ export function useEstimate<Draft, Quote>(initial: () => Draft, ask: (draft: Dra
     onChange: (change: Partial<Draft>) => setDraft((current) => ({ ...current, ...change })),
     onSubmit(event: SubmitEvent) {
       event.preventDefault();
-      estimate(draft);
+      estimate();
     },
     /** The end of the form, until there is an estimate. */
     footer: !result?.ok && (

@@ -1,7 +1,9 @@
 import { ChevronDown, FileChartColumn, Plus } from "lucide-react";
+import type { ReactNode } from "react";
 import { isUnderWay } from "@/components/report/status";
 import { RepeatingReviews } from "@/components/review/repeats";
 import { Can } from "@/components/shell/can";
+import { LISTS, listOf } from "@/components/shell/lists";
 import type { PageInput } from "@/components/shell/page-input";
 import { SampleButton } from "@/components/shell/sample-button";
 import { AutoRefresh } from "@/components/ui/auto-refresh";
@@ -22,6 +24,7 @@ interface List {
   description: string;
   /** It lists this kind alone, and has no filter. */
   only?: ListedKind;
+  footer?: ReactNode;
 }
 
 const KINDS = Object.keys(SCREENS) as ListedKind[];
@@ -40,7 +43,8 @@ function NewMenu() {
       <Plus /> New report <ChevronDown />
     </Button>
   );
-  return <Menu trigger={trigger} items={KINDS.flatMap((kind) => SCREENS[kind].makers)} />;
+  const everyday = KINDS.filter((kind) => listOf(kind) !== LISTS.lab);
+  return <Menu trigger={trigger} items={everyday.flatMap((kind) => SCREENS[kind].makers)} />;
 }
 
 export function NewLinks({ kind }: { kind: ListedKind }) {
@@ -52,7 +56,7 @@ export function NewLinks({ kind }: { kind: ListedKind }) {
   ));
 }
 
-export function listPage({ href, label, description, only }: List) {
+export function listPage({ href, label, description, only, footer }: List) {
   return async function ListPage({ searchParams }: PageInput) {
     const query = await searchParams;
     const kind = only ?? KINDS.find((known) => known === query.kind);
@@ -72,7 +76,6 @@ export function listPage({ href, label, description, only }: List) {
     );
     return (
       <>
-        {" "}
         <div className="grid grid-cols-1 gap-3">
           <PageHeader title={label} description={description} actions={(rows.length > 0 || !only) && makers(only)} />
           {!only && <NavLinks label="Kind of report" look="tabs" links={filters} current={hrefOf(kind)} />}
@@ -87,6 +90,7 @@ export function listPage({ href, label, description, only }: List) {
         />
         <Pager {...paging} hrefOf={(page) => `${href}?${kind && !only ? `kind=${kind}&` : ""}page=${page}`} />
         {(kind ?? "review") === "review" && <RepeatingReviews />}
+        {footer}
         {rows.some(isUnderWay) && <AutoRefresh />}
       </>
     );

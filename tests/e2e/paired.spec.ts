@@ -45,8 +45,8 @@ test("a paired experiment goes from its template to a chart, an export and a lin
   await page.goto("/runs/new/paired");
   await expect(page.getByText("This experiment needs a language model")).toBeVisible();
   await connect(reasoner);
-  await page.goto("/runs/new");
-  await page.getByRole("button", { name: /^Paired experiment/ }).click();
+  await page.goto("/runs");
+  await page.getByRole("link", { name: /^Reasoning after a rewrite/ }).click();
   await expect(page.getByText(/five variants each/)).toBeVisible();
   await expectSound(page);
   await startShortTasks(page, 20);

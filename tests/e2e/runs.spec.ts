@@ -6,6 +6,7 @@ import { chooseFolder, expectSound, test } from "./fixtures";
 test("a new owner launches a run with no key, sees its accuracy, and reads a step's state and patch", async ({
   signedIn: page,
 }) => {
+  await page.getByRole("link", { name: "Lab", exact: true }).click();
   await page.getByRole("link", { name: "Launch a run" }).click();
   await page.getByLabel("Steps in an episode").fill("20, 60");
   await page.getByLabel("Episodes for each strategy").fill("3");
@@ -63,6 +64,7 @@ test(
     ];
     await writeFile(path.join(folder, "ic_ctf.json"), JSON.stringify(tasks));
 
+    await page.getByRole("link", { name: "Lab", exact: true }).click();
     await page.getByRole("link", { name: "Launch a run" }).click();
     await page.getByRole("button", { name: /^Terminal/ }).click();
     await expect(page.getByRole("button", { name: "Choose a folder" })).toBeEnabled();

@@ -53,7 +53,7 @@ test("sample data opens a plan to share and test, chosen strategies get a verdic
   await page.goBack();
   await page.getByRole("link", { name: "Change and run again" }).click();
   await page.getByRole("button", { name: /^Compare \d+ strategies/ }).click();
-  await expect(verdict).toContainText(/to save \d+%/, { timeout: 120_000 });
+  await expect(verdict).toContainText(/to save [\d–]+%/, { timeout: 120_000 });
   await expect(page.getByRole("heading", { name: "How to apply it" })).toBeVisible();
   await page.getByLabel("Traces a month").fill("300");
   await expect(page.getByText("saved a month")).toBeVisible();

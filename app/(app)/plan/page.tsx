@@ -2,6 +2,7 @@ import { ListChecks, RefreshCw } from "lucide-react";
 import { ChangesMade } from "@/components/changes/changes-made";
 import { ItemChanges, MadeIt } from "@/components/changes/item-changes";
 import { Failure } from "@/components/changes/state";
+import { PlanSeen } from "@/components/plan/first-plan";
 import type { PlanLinks } from "@/components/plan/links";
 import { PlanView } from "@/components/plan/plan-view";
 import { MemberButton } from "@/components/shell/can";
@@ -79,6 +80,7 @@ export default async function PlanPage({ searchParams }: PageInput) {
           {made}
         </>
       )}
+      {plan && <PlanSeen generated={generated} />}
       {(isWorking || list.status === "working") && <AutoRefresh everyMs={2000} />}
     </>
   );

@@ -1,4 +1,5 @@
 import { listPage } from "@/components/reports/list";
+import { PapersExperiments } from "@/components/run/experiments";
 import { LISTS } from "@/components/shell/lists";
 
 export const metadata = { title: "Lab" };
@@ -6,5 +7,7 @@ export const metadata = { title: "Lab" };
 export default listPage({
   ...LISTS.lab,
   only: "run",
-  description: "A model plays tasks with known answers under each strategy, so its accuracy is measured.",
+  description:
+    "For research: a model plays tasks with known answers under each strategy, so its accuracy is measured. A plan needs none of it.",
+  footer: <PapersExperiments />,
 });

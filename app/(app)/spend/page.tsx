@@ -2,6 +2,7 @@ import { Download } from "lucide-react";
 import { NewAlerts } from "@/components/alerts/notice";
 import { BudgetsSummary } from "@/components/budgets/summary";
 import { InvoiceSummary } from "@/components/invoice/summary";
+import { LeadToPlan } from "@/components/plan/first-plan";
 import { AskForPrices } from "@/components/settings/ask-for-prices";
 import type { PageInput } from "@/components/shell/page-input";
 import { SampleNotice } from "@/components/shell/sample-notice";
@@ -62,6 +63,7 @@ export default async function SpendPage({ searchParams }: PageInput) {
           </>
         }
       />
+      {isOfWhole && offer.status !== "empty" && <LeadToPlan generated={generated} />}
       <UploadPanel brief />
       <UpgradeNotice />
       {problem && <Notice tone="error">The address could not be read, so this is the usual view. {problem}</Notice>}

@@ -1,6 +1,5 @@
 "use client";
 
-import { useEffect, useEffectEvent } from "react";
 import { askPairedEstimate, beginPaired } from "@/app/(app)/runs/actions";
 import type { ConnectionChoice } from "@/components/forms/model-choice";
 import { OptionInputs } from "@/components/forms/option-input";
@@ -72,7 +71,7 @@ interface PairedFormProps {
 }
 
 export function PairedForm({ connections, traces, initial, estimateAtOnce }: PairedFormProps) {
-  const { draft, quote, footer, estimate, onChange, onSubmit } = useEstimate(
+  const { draft, quote, footer, onChange, onSubmit } = useEstimate(
     (): PairedDraft => ({
       ...{ ...toCastDraft(initial), ...numbersOf((name) => String(initial.plan[name])) },
       ...{ source: initial.plan.source, reasoningAsText: String(initial.plan.reasoningAsText), taskFile: null },
@@ -80,9 +79,8 @@ export function PairedForm({ connections, traces, initial, estimateAtOnce }: Pai
       leftOut: [],
     }),
     (form) => askPairedEstimate(toRequest(form, traces)),
+    estimateAtOnce,
   );
-  const estimateAsItStands = useEffectEvent(() => estimate(draft));
-  useEffect(() => void (estimateAtOnce && estimateAsItStands()), [estimateAtOnce]);
 
   const { source } = draft;
   const isTraces = source === "traces";

@@ -4,12 +4,9 @@ import { askEstimate, beginRun } from "@/app/(app)/runs/actions";
 import type { ConnectionChoice } from "@/components/forms/model-choice";
 import { StrategyPicker } from "@/components/forms/strategy-picker";
 import { useEstimate } from "@/components/forms/use-estimate";
-import { Section } from "@/components/ui/card";
-import { useRouter } from "@/components/ui/navigation";
 import { formatCountOf } from "@/lib/engine/format";
 import type { RunTemplate } from "@/lib/engine/lab/templates";
 import type { FamilyForm } from "@/lib/engine/strategies/fields";
-import { ChoiceCard } from "./choice-card";
 import { type Draft, type EnvironmentForm, toDraft, toRequest, withTemplate } from "./draft";
 import { EnvironmentFields } from "./environment-fields";
 import { Estimate } from "./estimate";
@@ -20,44 +17,25 @@ interface RunFormProps {
   environments: EnvironmentForm[];
   families: FamilyForm[];
   connections: ConnectionChoice[];
-  templates: readonly RunTemplate[];
+  /** It fills in the form, which is then estimated as it stands. */
+  template?: RunTemplate;
   initial: Parameters<typeof toDraft>[0];
 }
 
-export function RunForm({ environments, families, connections, templates, initial }: RunFormProps) {
-  const router = useRouter();
+export function RunForm({ environments, families, connections, template, initial }: RunFormProps) {
   const environmentOf = ({ environment }: Draft) =>
     environments.find(({ name }) => name === environment) as EnvironmentForm;
   const requestOf = (form: Draft) => toRequest(form, environmentOf(form));
-  const { draft, quote, footer, estimate, onChange, onSubmit } = useEstimate(
-    () => toDraft(initial),
+  const { draft, quote, footer, onChange, onSubmit } = useEstimate(
+    () => (template ? withTemplate(toDraft(initial), template, connections) : toDraft(initial)),
     (form) => askEstimate(requestOf(form)),
+    template !== undefined,
   );
   const request = requestOf(draft);
 
   return (
     <>
       <form onSubmit={onSubmit} className="grid grid-cols-1 gap-8">
-        <Section
-          title="Repeat an experiment"
-          description="From the papers on SKILL.state and on reasoning compaction. A click fills in the form and estimates it."
-        >
-          <div className="grid gap-3 md:grid-cols-2">
-            {templates.map((template) => (
-              <ChoiceCard
-                key={template.name}
-                label={template.label}
-                explanation={template.explanation}
-                onClick={() => estimate(withTemplate(draft, template, connections))}
-              />
-            ))}
-            <ChoiceCard
-              label="Paired experiment"
-              explanation="Freeze a history, change only its past reasoning, and measure how long the model reasons next."
-              onClick={() => router.push("/runs/new/paired?template")}
-            />
-          </div>
-        </Section>
         <EnvironmentFields
           environments={environments}
           chosen={environmentOf(draft)}

@@ -15,7 +15,7 @@ import { describeSpend, ResultList } from "./result-list";
 import type { Upload } from "./send-files";
 import { useUploads } from "./upload-provider";
 
-/** `brief` folds the list of files away, on a page that is about something else. */
+/** `brief` folds the list of files away, on a page that has its own way to the plan. */
 export function UploadPanel({ brief = false }: { brief?: boolean }) {
   const { uploads, sending, stopped, recheck } = useUploads();
   // Its traces can have been deleted on another page.
@@ -86,7 +86,7 @@ function Summary({ brief }: { brief: boolean }) {
             </p>
             {traces.length > 1 && <p className="text-muted">{describeSpend(traces)}</p>}
           </div>
-          {ids.length > 0 && (
+          {ids.length > 0 && !brief && (
             <ActionButton variant="primary" size="sm" action={() => searchTraces({ selection: { ids } })}>
               <Search /> Find savings in {ids.length === 1 ? "this trace" : `all ${formatCount(ids.length)} traces`}
             </ActionButton>

@@ -32,9 +32,9 @@ const FIRST_RUN = {
 export default async function NewRunPage({
   searchParams,
 }: {
-  searchParams: Promise<{ from?: string; spec?: unknown }>;
+  searchParams: Promise<{ from?: string; spec?: unknown; template?: unknown }>;
 }) {
-  const { from, spec } = await searchParams;
+  const { from, spec, template } = await searchParams;
   const earlier = from === undefined ? null : await load(getRun, { id: from });
   if (earlier?.kind === "paired") return goTo(`/runs/new/paired?from=${earlier.id}`);
   const { plan, cast } = earlier ?? FIRST_RUN;
@@ -55,7 +55,7 @@ export default async function NewRunPage({
         }))}
         families={liveStrategyForms().filter(({ name }) => name !== BASELINE_SPEC)}
         connections={connections.map(({ id, name, models }) => ({ id, name, models }))}
-        templates={TEMPLATES}
+        template={TEMPLATES.find(({ name }) => name === template)}
         initial={{ plan: { ...plan, specs: specs.map(expandPresets) }, cast }}
       />
     </FormPage>

@@ -1,4 +1,3 @@
-import { Play } from "lucide-react";
 import { AskForPrices } from "@/components/settings/ask-for-prices";
 import { Can } from "@/components/shell/can";
 import type { PageInput } from "@/components/shell/page-input";
@@ -14,7 +13,6 @@ import { DropTarget } from "@/components/traces/upload/drop-target";
 import { DropZone, WhereLogsAre } from "@/components/traces/upload/first-logs";
 import { UploadButtons } from "@/components/traces/upload/upload-buttons";
 import { UploadPanel } from "@/components/traces/upload/upload-panel";
-import { ButtonLink } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { FORMATS } from "@/lib/engine/importers";
@@ -45,9 +43,6 @@ export default async function TracesPage({ searchParams }: PageInput) {
         >
           <DropZone>
             <SampleButton />
-            <ButtonLink href="/runs/new">
-              <Play /> Launch a run
-            </ButtonLink>
           </DropZone>
           <WhereLogsAre />
         </Can>
