@@ -5,7 +5,7 @@ import { formatCount, formatCountOf, formatTokens, formatUsd } from "@/lib/engin
 import { joinGiven } from "@/lib/engine/lists";
 import type { Side } from "@/lib/engine/replay/step-view";
 import { sumWhole } from "@/lib/engine/trace/usage";
-import type { EpisodeStep } from "@/lib/server/services/runs/steps";
+import type { EpisodeStep } from "@/lib/server/services/traces/episode-step";
 
 // A run bills an action with all the calls that it took, and a trace holds each call apart.
 

@@ -12,7 +12,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Pager } from "@/components/ui/pager";
 import { formatCount, formatCountOf, formatDateTime, formatTokens, formatUsd } from "@/lib/engine/format";
 import type { Side, StepView } from "@/lib/engine/replay/step-view";
-import type { EpisodeStep } from "@/lib/server/services/runs/steps";
+import type { EpisodeStep } from "@/lib/server/services/traces/episode-step";
 import { BlockList } from "./block-list";
 import { FullText } from "./full-text";
 import { LostFacts } from "./lost-facts";

@@ -1,5 +1,5 @@
 import { parse } from "csv-parse/sync";
-import { eq, sql } from "drizzle-orm";
+import { eq, inArray, sql } from "drizzle-orm";
 import { expect, test } from "vitest";
 import { reports } from "@/db/schema/reports";
 import { taskFiles } from "@/db/schema/runs";
@@ -131,7 +131,10 @@ test("a queued run names what it waits for, and only what its workspace may see"
   const other = await newWorkspace();
   const [queued, theirs] = [await startRun(withoutWorker(context), FREE), await startRun(withoutWorker(other), FREE)];
   expect(await getDelays(context, queued)).toEqual([]);
-  await context.db.update(reports).set({ touchedAt: sql`now() - interval '1 hour'` }).where(eq(reports.id, queued.id));
+  await context.db
+    .update(reports)
+    .set({ touchedAt: sql`now() - interval '1 hour'` })
+    .where(inArray(reports.id, [queued.id, theirs.id]));
   expect(await getDelays(context, queued)).toMatchObject([{ cause: "no-worker" }]);
 
   const ahead = await startRun(context, { ...request, title: "Ahead" });

@@ -10,6 +10,8 @@ import { type Context, defineService } from "../service";
 
 /** A worker touches its report several times a second, and a dead one's job is handed on within this time. */
 const UNATTENDED_SECONDS = 20;
+/** A free worker takes a job within this time. */
+const PICKUP_SECONDS = 2;
 /** A call is worth a word once it has taken this long. */
 const SLOW_SECONDS = 5;
 /** From the end of a wait until the next attempt has its hold. */
@@ -75,7 +77,7 @@ export const getDelays = defineService({
     const { seconds, ...report } = foundReport(rows, key);
     const isUnattended = seconds >= UNATTENDED_SECONDS;
     if (report.status !== "queued" && !isUnattended) return providerDelays(context, report.id);
-    const queue = await queueDelay(context, report);
+    const queue = seconds >= PICKUP_SECONDS && (await queueDelay(context, report));
     return queue ? [queue] : isUnattended ? [{ cause: "no-worker", seconds }] : [];
   },
 });

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { stepOfCall } from "../runs/steps";
 import { defineService } from "../service";
+import { stepOfCall } from "./episode-step";
 import { openTrace, urlInteger } from "./profile";
 
 const fromOne = urlInteger(1).transform((number) => number && number - 1);
