@@ -46,12 +46,12 @@ export const planItemKey = z.object({
 });
 
 export const experimentRequest = z.object({
-  name: z.string().trim().min(1, "Name the experiment.").max(100),
+  name: z.string().trim().min(1, "Name the test.").max(100),
   ...modelChoice.omit({ settings: true }).shape,
   arms: z
     .array(arm)
-    .min(1, "An experiment needs a variant.")
-    .max(MAX_ARMS, `An experiment has at most ${MAX_ARMS} variants.`)
+    .min(1, "A test needs a variant.")
+    .max(MAX_ARMS, `A test has at most ${MAX_ARMS} variants.`)
     .refine((arms) => new Set(arms.map(({ name }) => name)).size === arms.length, "Two variants have the same name.")
     .describe("One alone is used for everyone from the start, and an unchanged one is added after it."),
   baseline: z.string().optional().describe("A variant's name. By default the first unchanged variant, else the first."),

@@ -45,7 +45,7 @@ export const createExperiment = defineService({
     const row = { name, arms, baseline, agent, writer, stage, rollout, origin, acceptableLoss: input.acceptableLoss };
     return startReport(context, { kind: "experiment", title: name, size: arms.length, input: {} }, async (tx, id) => {
       const added = await own(tx, experiments).addNew([{ id, ...row }]);
-      if (added === 0) throw new ServiceError("invalid", "Another experiment has this name.");
+      if (added === 0) throw new ServiceError("invalid", "Another test has this name.");
       await openAllowance(tx, id, { ...cap, stops: cap.capMode === "stop" });
       await noteChange(tx, id, { stage, phase: 0, ...(isAlone && { arm: arms[0]?.name, controlShare }), ...cap });
     });

@@ -13,5 +13,5 @@ export async function lockExperiment(tx: Scope, id: string): Promise<Experiment>
 }
 
 export function refuseEnded({ status }: Experiment): void {
-  if (status === "ended") throw new ServiceError("invalid", "This experiment has ended. Make a new one.");
+  if (status === "ended") throw new ServiceError("invalid", "This test has ended. Make a new one.");
 }

@@ -60,7 +60,7 @@ export function writerFor(call: Call): Host["write"] {
     if (call.isFree || (isPast && request.task === "summary")) return NOT_WRITTEN;
 
     const model = experiment.writer;
-    if (!model) throw new Error("This experiment has no summarising model.");
+    if (!model) throw new Error("This test has no summarising model.");
     if (request.task === "summary" && request.reads === "prompt" && writesInPlace(call, model, request.budgetTokens)) {
       const budgetTokens = Math.ceil(request.budgetTokens / claim.scale);
       const exchange = await summariseInPlace(call, place, { budgetTokens, key: `reply ${key}`, store });
