@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import { expectSound, test } from "./fixtures";
 import { shareFrom } from "./sharing";
 
-test("sample data opens a plan to share and test, chosen strategies get a verdict, and one click deletes it all", async ({
+test("sample data opens a plan to share and test, chosen strategies get a verdict, and it can all be deleted", async ({
   signedIn: page,
   newVisitor,
 }) => {
