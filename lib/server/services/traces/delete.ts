@@ -3,7 +3,7 @@ import type { PgColumn } from "drizzle-orm/pg-core";
 import { z } from "zod";
 import { alerts } from "@/db/schema/alerts";
 import { sourceFiles, traceLogs, traces, trialResults } from "@/db/schema/traces";
-import { PATHS } from "../alerts/checks/finding";
+import { PATHS } from "../alert-paths";
 import { found } from "../error";
 import { own } from "../own";
 import { inTurn } from "../prices/change";

@@ -1,9 +1,10 @@
 import { addDays, daysIn, monthOf, monthPeriod, startOfDay } from "@/lib/engine/calendar";
 import { formatCountOf, formatPercent, formatUsd } from "@/lib/engine/format";
 import { formatAbout } from "@/lib/engine/plan/words";
+import { PATHS } from "../../alert-paths";
 import { type Budget, budgetsAt, hasReached } from "../../budgets/list";
 import type { Moment } from "../../workspaces/moment";
-import { type Check, type Finding, PATHS } from "./finding";
+import type { Check, Finding } from "./finding";
 
 /** Earlier, a forecast says little about this month that last month's bill did not. */
 const FIRST_FORECAST_DAY = 7;

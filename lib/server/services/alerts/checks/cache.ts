@@ -4,10 +4,11 @@ import { formatCountOf, formatPercent, formatUsd } from "@/lib/engine/format";
 import { groupBy } from "@/lib/engine/lists";
 import { formatShift } from "@/lib/engine/range";
 import { ratio, sumFields, sumOf } from "@/lib/engine/stats/basics";
+import { PATHS } from "../../alert-paths";
 import { workspacePricing } from "../../prices/pricing";
 import { loadNames } from "../../spend/query";
 import { type Cell, readCells } from "../../spend/rows";
-import { type Check, type Finding, PATHS } from "./finding";
+import type { Check, Finding } from "./finding";
 import { periodsUpTo } from "./recent";
 
 /** Every conversation starts with a miss, so a few calls say nothing. */

@@ -18,13 +18,3 @@ export interface Finding {
 }
 
 export type Check = (context: Context, moment: Moment, rules: AlertRules) => Promise<Finding[]>;
-
-type SpendView = Partial<Record<"month" | "day" | "team" | "project" | "person" | "agent", string | null>>;
-
-export const PATHS = {
-  spend: (view: SpendView) =>
-    `/spend?${new URLSearchParams(Object.entries(view).filter((pair): pair is [string, string] => Boolean(pair[1])))}`,
-  trace: (id: string) => `/traces/${id}`,
-  review: (id: string) => `/reviews/${id}`,
-  machines: "/settings/machines",
-};

@@ -5,7 +5,8 @@ import { dayIn, daysIn } from "@/lib/engine/calendar";
 import { formatCountOf } from "@/lib/engine/format";
 import { groupBy } from "@/lib/engine/lists";
 import { formatDay } from "@/lib/reports/review/period";
-import { type Check, PATHS } from "./finding";
+import { PATHS } from "../../alert-paths";
+import type { Check } from "./finding";
 
 /** A machine that was found quiet longer ago is no news. */
 const NEWS_DAYS = 30;

@@ -2,9 +2,10 @@ import { and, eq, gt, inArray } from "drizzle-orm";
 import { reports } from "@/db/schema/reports";
 import { reviewRepeats } from "@/db/schema/reviews";
 import { formatChange } from "@/lib/engine/format";
+import { PATHS } from "../../alert-paths";
 import { own } from "../../own";
 import { headersOf } from "../../reports/list";
-import { type Check, PATHS } from "./finding";
+import type { Check } from "./finding";
 
 const NEWS_DAYS = 31;
 

@@ -2,10 +2,11 @@ import type { Period } from "@/lib/engine/calendar";
 import { formatCountOf, formatUsd } from "@/lib/engine/format";
 import { quantile } from "@/lib/engine/stats/basics";
 import { LEAST_RUNAWAY_USD } from "@/lib/reports/alerts";
+import { PATHS } from "../../alert-paths";
 import type { Scope } from "../../service";
 import { loadNames } from "../../spend/query";
 import { groupCells, readCells } from "../../spend/rows";
-import { type Check, PATHS } from "./finding";
+import type { Check } from "./finding";
 import { periodsUpTo } from "./recent";
 
 const LEAST_TO_COMPARE = 20;
