@@ -6,6 +6,7 @@ import { makeSignature } from "better-auth/crypto";
 import postgres from "postgres";
 import type { Defer } from "@/db/connect";
 import { sessions } from "@/db/schema/auth";
+import { inWorkspace } from "@/lib/server/address";
 import { log } from "@/lib/server/log";
 import { openRuntime } from "@/lib/server/runtime";
 import { createOwner } from "@/lib/server/services/accounts/create-owner";
@@ -72,7 +73,12 @@ export async function openSite<Seeded>(
     await runtime.db.insert(sessions).values({ id: randomUUID(), userId, token, expiresAt });
     const signed = encodeURIComponent(`${token}.${await makeSignature(token, runtime.secret)}`);
     const { key } = await createApiKey(context, { name: "Bench" });
-    return { cookie: { name: "turnweigh.session_token", value: signed }, key, seeded: await seed(context) };
+    return {
+      cookie: { name: "turnweigh.session_token", value: signed },
+      key,
+      workspaceId,
+      seeded: await seed(context),
+    };
   });
   const server = new Server(dataDir, env, path.resolve("bin/turnweigh.js"));
   defer(() => server.stop());
@@ -81,9 +87,11 @@ export async function openSite<Seeded>(
 }
 
 /** The milliseconds until a page's last byte. It must hold `expected`, since a page that fails midway still says 200. */
-export async function timePage({ url, cookie }: Site, address: string, expected: string) {
+export async function timePage({ url, cookie, workspaceId }: Site, address: string, expected: string) {
   const started = performance.now();
-  const response = await fetch(url + address, { headers: { cookie: `${cookie.name}=${cookie.value}` } });
+  const response = await fetch(url + inWorkspace(workspaceId, address), {
+    headers: { cookie: `${cookie.name}=${cookie.value}` },
+  });
   const html = await response.text();
   const ms = performance.now() - started;
   if (!response.ok || !html.includes(expected)) throw new Error(`${address} does not show "${expected}".`);
