@@ -3,6 +3,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import { claudeLog } from "../logs";
 import { test } from "./fixtures";
 import { connectProvider, tryExperimentRoutes } from "./gateway";
+import { tryMonthRoutes } from "./month-routes";
 import { anyModel, tryPaidRoutes } from "./paid-routes";
 import { apiOf, finish, REFERENCE_RUN } from "./sharing";
 
@@ -12,13 +13,13 @@ test("a script does everything through the API, and each answer fits the OpenAPI
 }) => {
   const send = await apiOf(signedIn);
   const { paths, components } = await (await fetch(`${server.url}/api/openapi.json`)).json();
-  const ajv = new Ajv2020({ validateFormats: false });
+  const ajv = new Ajv2020({ validateFormats: false, allowUnionTypes: true });
   const untried = new Set(
     Object.values(paths).flatMap((path) => Object.values(path).map(({ operationId }) => operationId)),
   );
 
-  async function api(method, path, body?) {
-    const response = await send(method, path, body);
+  async function api(method, path, body?, headers?) {
+    const response = await send(method, path, body, headers);
     const template = `/api/v1${path.split("?")[0].replace(/[0-9a-f-]{36}/, "{id}")}`;
     const { responses, operationId } = paths[template][method.toLowerCase()];
     const { content } = response.ok ? responses[response.status] : components.responses.error;
@@ -84,6 +85,8 @@ test("a script does everything through the API, and each answer fits the OpenAPI
   expect((await json("POST", `${arms}/cancel`)).status).toBe("done");
   expect((await json("POST", `${arms}/refresh`)).report).not.toBeNull();
   expect((await api("DELETE", arms)).status).toBe(204);
+
+  await tryMonthRoutes(api, 0.846);
 
   const provider = await connectProvider(signedIn, anyModel);
   const [connection] = (await json("GET", "/connections")).data;

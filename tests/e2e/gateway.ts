@@ -22,12 +22,18 @@ export async function tryExperimentRoutes(api, connectionId: string) {
   const { id } = await json("POST", "/experiments", { name: "API", connectionId, model: "gpt-4o", arms, maxUsd: 1 });
   const path = `/experiments/${id}`;
   const request = { model: "gpt-4o", max_tokens: 100, messages: [{ role: "user", content: "Hello" }] };
-  for (const endpoint of ["chat/completions", "messages"])
-    expect((await api("POST", `/gateway/${id}/v1/${endpoint}`, request)).status).toBe(200);
+  for (const [index, endpoint] of ["chat/completions", "messages"].entries()) {
+    const variant = { "x-turnweigh-arm": arms[index].name };
+    expect((await api("POST", `/gateway/${id}/v1/${endpoint}`, request, variant)).status).toBe(200);
+  }
   await expect.poll(async () => (await json("GET", path)).arms).toMatchObject([{ traces: 1 }, { traces: 1 }]);
   expect((await json("GET", `${path}/result`)).variants).toHaveLength(2);
   expect((await api("POST", `${path}/report`)).ok).toBe(true);
-  expect(await json("PATCH", path, { status: "ended" })).toMatchObject({ status: "ended", spending: { calls: 2 } });
   expect((await json("GET", "/experiments")).data).toMatchObject([{ id, traces: 2 }]);
+  expect((await json("POST", `${path}/stage`, { stage: "off" })).stage).toBe("off");
+  for (const endpoint of ["responses", "responses/compact"])
+    expect((await api("POST", `/gateway/${id}/v1/${endpoint}`, { model: "gpt-4o", input: "Hello" })).status).toBe(200);
+  await expect.poll(async () => (await json("GET", path)).spending.calls).toBe(4);
+  expect((await json("PATCH", path, { status: "ended" })).status).toBe("ended");
   expect((await api("DELETE", path)).status).toBe(204);
 }

@@ -56,7 +56,7 @@ test("HTML, script and formulas in a trace stay text on every page and in every 
   const api = await apiOf(page);
   const traceIds = [
     await uploadThrough(api, `${TITLE}.jsonl`, hostileLog()),
-    await uploadThrough(api, "b.jsonl", hostileLog(MODEL)),
+    await uploadThrough(api, "b.jsonl", hostileLog(MODEL), { person: TITLE }),
   ];
   const comparison = await finish(api, "/comparisons", { title: TITLE, traceIds, specs: ["window:steps=2"] });
   const run = await finish(api, "/runs", { ...REFERENCE_RUN, title: TITLE });

@@ -7,6 +7,7 @@ import { finish, uploadThrough } from "./sharing";
 
 /** Plays the models of a gateway experiment, a next-action check and a paired experiment. */
 export function anyModel(request) {
+  if (request.body.input) return { body: { id: "resp_1", output: [], usage: { input_tokens: 8, output_tokens: 0 } } };
   if (request.body.messages[0].role !== "system") return toolTurn(request);
   return taskOf(request.body) === "action" ? carefulWriter(request) : reasoner(request);
 }

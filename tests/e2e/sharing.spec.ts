@@ -82,7 +82,9 @@ test("a link opens signed out with figures alone, outlives its source, prints, a
   expect(await printedPages(visitor)).toBeLessThanOrEqual(3);
 
   await page.goto("/settings/share-links");
-  await expect(page.getByRole("main").getByRole("listitem")).toContainText(/Made by Ada.*Figures only.*Expires/s);
+  await expect(page.getByRole("listitem").filter({ hasText: "Q1 savings" })).toContainText(
+    /Made by Ada.*Figures only.*Expires/s,
+  );
   await expectSound(page);
   await page.getByRole("button", { name: /^Revoke Q1/ }).click();
   await page.getByRole("alertdialog").getByRole("button", { name: "Revoke" }).click();

@@ -15,10 +15,10 @@ export async function keyOf(page: Page) {
 export async function apiOf(page: Page) {
   const authorization = `Bearer ${await keyOf(page)}`;
   const { origin } = new URL(page.url());
-  return (method: string, path: string, body?) =>
+  return (method: string, path: string, body?, headers = {}) =>
     fetch(`${origin}/api/v1${path}`, {
       method,
-      headers: { authorization },
+      headers: { authorization, ...headers },
       body: body instanceof Uint8Array || body instanceof Blob ? body : JSON.stringify(body),
     });
 }
@@ -32,8 +32,8 @@ export async function finish(api, path: string, request) {
   return get();
 }
 
-export async function uploadThrough(api, name: string, bytes: Uint8Array): Promise<string> {
-  const { files } = await (await api("POST", `/traces?${new URLSearchParams({ name })}`, bytes)).json();
+export async function uploadThrough(api, name: string, bytes: Uint8Array, origin = {}): Promise<string> {
+  const { files } = await (await api("POST", `/traces?${new URLSearchParams({ name, ...origin })}`, bytes)).json();
   return files[0].traces[0].id;
 }
 

@@ -1,4 +1,5 @@
 import { parse } from "csv-parse/sync";
+import { formatRate } from "@/lib/engine/format";
 import { textOf } from "./visitor";
 
 interface Visit {
@@ -10,6 +11,7 @@ interface Visit {
 }
 
 const FIGURE = /\$[\d,.]*\d|[\d.]*\d%/g;
+const OWN_WORDS = / assumptions \d+ (topic|text)$/;
 
 /** What each address says: all of a JSON or CSV answer, and the dollars, shares and comment in a page or in Markdown. */
 export async function record(url: string, { key, cookie, addresses, comments }: Visit) {
@@ -33,13 +35,27 @@ export async function record(url: string, { key, cookie, addresses, comments }: 
 }
 
 /** Where `now` lacks or has changed something that was said before. It may say more, but no list may grow. */
-export function losses(before: unknown, now: unknown, place = ""): string[] {
+function differences(before: unknown, now: unknown, place = ""): string[] {
   const changed = [`${place}: ${JSON.stringify(before)?.slice(0, 200)} became ${JSON.stringify(now)?.slice(0, 200)}`];
   // An upgrade gives traces new versions, which a report of recorded arms rightly notices.
   if (place.endsWith(" outdated")) return [];
+  // The product's own sentences may be worded anew, with the same figures.
+  if (OWN_WORDS.test(place) && typeof before === "string" && typeof now === "string")
+    return `${before.match(FIGURE)}` === `${now.match(FIGURE)}` ? [] : changed;
   // A database adds a column up in any order.
   if (typeof before === "number" && typeof now === "number") return Math.abs(before - now) < 1e-12 ? [] : changed;
   if (typeof before !== "object" || !before || typeof now !== "object" || !now) return before === now ? [] : changed;
   if (Array.isArray(before) && before.length !== (now as unknown[]).length) return changed;
-  return Object.entries(before).flatMap(([key, value]) => losses(value, now[key], `${place} ${key}`));
+  return Object.entries(before).flatMap(([key, value]) => differences(value, now[key], `${place} ${key}`));
 }
+
+/** A link no longer shows the rates, which its report's export still holds. */
+function isRateInLink(loss: string, said: object): boolean {
+  const cards = Object.values(said).flatMap(
+    ({ body }) => body?.report?.models?.flatMap(({ card }) => card ?? []) ?? [],
+  );
+  const rates = cards.flatMap(({ base, tiers }) => [base, ...tiers.map((tier) => tier.rates)].flatMap(Object.values));
+  return loss.includes("/share/") && rates.some((rate) => loss.includes(` ${formatRate(rate)}:`));
+}
+
+export const losses = (said: object, now: object) => differences(said, now).filter((loss) => !isRateInLink(loss, said));

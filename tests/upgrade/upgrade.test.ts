@@ -4,7 +4,6 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
-import { formatRate } from "@/lib/engine/format";
 import { anyModel } from "../e2e/paid-routes";
 import { BIN, Server } from "../e2e/server";
 import { programOf } from "../faults/cluster";
@@ -52,19 +51,9 @@ async function filled(dataDir: string, env = {}) {
   return { ...site, said, provider };
 }
 
-/** A link no longer shows the rates, which its report's export still holds. */
-function isRateInLink(loss: string, said: object): boolean {
-  const cards = Object.values(said).flatMap(
-    ({ body }) => body?.report?.models?.flatMap(({ card }) => card ?? []) ?? [],
-  );
-  const rates = cards.flatMap(({ base, tiers }) => [base, ...tiers.map((tier) => tier.rates)].flatMap(Object.values));
-  return loss.includes("/share/") && rates.some((rate) => loss.includes(` ${formatRate(rate)}:`));
-}
-
 async function expectWhole({ url }: Server, site: Awaited<ReturnType<typeof filled>>) {
   await whenUpgraded(url, site.cookie);
-  const lost = losses(site.said, await record(url, site));
-  expect.soft(lost.filter((loss) => !isRateInLink(loss, site.said))).toEqual([]);
+  expect.soft(losses(site.said, await record(url, site))).toEqual([]);
   expect(await submit(url, "/sign-in")).not.toBe(site.cookie);
   const calls = site.provider.requests.length;
   await apiOf(url, site.key)(`gateway/${site.experiment}/v1/chat/completions`, CHAT);
