@@ -52,7 +52,9 @@ test("another name is refused on every route, and a colleague's wrong passwords 
   await expect(colleague.getByRole("navigation", { name: "Main" })).toBeVisible();
 });
 
-test("a mistyped model is pointed out, a task file is masked, and links are told apart", async ({ signedIn: page }) => {
+test("a mistyped model is pointed out, a task file is masked, and links are told apart", { tag: "@slow" }, async ({
+  signedIn: page,
+}) => {
   await upload(page, { "log.jsonl": claudeLog({ model: "gpt-4o" }) });
   await page.goto("/settings/prices");
   await page.getByRole("button", { name: "Add a price" }).click();
