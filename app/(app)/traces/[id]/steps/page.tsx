@@ -11,10 +11,14 @@ import { sortedBy } from "@/components/ui/sorted-by";
 import { formatCount, formatPercent } from "@/lib/engine/format";
 import type { StepList } from "@/lib/engine/replay/profile";
 import { ratio } from "@/lib/engine/stats/basics";
+import { EPISODE_FORMAT } from "@/lib/engine/trace/episode";
 import { listTraceSteps } from "@/lib/server/services/traces/steps";
 import { load } from "@/lib/server/web/page";
 
 export const metadata = { title: "Steps" };
+
+const OF_EPISODE =
+  "Each row here is one call. The run’s CSV has a row for each action, with all of its calls, as a step’s own page does.";
 
 function lead(list: StepList): string {
   const { billed, amount, top, unit } = list;
@@ -50,6 +54,7 @@ export default async function TraceStepsPage({ params, searchParams }: PageInput
           <section aria-label="Summary" className="mb-2">
             <p className="text-balance font-medium text-lg tracking-tight sm:text-xl">{lead(list)}</p>
             <p className="mt-1 text-muted">{basisNote(list, (amount) => formatAmount(amount, list))}</p>
+            {trace.format === EPISODE_FORMAT.id && <p className="mt-1 text-muted">{OF_EPISODE}</p>}
           </section>
           <StepsTable
             label="Steps"
