@@ -42,7 +42,7 @@ function adviceOf({ status, canResume, unfinished, taskFileId }: Run, again: str
         {unfinished && "Its tasks are no longer kept. "}To try again, {anew}.
       </>
     );
-  const kept = `It goes on from where it stopped, and pays for no reply twice.${taskFileId ? " Its tasks are kept for a day." : ""}`;
+  const kept = `The run picks up where it stopped, and pays for no reply twice.${taskFileId ? " Its tasks are kept for a day." : ""}`;
   if (status === "capped") return `Raise the cap to go on. ${kept}`;
   if (status === "cancelled") return kept;
   return (

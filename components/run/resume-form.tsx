@@ -13,7 +13,7 @@ interface ResumeFormProps {
   raise: { units: (keyof Cap)[]; to: Required<Cap> } | null;
 }
 
-const HINT = "For the whole run, with what it has spent. This should see it to its end.";
+const HINT = "It includes what has been spent, and should be enough.";
 
 export function ResumeForm({ id, raise }: ResumeFormProps) {
   return (
