@@ -59,7 +59,7 @@ test("a mistyped model is pointed out, a task file is masked, and links are told
   await page.goto("/settings/prices");
   await page.getByRole("button", { name: "Add a price" }).click();
   await page.getByLabel("Model", { exact: true }).fill("gpt-40");
-  await expect(page.getByText("No call names gpt-40.")).toBeVisible();
+  await expect(page.getByText("No trace calls gpt-40.")).toBeVisible();
   await expectSound(page);
   await page.getByRole("button", { name: "Use gpt-4o" }).click();
   await page.getByLabel("Input").fill("2");

@@ -156,7 +156,7 @@ test("a typed name is checked against the traces, the prices or a connection's l
   await uploadLogs(context, logOf("house-model"));
   const doubt = async (model, among) => (await checkModelName(context, { model, among })).doubt;
   expect(await doubt(" house-model ", "traces")).toBeNull();
-  expect(await doubt("house-modl", "traces")).toEqual({ problem: "No call names house-modl.", meant: "house-model" });
+  expect(await doubt("house-modl", "traces")).toEqual({ problem: "No trace calls house-modl.", meant: "house-model" });
   await setModelPrice(context, { model: "house-modl", ...RATES });
   expect((await listPrices(context, {})).models).toMatchObject([{ meant: null }, { traces: 0, meant: "house-model" }]);
   expect(await doubt("house-modl", "prices")).toBeNull();

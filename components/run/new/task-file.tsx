@@ -68,20 +68,22 @@ export function TaskFile({ environment, required, saved, onChange }: TaskFilePro
   return (
     <div className="grid gap-3 border-t p-4">
       <div className="flex flex-wrap items-center gap-2">
-        <Titled title={title} detail={detail} className="flex-1 basis-72" />
+        <div className="flex flex-1 basis-72 items-center gap-2">
+          <Titled title={title} detail={detail} className="flex-1" />
+          {saved && (
+            <IconButton
+              icon={X}
+              label={required ? "Remove the file" : "Use generated tasks"}
+              onClick={() => replaceWith(null)}
+            />
+          )}
+        </div>
         <FileButton pending={pending} onFiles={take}>
           <Upload /> Choose a file
         </FileButton>
         <FileButton disabled={pending} input={FOLDER} onFiles={take}>
           <FolderOpen /> Choose a folder
         </FileButton>
-        {saved && (
-          <IconButton
-            icon={X}
-            label={required ? "Remove the file" : "Use generated tasks"}
-            onClick={() => replaceWith(null)}
-          />
-        )}
       </div>
       <ErrorNotice error={error} />
       {saved && saved.maskedSecrets > 0 && (

@@ -45,7 +45,7 @@ export function doubtPriced(model: string, pricing: Pricing): Doubt | null {
 
 /** For a model that is given a price, which holds for that exact name alone. */
 export function doubtUsed(model: string, used: readonly string[]): Doubt | null {
-  return used.includes(model) ? null : { problem: `No call names ${model}.`, meant: likelyMeant(model, used) };
+  return used.includes(model) ? null : { problem: `No trace calls ${model}.`, meant: likelyMeant(model, used) };
 }
 
 /** For a model that will be called. Providers list a dated name or a tag, and take the name without it. */
