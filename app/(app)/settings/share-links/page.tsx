@@ -13,7 +13,11 @@ export const metadata = { title: "Share links" };
 
 function Expiry({ at }: { at: Date | null }) {
   if (at && at <= new Date()) return <Badge tone="warn">Expired {formatDate(at)}</Badge>;
-  return <span className="text-[13px] text-muted">{at ? `Expires ${formatDateTime(at)}` : "Never expires"}</span>;
+  return (
+    <span className="text-[13px] text-muted max-sm:min-w-56">
+      {at ? `Expires ${formatDateTime(at)}` : "Never expires"}
+    </span>
+  );
 }
 
 function LinkRow(link: Awaited<ReturnType<typeof listShares>>[number]) {
@@ -34,7 +38,7 @@ function LinkRow(link: Awaited<ReturnType<typeof listShares>>[number]) {
       detail={
         <>
           <span className="block text-ink">{headline}</span>
-          {[KIND_LABELS[kind], made, holds].join(" · ")}
+          {[...(title === KIND_LABELS[kind] ? [] : [KIND_LABELS[kind]]), made, holds].join(" · ")}
         </>
       }
     >
