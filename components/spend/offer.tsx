@@ -14,11 +14,12 @@ const WITHOUT = {
   empty: "These logs hold nothing to replay.",
   working: "Replaying the logs…",
   failed: "The replay failed.",
-  ready: "No setting saves enough.",
+  ready: "No setting was seen to save enough.",
 };
 
 function describeOffer({ status, saving, settings }: Offer): Pick<Figure, "value"> & { words: string } {
-  if (!saving || saving.share.mid <= 0) return { value: status === "ready" ? "None" : "–", words: WITHOUT[status] };
+  if (!saving || saving.share.mid <= 0)
+    return { value: status === "ready" ? "None found" : "–", words: WITHOUT[status] };
   const dollars = saving.monthlyUsd ?? saving.usd;
   const share = formatPercent(saving.share.mid);
   const how = settings > 0 ? ` with ${formatCountOf(settings, "setting")}` : "";

@@ -165,3 +165,10 @@ test("a visit has the plan worked out for the latest logs, and its items can be 
   await deleteTraces(context, { ids });
   expect(await getCurrentPlan(context, {})).toMatchObject({ status: "empty", plan: null });
 });
+
+test("one new trace does not hide a team's older logs from the plan", async () => {
+  const context = await quietWorkspace();
+  await work(context, "Ada", SONNET, "01-05", "01-12", "11-02");
+  await workOnStanding(context, { subject: "plan", signal });
+  expect(await getCurrentPlan(context, {})).toMatchObject({ traces: 3, period: { from: "2026-01-05" } });
+});

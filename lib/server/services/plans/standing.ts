@@ -65,8 +65,14 @@ export const standingPlan: Standing<Basis> = {
       const period = { from: isWhole ? firstDay : from, to: lastDay, timeZone };
       return { period, isWhole, ...(await sizeOf(scope, generated, period)) };
     };
-    const usual = await latest(DAYS.usual);
-    const chosen = usual.isWhole || usual.traces >= ENOUGH_TRACES ? usual : await latest(DAYS.most);
+    const isEnough = ({ isWhole, traces }: Pick<Basis, "isWhole" | "traces">) => isWhole || traces >= ENOUGH_TRACES;
+    let chosen = await latest(DAYS.usual);
+    if (!isEnough(chosen)) chosen = await latest(DAYS.most);
+    if (!isEnough(chosen)) {
+      // A first test today must not hide the older logs that it came from.
+      const all = await latest(daysIn({ from: firstDay, to: lastDay }));
+      if (all.traces > 2 * chosen.traces) chosen = all;
+    }
     return { ...chosen, generated, priceRevision: (await loadPriceSettings(scope)).revision };
   },
   isCurrent(last, now, ageMs) {
