@@ -59,7 +59,10 @@ export async function serveApp(runtime: Runtime, app: { dir: string; dev: boolea
     throw new Error(`Could not listen on ${host}:${port}: ${reason}`, { cause });
   });
   defer(drain);
-  return (server.address() as AddressInfo).port;
+  const taken = (server.address() as AddressInfo).port;
+  // After an action, Next fetches the page that it leads to from here, with the user's cookies. It takes port 0 for 3000.
+  process.env.__NEXT_PRIVATE_ORIGIN = `http://${host.includes(":") ? `[${host}]` : host}:${taken}`;
+  return taken;
 }
 
 function setSecurityHeaders(request: IncomingMessage, response: ServerResponse, dev: boolean): void {
