@@ -44,7 +44,7 @@ export function Connection() {
         <p className="flex gap-2 rounded-lg border border-warn/25 bg-warn-soft px-3.5 py-2 text-[13px] shadow-lg">
           <WifiOff className="mt-0.5 size-4 shrink-0 text-warn" />
           <span>
-            <strong className="font-medium">No connection to the server.</strong> Keep this page open: it goes on by
+            <strong className="font-medium">No connection to the server.</strong> Keep this page open: it reconnects by
             itself.
           </span>
         </p>

@@ -81,10 +81,11 @@ export function StepsTable({ label, traceId, steps, basis, by = (_, title) => ({
   ];
   const shown = STEP_REASONS.filter((reason) => steps.some(({ amountByReason }) => amountByReason[reason] > 0));
   return (
-    <Table label={label} rows={steps} columns={columns} rowClassName="relative *:py-2 hover:bg-subtle/60">
-      <div className="flex justify-end border-t px-4 py-2 max-lg:hidden">
+    <div className="grid grid-cols-1 gap-2">
+      <div className="flex justify-end max-lg:hidden">
         <Legend items={shown.map((reason) => REASON_LOOKS[reason])} />
       </div>
-    </Table>
+      <Table label={label} rows={steps} columns={columns} rowClassName="relative *:py-2 hover:bg-subtle/60" />
+    </div>
   );
 }
