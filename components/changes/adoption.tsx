@@ -63,12 +63,12 @@ const COLUMNS: Column<Person>[] = [
 
 const SAVED: Column<Person> = { title: "Saved", value: ({ savedUsd }) => (savedUsd ? formatAbout(savedUsd.mid) : "–") };
 
-export function Adoption({ change: { people, setting, verdict, agent } }: { change: ChangeView }) {
+export function Adoption({ change: { people, setting, verdict, agent, generated } }: { change: ChangeView }) {
   if (verdict === "pending" || verdict === "invisible") return null;
   return (
     <TableSection
       title="Who has adopted it"
-      badge="Recorded"
+      badge={generated ? "Generated" : "Recorded"}
       description={SIGNS[setting.kind]}
       rows={people}
       columns={[...COLUMNS, isCounted(verdict) && SAVED]}

@@ -44,15 +44,14 @@ function figuresOf(change: ChangeView): Figure[] {
 
 export function Outcome({ change }: { change: ChangeView }) {
   const { saving, method, verdict } = change;
+  const bill = change.generated ? "Generated" : "Recorded";
   return (
     <section aria-label="Result" className="grid gap-3">
       <Card className="p-4 sm:p-5">
         <p className="flex flex-wrap items-center gap-2">
           <VerdictBadge verdict={verdict} />
           {saving && (
-            <Badge>
-              {method === "replay" ? "Recorded bill, simulated old setting" : "Recorded, like work compared"}
-            </Badge>
+            <Badge>{method === "replay" ? `${bill} bill, simulated old setting` : `${bill}, like work compared`}</Badge>
           )}
         </p>
         <h2 className="mt-2 max-w-4xl font-semibold text-lg tracking-tight sm:text-xl">{describeOutcome(change)}</h2>

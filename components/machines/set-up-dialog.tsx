@@ -75,10 +75,10 @@ function SetUpForm({ people, isLocal }: SetUpProps) {
   );
 }
 
-export function SetUpDialog(props: SetUpProps) {
+export function SetUpDialog({ primary, ...props }: SetUpProps & { primary?: boolean }) {
   return (
     <Dialog
-      trigger={{ icon: <Laptop />, label: "Set up a machine", primary: true }}
+      trigger={{ icon: <Laptop />, label: "Set up a machine", primary }}
       title="Set up a machine"
       description="One command sends its agents' logs here, with secrets masked. It needs Node 20.20 or newer."
     >

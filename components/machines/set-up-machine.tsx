@@ -7,11 +7,12 @@ import { SetUpDialog } from "./set-up-dialog";
 const LOOPBACK = /^https?:\/\/(localhost|127\.[\d.]+|\[::1\])(:|$)/;
 
 /** The button that leads to the command to copy. */
-export async function SetUpMachine() {
+export async function SetUpMachine({ primary }: { primary?: boolean }) {
   const people = await load(listPeople, {});
   return (
     <Can atLeast="member">
       <SetUpDialog
+        primary={primary}
         people={[...new Set(people.map(({ name }) => name))]}
         isLocal={LOOPBACK.test(await publicOrigin())}
       />

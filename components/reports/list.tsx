@@ -64,7 +64,8 @@ export function listPage({ href, label, description, only, footer }: List) {
     const hrefOf = (of?: ListedKind) => (of ? `${href}?kind=${of}` : href);
     const filters = [undefined, ...KINDS].map((of) => ({
       href: hrefOf(of),
-      label: of ? capitalised(SCREENS[of].name) : "All",
+      // All six must fit across a phone.
+      label: of === "arm-comparison" ? "A/B" : of ? capitalised(SCREENS[of].name) : "All",
     }));
     const { name, icon, pitch } = kind ? SCREENS[kind] : ALL;
     const makers = (of?: ListedKind) => <Can atLeast="member">{of ? <NewLinks kind={of} /> : <NewMenu />}</Can>;

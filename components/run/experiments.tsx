@@ -19,7 +19,7 @@ export function PapersExperiments() {
     <Can atLeast="member">
       <Section
         title="Repeat an experiment"
-        description="From the papers on SKILL.state and on reasoning compaction. Each opens filled in and estimated, and nothing is spent until you start it."
+        description="From the papers on SKILL.state and on reasoning compaction. Each opens with its estimate."
         className="mt-2"
       >
         <div className="grid gap-3 md:grid-cols-2">

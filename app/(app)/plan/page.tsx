@@ -6,6 +6,7 @@ import { PlanSeen } from "@/components/plan/first-plan";
 import type { PlanLinks } from "@/components/plan/links";
 import { PlanView } from "@/components/plan/plan-view";
 import { MemberButton } from "@/components/shell/can";
+import { HOME } from "@/components/shell/lists";
 import type { PageInput } from "@/components/shell/page-input";
 import { SampleNotice } from "@/components/shell/sample-notice";
 import { AutoRefresh } from "@/components/ui/auto-refresh";
@@ -27,7 +28,7 @@ const NO_PLAN = {
   empty: {
     title: "No plan yet",
     description: "A plan is worked out from your agents’ latest logs. It needs calls that have a date.",
-    link: { href: "/traces", label: "Add logs", primary: true },
+    link: { href: HOME, label: "Add logs", primary: true },
   },
   working: {
     title: "Working out your plan",

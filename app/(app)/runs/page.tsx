@@ -7,7 +7,6 @@ export const metadata = { title: "Lab" };
 export default listPage({
   ...LISTS.lab,
   only: "run",
-  description:
-    "For research: a model plays tasks with known answers under each strategy, so its accuracy is measured. A plan needs none of it.",
+  description: "For research: a model plays tasks with known answers, so each strategy’s accuracy is measured.",
   footer: <PapersExperiments />,
 });

@@ -65,7 +65,7 @@ export default async function MachinesPage() {
       <TableSection
         title="Machines"
         description={`${reported}Each sends what is new in its agents' logs, with secrets masked before they leave.`}
-        actions={<SetUpMachine />}
+        actions={<SetUpMachine primary />}
         rows={machines}
         keyOf={({ id }) => id}
         columns={COLUMNS}

@@ -35,6 +35,7 @@ export function generateSamples(today = USUAL_DAY) {
   return SAMPLE_SESSIONS.map((session) => ({
     ...generateLog({ ...session, day: workdayBefore(today, session.workdaysEarlier) }),
     person: session.person,
+    workdaysEarlier: session.workdaysEarlier,
     isLong: isLong(session),
   }));
 }

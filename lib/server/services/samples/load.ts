@@ -10,6 +10,7 @@ import { latestPeriod } from "../reviews/options";
 import { startReview } from "../reviews/start";
 import { startRun } from "../runs/start";
 import { type Context, defineService } from "../service";
+import { tagTraces } from "../traces/tag";
 import { uploadFile } from "../traces/upload";
 import { isSampleLog, sampleReports } from "./find";
 
@@ -37,10 +38,13 @@ export const loadSamples = defineService({
   async run(context) {
     const today = await dayOfLoading(context);
     const traceIds: string[] = [];
-    for (const { person, isLong, ...file } of await context.threads.run("generateSamples", today)) {
-      for (const result of await uploadFile(context, { ...file, generated: true, origin: { person } })) {
+    const samples = await context.threads.run("generateSamples", today);
+    for (const { name, bytes, person, isLong } of samples.sort((a, b) => b.workdaysEarlier - a.workdaysEarlier)) {
+      for (const result of await uploadFile(context, { name, bytes, generated: true, origin: { person } })) {
         if ("error" in result) throw new Error(`A sample could not be imported: ${result.error}`);
-        if (isLong && file.name.includes("claude-code")) traceIds.push(...result.traces.map(({ id }) => id));
+        const ids = result.traces.map(({ id }) => id);
+        await tagTraces(context, { selection: { ids }, add: [`work=${isLong ? "project" : "ticket"}`] });
+        if (isLong && name.includes("claude-code")) traceIds.push(...ids);
       }
     }
     const comparison = await startComparison(context, {
