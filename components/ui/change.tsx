@@ -25,5 +25,5 @@ export function Change({ of, className }: ChangeProps) {
       : Math.min(low, high) > VISIBLE_SHARE
         ? "text-worse"
         : "text-muted";
-  return <span className={cn("whitespace-nowrap", tone, className)}>{formatRange({ low, high })}</span>;
+  return <span className={cn("sm:whitespace-nowrap", tone, className)}>{formatRange({ low, high })}</span>;
 }
