@@ -43,8 +43,8 @@ export default async function AlertSettingsPage() {
         title="Alerts"
         description={
           <>
-            Checked every five minutes, and each is raised once. <TextLink href={BUDGETS}>Budgets</TextLink>
-            alert at their warning and at 100%.
+            Checked every five minutes, and each is raised once. <TextLink href={BUDGETS}>Budgets</TextLink> alert at
+            their warning and at 100%.
           </>
         }
       >
