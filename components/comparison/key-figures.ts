@@ -4,7 +4,7 @@ import { formatChange, formatCountOf, formatPercent, formatUsd } from "@/lib/eng
 import { type Claim, savingShare } from "@/lib/engine/plan/claim";
 import type { Judgement } from "@/lib/engine/plan/judge";
 import { formatAmount, formatDollars, formatShares } from "@/lib/engine/plan/words";
-import { formatRange } from "@/lib/engine/range";
+import { formatRange, type Range } from "@/lib/engine/range";
 import { baselineKind } from "@/lib/engine/replay/baseline-kind";
 import type { Calibration } from "@/lib/engine/replay/calibration";
 import type { ComparisonReport } from "@/lib/engine/replay/compare";
@@ -28,10 +28,15 @@ function calibrationFigure({ calibration }: ComparisonReport, generated: boolean
   return { label, explanation: TERMS.calibration, ...agreement(calibration, generated) };
 }
 
+function formatSaved({ low, high }: Range, format: (value: number) => string): string {
+  if (low > 0) return `${formatRange({ low, high }, format)} less`;
+  return formatRange({ low: -high, high: -low }, (change) => formatChange(change, format));
+}
+
 function costFigure(winner: Claim | null, report: ComparisonReport, generated: boolean, scope: string) {
   if (winner ? !winner.savingUsd : isMostlyUnpriced(report)) {
     return {
-      value: winner ? formatRange(savingShare(winner), (share) => formatChange(-share)) : "None",
+      value: winner ? formatSaved(savingShare(winner), formatPercent) : "None",
       hint: `simulated${winner ? scope : ""}, ${BY_USUAL_RATIOS}`,
     };
   }
@@ -39,7 +44,7 @@ function costFigure(winner: Claim | null, report: ComparisonReport, generated: b
   if (baselineUsd === null) return { value: "Unpriced", hint: "No price is known for these traces." };
   const kind = baselineKind(report, generated).toLowerCase();
   return {
-    value: winner?.savingUsd ? formatRange(winner.savingUsd, (usd) => formatChange(-usd, formatUsd)) : "None",
+    value: winner?.savingUsd ? formatSaved(winner.savingUsd, formatUsd) : "None",
     hint: `simulated, against ${formatUsd(baselineUsd)} ${kind}${winner ? scope : ""}`,
   };
 }

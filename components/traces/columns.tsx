@@ -4,6 +4,7 @@ import { sortedBy } from "@/components/ui/sorted-by";
 import { type Column, dateCells, tokenCells } from "@/components/ui/table";
 import { formatSpend } from "@/lib/engine/billing/spend-words";
 import { formatCount, formatTokens } from "@/lib/engine/format";
+import { EXPERIMENT_ID } from "@/lib/gateway/marks";
 import type { TraceList } from "@/lib/server/services/traces/list";
 import { queryHref } from "./query-href";
 import { Tags } from "./tags";
@@ -15,6 +16,9 @@ export type ListContext = Pick<TraceList, "query" | "people" | "teams" | "projec
 };
 
 const TAGS_SHOWN = 3;
+
+/** The test's name stands beside it, and the trace's page has both. */
+const withoutTestId = ({ [EXPERIMENT_ID]: _, ...tags }: TraceRow["tags"]) => tags;
 
 function Title({ trace, query, people, projects }: ListContext & { trace: TraceRow }) {
   const title = trace.title ?? trace.name;
@@ -41,7 +45,7 @@ function Title({ trace, query, people, projects }: ListContext & { trace: TraceR
       </div>
       <div className="mt-1 empty:hidden">
         <Tags
-          tags={trace.tags}
+          tags={withoutTestId(trace.tags)}
           most={TAGS_SHOWN}
           sought={`${query.q} ${query.tag}`}
           hrefOf={(tag) => queryHref(query, { tag })}

@@ -74,6 +74,8 @@ test("a script does everything through the API, and each answer fits the OpenAPI
   expect(await (await api("GET", `/runs/${run.id}/export?format=markdown`)).text()).toContain("rule-based");
   const long = await json("POST", "/runs", { ...REFERENCE_RUN, plan: { ...REFERENCE_RUN.plan, steps: [2000] } });
   expect((await json("POST", `/runs/${long.id}/cancel`)).status).toBe("cancelled");
+  await expect.poll(async () => (await api("POST", `/runs/${long.id}/resume`, {})).status).toBe(200);
+  await api("POST", `/runs/${long.id}/cancel`);
 
   await api("POST", "/outcomes", { outcomes: [{ traceId, taskId: "parser" }] });
   expect((await json("POST", "/outcomes/file", Buffer.from("task_id,outcome\nparser,1"))).rows.matched).toBe(1);

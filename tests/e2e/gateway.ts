@@ -35,5 +35,6 @@ export async function tryExperimentRoutes(api, connectionId: string) {
     expect((await api("POST", `/gateway/${id}/v1/${endpoint}`, { model: "gpt-4o", input: "Hello" })).status).toBe(200);
   await expect.poll(async () => (await json("GET", path)).spending.calls).toBe(4);
   expect((await json("PATCH", path, { status: "ended" })).status).toBe("ended");
-  expect((await api("DELETE", path)).status).toBe(204);
+  // It is refused until its last calls are in their traces.
+  await expect.poll(async () => (await api("DELETE", path)).status).toBe(204);
 }

@@ -33,7 +33,8 @@ test("tiles, tables and every export agree to the digit", async ({ signedIn: pag
   }
   const { savingLowUsd, savingHighUsd } = summary.find(({ isVerdict }) => isVerdict === "true");
   const tile = page.locator("dl", { hasText: "Change in cost" });
-  for (const usd of [savingLowUsd, savingHighUsd, summary[0].costUsd]) await expect(tile).toContainText(dollars(usd));
+  for (const usd of [savingLowUsd, savingHighUsd, summary[0].costUsd])
+    await expect(tile).toContainText(dollars(usd).slice(1));
   expect(markdown).toContain(await page.getByRole("region", { name: "Verdict" }).getByRole("heading").innerText());
 
   await page.goto(`/runs/${(await finish(api, "/runs", REFERENCE_RUN)).id}`);
