@@ -75,7 +75,7 @@ function planOffer(plan: Plan, choice: ChoiceName) {
   return {
     sentence: `In simulation, the ${choice} plan would have saved ${describeAmount(inPeriod)}, likely ${describeInterval(inPeriod)}`,
     value: dollars ? `${formatAbout(dollars.mid)}${monthlyUsd ? " a month" : ""}` : formatPercent(share.mid),
-    hint: `Simulated; likely ${dollars ? formatDollars(dollars) : formatShares(share)}`,
+    hint: `Simulated${monthlyUsd ? " on the whole period" : ""}; likely ${dollars ? formatDollars(dollars) : formatShares(share)}`,
   };
 }
 
