@@ -13,12 +13,12 @@ test("an owner prices an unknown model, sets a discount and removes the price", 
   await expectSound(page);
 
   await page.getByRole("button", { name: "Set price of house-model" }).click();
-  await page.getByLabel("Input").fill("2");
-  await page.getByLabel("Output").fill("1000000");
+  await page.getByRole("dialog").getByLabel("Input").fill("2");
+  await page.getByRole("dialog").getByLabel("Output").fill("1000000");
   await page.getByRole("button", { name: "Save price" }).click();
   await expect(page.getByRole("dialog")).toContainText("from 0 to 100,000");
   await expectSound(page);
-  await page.getByLabel("Output").fill("10");
+  await page.getByRole("dialog").getByLabel("Output").fill("10");
   await page.getByRole("button", { name: "Save price" }).click();
   await expect(page.getByText("No price is known for house-model.")).toBeHidden();
   await page.getByRole("link", { name: "Settings" }).click();
@@ -58,7 +58,7 @@ test("an owner loads a catalogue, overrides one of its prices, and removes it", 
   await expect(page.getByText("data.json is not JSON")).toBeVisible();
 
   await page.getByRole("button", { name: "Edit the price of claude-opus-9" }).click();
-  await page.getByLabel("Input").fill("4");
+  await page.getByRole("dialog").getByLabel("Input").fill("4");
   await page.getByRole("button", { name: "Save price" }).click();
   await expect(row).toContainText(/Your price.*\$4\.00\s*\$2\.00\s*\$10\.00/);
 
