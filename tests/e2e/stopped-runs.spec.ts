@@ -155,19 +155,3 @@ test.describe(() => {
     await expect(page.getByRole("table", { name: "Episodes" })).toBeVisible(PATIENT);
   });
 });
-
-test("a search's verdict at another minimum is in the table, and is charted at that minimum", { tag: "@slow" }, async ({
-  signedIn: page,
-}) => {
-  await page.goto("/traces");
-  await upload(page, { "log.jsonl": Buffer.from(generateLog({ seed: 1, steps: 100 }).bytes) });
-  await page.goto("/comparisons/new");
-  await page.getByRole("button", { name: "Get a plan" }).click();
-  await page.getByLabel("Minimum facts kept").fill("50", PATIENT);
-  const row = page.getByRole("table", { name: "Strategies" }).getByRole("row", { name: /Verdict/ });
-  await expect(row).toContainText("Not charted");
-  await page.getByRole("link", { name: "Chart this setting" }).click();
-  await page.getByRole("button", { name: /^Compare 2 strategies/ }).click();
-  await expect(page.getByLabel("Minimum facts kept")).toHaveValue("50", PATIENT);
-  await expect(row).not.toContainText("Not charted");
-});

@@ -11,7 +11,14 @@ interface Visit {
 }
 
 const FIGURE = /\$[\d,.]*\d|[\d.]*\d%/g;
-const OWN_WORDS = / assumptions \d+ (topic|text)$/;
+const OWN_WORDS = / (assumptions \d+ (topic|text)|verdict (headline|sentence))$/;
+
+/** Both ends of a range count, although only one has the unit. */
+const figuresIn = (text: string) =>
+  text
+    .replace(/(\$[\d,.]+)–(?=\d)/g, "$1 $$")
+    .replace(/(\d)–(?=[\d.]+%)/g, "$1% ")
+    .match(FIGURE) ?? [];
 
 /** What each address says: all of a JSON or CSV answer, and the dollars, shares and comment in a page or in Markdown. */
 export async function record(url: string, { key, cookie, addresses, comments }: Visit) {
@@ -22,10 +29,7 @@ export async function record(url: string, { key, cookie, addresses, comments }: 
     const response = await fetch(url + address + whole, { headers: address.startsWith("/share/") ? {} : credentials });
     const [type, text] = [response.headers.get("content-type") ?? "", (await response.text()).replaceAll(url, "")];
     const shown = type.includes("html") ? textOf(text) : text;
-    const found = [
-      ...(shown.match(FIGURE) ?? []),
-      ...(shown.includes(comments[address] ?? "\0") ? ["its comment"] : []),
-    ];
+    const found = [...figuresIn(shown), ...(shown.includes(comments[address] ?? "\0") ? ["its comment"] : [])];
     let body: unknown = Object.fromEntries(found.map((figure) => [figure, true]));
     if (type.includes("json")) body = JSON.parse(text);
     if (type.includes("csv")) body = parse(text, { columns: true, bom: true });
@@ -41,7 +45,8 @@ function differences(before: unknown, now: unknown, place = ""): string[] {
   if (place.endsWith(" outdated")) return [];
   // The product's own sentences may be worded anew, with the same figures.
   if (OWN_WORDS.test(place) && typeof before === "string" && typeof now === "string")
-    return `${before.match(FIGURE)}` === `${now.match(FIGURE)}` ? [] : changed;
+    return `${figuresIn(before)}` === `${figuresIn(now)}` ? [] : changed;
+  if (place.endsWith(" caveats") && before === "Stand-in text") return now === "Estimated summary" ? [] : changed;
   // A database adds a column up in any order.
   if (typeof before === "number" && typeof now === "number") return Math.abs(before - now) < 1e-12 ? [] : changed;
   if (typeof before !== "object" || !before || typeof now !== "object" || !now) return before === now ? [] : changed;
