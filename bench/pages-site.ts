@@ -19,6 +19,7 @@ import { newCluster } from "../tests/faults/cluster";
 export const FILES = {
   migrations: path.resolve("drizzle"),
   thread: path.resolve("dist/thread.js"),
+  database: path.resolve("dist/embedded-thread.js"),
   scoring: path.resolve("dist/scoring-process.js"),
 };
 export const OWNER = { name: "Bench", email: "bench@example.com", password: randomUUID(), workspace: "Bench" };

@@ -44,6 +44,7 @@ async function buildCli() {
   rmSync("dist", { recursive: true, force: true });
   await bundle(
     [
+      "db/embedded-thread.ts",
       "lib/cli/main.ts",
       "lib/cli/helper-thread.ts",
       "lib/library/index.ts",

@@ -6,12 +6,13 @@ import type { Connection } from "./types";
 /** Registers a step of the shutdown. The steps run in reverse order. */
 export type Defer = (close: () => Promise<unknown>) => void;
 
-/** Opens the server at `databaseUrl`, or else the embedded database. It does not migrate. */
+/** Opens the server at `databaseUrl`, or else the embedded database, in a `thread` if given. It does not migrate. */
 export async function connect(
   { databaseUrl, dataDir }: { databaseUrl?: string; dataDir: string },
   defer: Defer,
+  thread?: string,
 ): Promise<Connection> {
-  const connection = await (databaseUrl ? connectServer(databaseUrl) : connectEmbedded(dataDir, defer));
+  const connection = await (databaseUrl ? connectServer(databaseUrl) : connectEmbedded(dataDir, defer, thread));
   defer(connection.close);
   return connection;
 }
@@ -23,9 +24,9 @@ async function connectServer(url: string): Promise<Connection> {
   });
 }
 
-async function connectEmbedded(dataDir: string, defer: Defer): Promise<Connection> {
+async function connectEmbedded(dataDir: string, defer: Defer, thread?: string): Promise<Connection> {
   await mkdir(dataDir, { recursive: true, mode: 0o700 });
   defer(await lockFolder(dataDir));
   const { openEmbedded } = await import("./embedded");
-  return openEmbedded(path.join(dataDir, "postgres"));
+  return openEmbedded(path.join(dataDir, "postgres"), { thread });
 }

@@ -11,6 +11,7 @@ export const FILES = {
   migrations: path.join(ROOT, "drizzle"),
   thread: path.join(ROOT, "dist", "thread.js"),
   scoring: beside("scoring-process"),
+  database: beside("embedded-thread"),
   helper: beside("helper-thread"),
 };
 

@@ -27,11 +27,11 @@ export interface Runtime extends Omit<Context, keyof Caller> {
 /** Opens and migrates the database, and starts taking jobs if it `works`. */
 export async function openRuntime(
   settings: Settings,
-  files: { migrations: string; thread: string; scoring: string },
+  files: { migrations: string; thread: string; scoring: string; database: string },
   { works }: { works: boolean },
   defer: Defer,
 ): Promise<Runtime> {
-  const connection = await connect(settings, defer);
+  const connection = await connect(settings, defer, files.database);
   const { db } = connection;
   await migrate(db, readMigrations(files.migrations));
   const secret = settings.secret ?? (await storedSecret(settings.dataDir));

@@ -15,9 +15,13 @@ export const MIGRATIONS = path.resolve(import.meta.dirname, "../../drizzle");
 /** An empty, migrated database: an embedded one, or a new one on the `postgres` project's server. */
 export const openTestDatabase = () => openDatabase("migrated", ({ db }) => migrate(db, readMigrations(MIGRATIONS)));
 
-export const openBlankDatabase = () => openDatabase("blank", async () => {});
+export const openBlankDatabase = (thread?: string) => openDatabase("blank", async () => {}, thread);
 
-async function openDatabase(name: string, prepare: (connection: Connection) => Promise<void>): Promise<Connection> {
+async function openDatabase(
+  name: string,
+  prepare: (connection: Connection) => Promise<void>,
+  thread?: string,
+): Promise<Connection> {
   const serverUrl = inject("postgresUrl");
   if (serverUrl) {
     const connection = await createOnServer(serverUrl);
@@ -31,7 +35,7 @@ async function openDatabase(name: string, prepare: (connection: Connection) => P
   });
   const folder = await mkdtemp(path.join(tmpdir(), "turnweigh-db-"));
   await cp(original, folder, { recursive: true });
-  const connection = await openEmbedded(folder, { syncs: false });
+  const connection = await openEmbedded(folder, { syncs: false, thread });
   return { ...connection, close: () => connection.close().then(() => rm(folder, { recursive: true })) };
 }
 

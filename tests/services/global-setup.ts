@@ -11,6 +11,7 @@ export default async function bundleThread(project) {
     [
       "lib/server/tasks/thread.ts",
       "lib/server/llmlingua/scoring-process.ts",
+      "db/embedded-thread.ts",
       "lib/cli/main.ts",
       "lib/cli/helper-thread.ts",
     ],
