@@ -1,6 +1,7 @@
 import { deserialize, serialize } from "node:v8";
 import { gunzipSync, gzipSync } from "node:zlib";
-import type { PlanTrace, TraceStacks, TraceSurvey } from "@/lib/engine/plan/survey";
+import type { PlanTrace } from "@/lib/engine/plan/candidates";
+import type { TraceStacks } from "@/lib/engine/plan/survey";
 
 /** A result as a few bytes, which the calling thread can keep and hand on without reading. */
 export type Sealed<Value> = Uint8Array & { holds?: Value };
@@ -10,11 +11,11 @@ export const seal = <Value>(value: Value): Sealed<Value> => new Uint8Array(gzipS
 export const unseal = <Value>(sealed: Sealed<Value>): Value => deserialize(gunzipSync(sealed));
 
 /** What a plan's passes kept of a trace. */
-export interface PassedTrace extends Pick<PlanTrace, "id" | "name" | "weight"> {
-  survey: Sealed<TraceSurvey>;
+export interface PassedTrace<Survey = PlanTrace["survey"]> extends Pick<PlanTrace, "id" | "name" | "weight"> {
+  survey: Sealed<Survey>;
   stacks?: Sealed<TraceStacks>;
 }
 
-export function parsePassed({ survey, stacks, ...trace }: PassedTrace): PlanTrace {
+export function parsePassed<Survey>({ survey, stacks, ...trace }: PassedTrace<Survey>): PlanTrace<Survey> {
   return { ...trace, survey: unseal(survey), stacks: stacks && unseal(stacks) };
 }

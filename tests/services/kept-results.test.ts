@@ -52,6 +52,14 @@ test("a review reads only the traces that are new or have grown, and gives the f
   expect(await review({ shares: 3 })).toEqual({ report: again.report, read: [4, 4] });
 });
 
+test("two reviews at once read each trace once between them", async () => {
+  const { context, review } = await setUp();
+  await uploadLogs(context, logOf(3), logOf(4), logOf(5));
+  const [one, other] = await Promise.all([review(), review()]);
+  expect(one.read.map((count, task) => count + other.read[task])).toEqual([3, 3]);
+  expect(one.report).toEqual(other.report);
+});
+
 test("other prices, other code and a period that cuts a trace are worked out anew", async () => {
   const { context, review } = await setUp();
   // Two calls before midnight and three after it, at $0.015 each.

@@ -1,27 +1,31 @@
 import { groupBy } from "@/lib/engine/lists";
 import type { Range } from "@/lib/engine/range";
-import type { Outcome } from "@/lib/engine/replay/replay-trace";
-import { unpricedShareOf, weightWithRefetch } from "@/lib/engine/replay/results";
-import { tallyCostUsd, tallyWeight } from "@/lib/engine/replay/tally";
+import { unpricedShareOf } from "@/lib/engine/replay/results";
+import { tallyWeight } from "@/lib/engine/replay/tally";
 import type { AgentFacts } from "@/lib/engine/replay/trace-facts";
 import type { Weights } from "@/lib/engine/stats/resample";
-import { parseSpec } from "@/lib/engine/strategies/spec";
 import { type Agent, agentFor } from "./agents";
 import type { AgentLever } from "./agents/agent";
-import { recklessness } from "./evidence/reckless";
+import { type BriefSurvey, type Effects, effectsIn, effectsOf } from "./effects";
 import type { Finding, Offer, Team } from "./finding";
 import { FINDINGS } from "./findings";
-import { leversOf } from "./grid";
+import { leversOf, specsOf } from "./grid";
 import type { Option, Remedy, Tier } from "./lever";
 import type { Evidence } from "./shape";
-import { baselineOf, outcomeOf, type PlanTrace } from "./survey";
+import { baselineOf, type TraceStacks, type TraceSurvey } from "./survey";
+
+export interface PlanTrace<Survey = TraceSurvey | BriefSurvey> {
+  id: string;
+  name: string;
+  /** How many traces it stands for: 1, unless it was drawn in a sample. */
+  weight: number;
+  survey: Survey;
+  /** Without them, each item is taken to save the same share of what the others leave. */
+  stacks?: TraceStacks;
+}
 
 /** An amount in each trace, as a weight: with every re-read paid for, and with none. `usd` is the priced part of their mean. */
-export interface Amounts {
-  low: number[];
-  high: number[];
-  usd: number[];
-}
+export type Amounts = Pick<Effects, "low" | "high" | "usd">;
 
 /** One value of a lever, or one offer, with what it does by itself in each trace. */
 export interface Candidate extends Option, Pick<Offer, "atMost"> {
@@ -31,40 +35,30 @@ export interface Candidate extends Option, Pick<Offer, "atMost"> {
   tier: Tier;
   spec: string | null;
   /** Null for an offer. */
-  outcomes: Outcome[] | null;
+  effects: Effects | null;
   evidence: Evidence[];
   saved: Amounts;
-  missed: number[];
-  assumed: number[];
+  missed: Float64Array;
+  assumed: Float64Array;
   /** 1 where it overflows, would be refused, drops what the user said or stubs every result. */
-  barred: number[];
+  barred: Float64Array;
 }
 
 /** One agent's traces, most expensive first, and all that could be advised for them. */
-export interface Field {
+export interface Field<Trace extends PlanTrace = PlanTrace> {
   name: string;
   agent: Agent | null;
   facts: AgentFacts;
-  traces: PlanTrace[];
+  traces: Trace[];
   weights: Weights;
-  cost: number[];
-  needed: number[];
+  baseline: Effects;
+  cost: Float64Array;
+  needed: Float64Array;
   /** Within a group, from gentle to bold. */
   candidates: Candidate[];
 }
 
 export const nameOf = (agent: Agent | null) => agent?.name ?? "Other agents";
-
-const costOf = ({ survey }: PlanTrace) => tallyWeight(baselineOf(survey).tally);
-
-/** What the traces cost under some outcomes. Its `low` is what goes with the low end of a saving. */
-export function costsOf(outcomes: Outcome[]): Amounts {
-  return {
-    low: outcomes.map(weightWithRefetch),
-    high: outcomes.map(({ tally }) => tallyWeight(tally)),
-    usd: outcomes.map(({ tally, costWithRefetchUsd }) => ((tallyCostUsd(tally) ?? 0) + (costWithRefetchUsd ?? 0)) / 2),
-  };
-}
 
 export function combine(a: Amounts, b: Amounts, by: (a: number, b: number) => number): Amounts {
   const each = (key: keyof Amounts) => a[key].map((value, index) => by(value, b[key][index] as number));
@@ -73,51 +67,42 @@ export function combine(a: Amounts, b: Amounts, by: (a: number, b: number) => nu
 
 export const less = (a: Amounts, b: Amounts) => combine(a, b, (from, amount) => from - amount);
 
-function forEveryModel({ option }: AgentLever, spec: string, remedy: Remedy, traces: PlanTrace[]): Remedy {
-  const byModel = new Map(
-    traces.filter(({ survey }) => survey.tried[spec]).map(({ survey }) => [survey.agent.model, survey.agent]),
-  );
+function forEveryModel({ option }: AgentLever, spec: string, remedy: Remedy, tried: PlanTrace[]): Remedy {
+  const byModel = new Map(tried.map(({ survey }) => [survey.agent.model, survey.agent]));
   return { ...remedy, parts: [...byModel.values()].flatMap((facts) => option(spec, facts)?.remedy?.parts ?? []) };
 }
 
-function fromLever(lever: AgentLever, traces: PlanTrace[]): Candidate[] {
-  const { id, tier, specs, option } = lever;
-  const baseline = traces.map(({ survey }) => baselineOf(survey));
-  const before = costsOf(baseline);
-  return specs.flatMap((spec): Candidate | [] => {
-    if (!traces.some(({ survey }) => survey.tried[spec])) return [];
-    const strategy = parseSpec(spec);
-    const outcomes = traces.map(({ survey }) => outcomeOf(survey, spec));
-    const saved = less(before, costsOf(outcomes));
+function fromLevers({ agent, traces, baseline }: Pick<Field, "agent" | "traces" | "baseline">): Candidate[] {
+  const surveys = traces.map(({ survey }) => survey);
+  const bySpec = effectsIn(surveys, specsOf(agent));
+  function fromValue(lever: AgentLever, spec: string): Candidate | [] {
+    const effects = bySpec.get(spec) as Effects;
+    const { tried, missed, assumed, barred } = effects;
+    if (!tried.includes(1)) return [];
+    const saved = less(baseline, effects);
     // Its notes are about the traces that it helps.
-    const described = option(
-      spec,
-      (traces[saved.high.indexOf(saved.high.reduce((a, b) => Math.max(a, b)))] as PlanTrace).survey.agent,
-    );
+    const helped = traces[saved.high.indexOf(saved.high.reduce((a, b) => Math.max(a, b)))] as PlanTrace;
+    const described = lever.option(spec, helped.survey.agent);
     if (!described) return [];
-    if (lever.perModel && described.remedy) described.remedy = forEveryModel(lever, spec, described.remedy, traces);
-    // Sealed reasoning bars nothing. It is left as it is, which takes nothing from what the other traces save.
-    const isBarred = ({ tally }: Outcome) =>
-      tally.overflowCalls > 0 || tally.rejectedCalls > 0 || recklessness(strategy, tally) !== null;
-    return {
-      ...{ ...described, id, group: id, tier, spec, outcomes, evidence: [] },
-      saved,
-      missed: outcomes.map(({ tally }) => tally.missed),
-      assumed: outcomes.map(({ tally }) => tally.assumed),
-      barred: outcomes.map((outcome, index) => Number(outcome !== baseline[index] && isBarred(outcome))),
-    };
-  });
+    if (lever.perModel && described.remedy) {
+      const some = traces.filter((_, index) => tried[index]);
+      described.remedy = forEveryModel(lever, spec, described.remedy, some);
+    }
+    const { id, tier } = lever;
+    return { ...described, id, group: id, tier, spec, effects, evidence: [], saved, missed, assumed, barred };
+  }
+  return leversOf(agent).flatMap((lever) => lever.specs.flatMap((spec) => fromValue(lever, spec)));
 }
 
 function fromOffer({ saved, group, spec, evidence = [], ...offer }: Offer, traces: PlanTrace[]): Candidate {
-  const none = traces.map(() => 0);
-  const usd = traces.map(({ survey }, index) => {
+  const none = new Float64Array(traces.length);
+  const usd = Float64Array.from(traces, ({ survey }, index) => {
     const { low, high } = saved[index] as Range;
     return ((low + high) / 2) * (1 - unpricedShareOf(baselineOf(survey).tally));
   });
   return {
-    ...{ ...offer, group: group ?? offer.id, spec: spec ?? null, outcomes: null, evidence },
-    saved: { low: saved.map(({ low }) => low), high: saved.map(({ high }) => high), usd },
+    ...{ ...offer, group: group ?? offer.id, spec: spec ?? null, effects: null, evidence },
+    saved: { low: Float64Array.from(saved, ({ low }) => low), high: Float64Array.from(saved, ({ high }) => high), usd },
     ...{ missed: none, assumed: none, barred: none },
   };
 }
@@ -130,21 +115,22 @@ export function teamFor(
 }
 
 /** The traces by agent. They are sorted, so that the order in which they were read has no bearing on the plan. */
-export function fieldsOf(all: readonly PlanTrace[]): Field[] {
-  const sorted = all.toSorted((a, b) => costOf(b) - costOf(a));
+export function fieldsOf<Trace extends PlanTrace>(all: readonly Trace[]): Field<Trace>[] {
+  const sorted = all
+    .map((trace) => ({ trace, cost: tallyWeight(baselineOf(trace.survey).tally) }))
+    .sort((a, b) => b.cost - a.cost)
+    .map(({ trace }) => trace);
   return [...groupBy(sorted, ({ survey }) => agentFor(survey.agent))].map(([agent, traces]) => {
-    const team = { agent, facts: (traces[0] as PlanTrace).survey.agent, traces };
+    const baseline = effectsOf(traces.map(({ survey }) => baselineOf(survey)));
+    const team = { agent, facts: (traces[0] as Trace).survey.agent, traces, baseline };
     const offers = FINDINGS.flatMap((finding) => finding.offers?.(teamFor(finding, team)) ?? []);
     return {
       ...team,
       name: nameOf(agent),
-      weights: traces.map(({ weight }) => weight),
-      cost: traces.map(costOf),
-      needed: traces.map(({ survey }) => baselineOf(survey).tally.needed),
-      candidates: [
-        ...leversOf(agent).flatMap((lever) => fromLever(lever, traces)),
-        ...offers.map((offer) => fromOffer(offer, traces)),
-      ],
+      weights: Float64Array.from(traces, ({ weight }) => weight),
+      cost: baseline.high,
+      needed: Float64Array.from(traces, ({ survey }) => baselineOf(survey).tally.needed),
+      candidates: [...fromLevers(team), ...offers.map((offer) => fromOffer(offer, traces))],
     };
   });
 }

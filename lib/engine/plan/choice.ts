@@ -5,7 +5,8 @@ import { ENOUGH_CALLS, ENOUGH_TRACES } from "./floors";
 import { type Chosen, retentionOf, toItem } from "./item";
 import { inHeadline } from "./lever";
 import { sampledSaving, shareIn, sumSampled, type Trial, toSaving } from "./saving";
-import { pays, type Rule, type Score, select } from "./select";
+import type { Score } from "./scores";
+import { pays, type Rule, select } from "./select";
 import type { Choice } from "./shape";
 import { chainOf, type Layer, layersOf } from "./stack";
 import { baselineOf } from "./survey";
@@ -62,7 +63,7 @@ export function toChoice(resampled: Resampled, rule: Rule): Choice {
         chosen.slice(0, layers.length).map(({ sampled }) => sampled),
       ),
     ),
-    retention: retentionOf(field, layers.at(-1)?.missed ?? []),
+    retention: retentionOf(field, layers.at(-1)?.missed ?? new Float64Array()),
     spec: chainOf(headline),
     pastes: (parts.length > 0 && field.agent?.write(parts)) || [],
     items: chosen.map((item, index) => {

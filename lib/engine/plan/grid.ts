@@ -114,3 +114,5 @@ export function leversOf(agent: Agent | null): AgentLever[] {
   const stages = own.flatMap(({ specs }) => specs.slice(0, 1).flatMap((spec) => parseSpec(spec).stages));
   return [...own, ...NEED_A_TEST.filter(({ id }) => !stages.some(({ name, options }) => name === id && !options.only))];
 }
+
+export const specsOf = (agent: Agent | null) => leversOf(agent).flatMap(({ specs }) => specs);

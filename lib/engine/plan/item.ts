@@ -1,32 +1,26 @@
 import { formatPercent, ROUNDING, withoutRounding } from "@/lib/engine/format";
-import { caveatsOf } from "@/lib/engine/replay/caveats";
-import { toResult } from "@/lib/engine/replay/results";
-import { tallyWeight } from "@/lib/engine/replay/tally";
+import { DROPS_REASONING } from "@/lib/engine/replay/caveats";
 import { ratio } from "@/lib/engine/stats/basics";
 import { weightedSum } from "@/lib/engine/stats/resample";
-import { parseSpec } from "@/lib/engine/strategies/spec";
 import { type Amounts, type Candidate, type Field, teamFor } from "./candidates";
 import { FINDINGS } from "./findings";
 import { type Sampled, type Trial, toSaving } from "./saving";
-import { pays, type Score, worthOf } from "./select";
+import { type Score, worthOf } from "./scores";
+import { pays } from "./select";
 import type { PlanItem } from "./shape";
 
 const TRACES_SHOWN = 5;
 
-export function retentionOf({ needed, weights }: Field, missed: number[]): number | null {
+export function retentionOf({ needed, weights }: Field, missed: Float64Array): number | null {
   const lost = ratio(weightedSum(missed, weights), weightedSum(needed, weights));
   return lost === null ? null : 1 - lost;
 }
 
 /** At the setting's own mean cost of a step, and with every re-read paid for. */
-function cancelledBy({ cost, weights }: Field, { candidate: { outcomes, tier }, low }: Score): PlanItem["cancelledBy"] {
-  if (!outcomes || tier === 1 || low < 0) return null;
-  const ofSteps = outcomes.map(({ tally }) => tallyWeight(tally) - tally.unreplayedUsd - tally.unreplayedUnpriced);
-  const share = ratio(low * weightedSum(cost, weights), weightedSum(ofSteps, weights)) ?? 0;
-  const steps = weightedSum(
-    outcomes.map(({ tally }) => tally.calls),
-    weights,
-  );
+function cancelledBy({ cost, weights }: Field, { candidate: { effects, tier }, low }: Score): PlanItem["cancelledBy"] {
+  if (!effects || tier === 1 || low < 0) return null;
+  const share = ratio(low * weightedSum(cost, weights), weightedSum(effects.ofSteps, weights)) ?? 0;
+  const steps = weightedSum(effects.calls, weights);
   return { steps: Math.ceil(Math.max(0, share * steps - ROUNDING)), share: withoutRounding(share) };
 }
 
@@ -43,16 +37,15 @@ function tracesThatShow({ field, baselineUsd }: Trial, candidate: Candidate, { l
     });
 }
 
-function notesOn({ candidate: { spec, outcomes, remedy, factsUnknown }, lost }: Score, minRetention: number): string[] {
-  const result = spec && outcomes && toResult(parseSpec(spec), outcomes, outcomes);
-  const dropsReasoning = result && !remedy && result.acceptance === "drops-reasoning";
+function notesOn({ candidate: { effects, remedy, factsUnknown }, lost }: Score, minRetention: number): string[] {
+  const dropsReasoning = !remedy && effects?.reasoningDropped.some((calls) => calls > 0);
   return [
     ...(remedy?.notes ?? []),
     factsUnknown && "Facts kept cannot be told until a test: they depend on what a model writes.",
     !factsUnknown &&
       (lost ?? 0) > 1 - minRetention + ROUNDING &&
       "It reaches the minimum facts kept only if the summarising model keeps what the estimated summary did.",
-    dropsReasoning && caveatsOf(result).find(({ label }) => label === "Drops reasoning")?.explanation,
+    dropsReasoning && DROPS_REASONING,
   ].filter((note): note is string => Boolean(note));
 }
 

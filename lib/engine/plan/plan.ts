@@ -1,18 +1,18 @@
 import { tallyCostUsd, unpricedWeight } from "@/lib/engine/replay/tally";
 import { isMostlyUnpriced } from "@/lib/engine/replay/weights";
-import { ratio, sum } from "@/lib/engine/stats/basics";
+import { ratio, sum, sumOf } from "@/lib/engine/stats/basics";
 import { resamples, weightedSum } from "@/lib/engine/stats/resample";
 import type { Place } from "./breakdown";
-import { type Field, fieldsOf, teamFor } from "./candidates";
+import { type Field, fieldsOf, type PlanTrace, teamFor } from "./candidates";
 import { toChoice } from "./choice";
 import { daysInUse } from "./days";
 import { FINDINGS } from "./findings";
 import { byChoice, DEFAULT_CHOICE, MINIMUMS, type Minimums } from "./floors";
-import { leversOf } from "./grid";
+import { specsOf } from "./grid";
 import { sumSavings } from "./saving";
-import { scoresOf } from "./select";
+import { scoresOf } from "./scores";
 import type { AgentPlan, Plan } from "./shape";
-import { baselineOf, type PlanTrace } from "./survey";
+import { baselineOf } from "./survey";
 
 const RESAMPLES = 400;
 
@@ -27,9 +27,10 @@ const costOf = ({ cost, weights }: Field) => weightedSum(cost, weights);
 
 function billOf(fields: Field[]): Pick<AgentPlan, "baselineUsd" | "unpricedShare"> {
   const tallies = fields.flatMap(({ traces }) => traces.map(({ survey }) => baselineOf(survey).tally));
-  const weights = fields.flatMap((field) => field.weights);
-  const unpricedShare = ratio(weightedSum(tallies.map(unpricedWeight), weights), sum(fields.map(costOf))) ?? 1;
-  const costs = tallies.map((tally) => tallyCostUsd(tally) ?? 0);
+  const weights = Float64Array.from(fields.flatMap((field) => [...field.weights]));
+  const unpricedShare =
+    ratio(weightedSum(Float64Array.from(tallies, unpricedWeight), weights), sum(fields.map(costOf))) ?? 1;
+  const costs = Float64Array.from(tallies, (tally) => tallyCostUsd(tally) ?? 0);
   return { baselineUsd: isMostlyUnpriced({ unpricedShare }) ? null : weightedSum(costs, weights), unpricedShare };
 }
 
@@ -57,7 +58,7 @@ export function toPlan(traces: readonly PlanTrace[], options: PlanOptions = {}):
     return {
       agent: field.name,
       traces: field.traces.length,
-      tracesCovered: Math.round(sum(field.weights)),
+      tracesCovered: Math.round(sumOf(field.traces, ({ weight }) => weight)),
       baselineUsd,
       unpricedShare,
       costShare: ratio(costOf(field), totalCost) ?? 0,
@@ -75,6 +76,6 @@ export function toPlan(traces: readonly PlanTrace[], options: PlanOptions = {}):
       return sumSavings(parts, baselineUsd !== null);
     }),
     baselineUsd,
-    settingsTried: new Set(fields.flatMap(({ agent }) => leversOf(agent).flatMap(({ specs }) => specs))).size,
+    settingsTried: new Set(fields.flatMap(({ agent }) => specsOf(agent))).size,
   };
 }

@@ -4,7 +4,7 @@ import { mean, quantile, ratio, sum } from "@/lib/engine/stats/basics";
 import { type Weights, weightedSum } from "@/lib/engine/stats/resample";
 import type { Amounts, Field } from "./candidates";
 import { ENOUGH_TRACES, LEAST_DAYS } from "./floors";
-import type { Score } from "./select";
+import type { Score } from "./scores";
 import type { Saving, Spread } from "./shape";
 import { pickOf } from "./ties";
 

@@ -1,11 +1,9 @@
 import { ROUNDING } from "@/lib/engine/format";
 import { groupBy } from "@/lib/engine/lists";
-import type { Range } from "@/lib/engine/range";
-import { ratio } from "@/lib/engine/stats/basics";
-import { type Weights, weightedSum } from "@/lib/engine/stats/resample";
-import type { Candidate, Field } from "./candidates";
+import type { Candidate } from "./candidates";
 import { MIN_SAVING_SHARE } from "./floors";
 import { CHOICES, type ChoiceName } from "./lever";
+import type { Score } from "./scores";
 
 /** A gentler value wins if it saves this much of what the best one does. */
 export const AS_GOOD = 0.95;
@@ -14,57 +12,9 @@ export const AS_GOOD = 0.95;
 export const SMALL_SHARE = 0.02;
 const DWARFED = 0.1;
 
-/** What a candidate does by itself to some weighting of the traces. The range is its share of their cost. */
-export interface Score extends Range {
-  candidate: Candidate;
-  /** What it is ranked by. */
-  worth: number;
-  /** The shares of the needed facts. Where none was needed, nothing shows that it is safe to remove any history. */
-  lost: number | null;
-  assumed: number;
-  barred: boolean;
-}
-
 export interface Rule {
   choice: ChoiceName;
   minRetention: number;
-}
-
-export const worthOf = ({ atMost }: Candidate, low: number, high: number) => (atMost ? high : (low + high) / 2);
-
-/** A plan scores each candidate under thousands of weightings, and one loop for the five sums is several times quicker. */
-function sumsOf(candidate: Candidate, weights: Weights) {
-  const { saved } = candidate;
-  let [low, high, missed, assumed, barred] = [0, 0, 0, 0, 0];
-  for (let index = 0; index < weights.length; index++) {
-    const weight = weights[index] as number;
-    if (weight === 0) continue;
-    low += (saved.low[index] as number) * weight;
-    high += (saved.high[index] as number) * weight;
-    missed += (candidate.missed[index] as number) * weight;
-    assumed += (candidate.assumed[index] as number) * weight;
-    barred += (candidate.barred[index] as number) * weight;
-  }
-  return { low, high, missed, assumed, barred };
-}
-
-export function scoresOf(field: Field, weights: Weights, candidates = field.candidates): Score[] {
-  const [cost, needed] = [weightedSum(field.cost, weights), weightedSum(field.needed, weights)];
-  return candidates.map((candidate) => {
-    const sums = sumsOf(candidate, weights);
-    const [one, other] = [ratio(sums.low, cost) ?? 0, ratio(sums.high, cost) ?? 0];
-    const [low, high] = [Math.min(one, other), Math.max(one, other)];
-    const keepsHistory = candidate.tier === 1 || candidate.tier === 4;
-    return {
-      candidate,
-      low,
-      high,
-      worth: worthOf(candidate, low, high),
-      lost: keepsHistory ? 0 : ratio(sums.missed, needed),
-      assumed: ratio(sums.assumed, needed) ?? 0,
-      barred: sums.barred > 0,
-    };
-  });
 }
 
 /** It is worth the trouble, and saves even if every re-read is paid for. */

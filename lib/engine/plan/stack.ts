@@ -4,11 +4,22 @@ import { ratio } from "@/lib/engine/stats/basics";
 import { BASELINE_SPEC, parseSpec } from "@/lib/engine/strategies/spec";
 import type { Trace } from "@/lib/engine/trace/types";
 import { agentFor } from "./agents";
-import { type Amounts, type Candidate, combine, costsOf, type Field, fieldsOf, less, nameOf } from "./candidates";
+import {
+  type Amounts,
+  type Candidate,
+  combine,
+  type Field,
+  fieldsOf,
+  less,
+  nameOf,
+  type PlanTrace,
+} from "./candidates";
+import { type Effects, effectsOf } from "./effects";
 import { MINIMUMS } from "./floors";
 import { CHOICES, inHeadline } from "./lever";
-import { scoresOf, select } from "./select";
-import { baselineOf, type PlanRequest, type PlanTrace, type Studied, study, type TraceStacks } from "./survey";
+import { scoresOf } from "./scores";
+import { select } from "./select";
+import { type PlanRequest, type Studied, study, type TraceStacks } from "./survey";
 
 /** By agent, the chained specs that the second pass replays. */
 export type Draft = Record<string, string[]>;
@@ -28,7 +39,7 @@ export function draftPlan(traces: readonly PlanTrace[], minimums = MINIMUMS): Dr
       const picked = select(scores, { choice, minRetention: minimums[choice] }).map(({ candidate }) => candidate);
       return picked.filter(inHeadline).flatMap((_, index) => chainOf(picked.slice(0, index + 1)) ?? []);
     });
-    return [...new Set(chains)].filter((chain) => !outcomesUnder(field, chain));
+    return [...new Set(chains)].filter((chain) => !effectsUnder(field, chain));
   };
   return Object.fromEntries(fieldsOf(traces).map((field) => [field.name, chainsFor(field)]));
 }
@@ -56,13 +67,20 @@ export function stackStudied({ prepared, options, facts: { agent: facts } }: Stu
   return Object.fromEntries(chains.map((chain) => [chain, outcomes[specs.indexOf(specOf(chain))] as Outcome]));
 }
 
-/** Each trace's outcome under a chain. Null unless one of the passes has replayed it in every trace. */
-export function outcomesUnder({ traces, candidates }: Field, chain: string | null): Outcome[] | null {
-  if (chain === null) return null;
+/** Each trace's outcome under a chain. Null unless the second pass has replayed it in every trace. */
+export function stackedUnder({ traces }: Field, chain: string): Outcome[] | null {
   const outcomes = traces.flatMap(({ stacks }) => stacks?.[chain] ?? []);
-  return outcomes.length === traces.length
-    ? outcomes
-    : (candidates.find(({ spec }) => spec === chain)?.outcomes ?? null);
+  return outcomes.length === traces.length ? outcomes : null;
+}
+
+export const triedAlone = ({ candidates }: Field, chain: string) =>
+  candidates.find(({ spec }) => spec === chain)?.effects ?? null;
+
+/** Null unless one of the passes has replayed it. */
+function effectsUnder(field: Field, chain: string | null): Effects | null {
+  if (chain === null) return null;
+  const stacked = stackedUnder(field, chain);
+  return stacked ? effectsOf(stacked) : triedAlone(field, chain);
 }
 
 /** One of the headline's items, on top of those above it. */
@@ -70,23 +88,21 @@ export interface Layer {
   candidate: Candidate;
   added: Amounts;
   /** The facts missed under it and all above it. */
-  missed: number[];
+  missed: Float64Array;
 }
 
 export function layersOf(field: Field, headline: Candidate[]): Layer[] {
-  const baseline = costsOf(field.traces.map(({ survey }) => baselineOf(survey)));
+  const { baseline } = field;
   const shareOf = (part: Amounts, whole: Amounts) => combine(part, whole, (a, b) => ratio(a, b) ?? 1);
-  let [left, replayed] = [baseline, baseline];
-  let missed = field.needed.map(() => 0);
+  let [left, replayed]: [Amounts, Amounts] = [baseline, baseline];
+  let missed: Float64Array = field.needed.map(() => 0);
   return headline.map((candidate, index) => {
-    const together = candidate.spec === null ? null : outcomesUnder(field, chainOf(headline.slice(0, index + 1)));
-    const leaves = together ? shareOf(costsOf(together), replayed) : shareOf(less(baseline, candidate.saved), baseline);
+    const together = candidate.spec === null ? null : effectsUnder(field, chainOf(headline.slice(0, index + 1)));
+    const leaves = together ? shareOf(together, replayed) : shareOf(less(baseline, candidate.saved), baseline);
     const before = left;
     left = combine(before, leaves, (amount, share) => amount * share);
-    if (together) replayed = costsOf(together);
-    missed =
-      together?.map(({ tally }) => tally.missed) ??
-      missed.map((count, trace) => count + (candidate.missed[trace] as number));
+    if (together) replayed = together;
+    missed = together?.missed ?? missed.map((count, trace) => count + (candidate.missed[trace] as number));
     return { candidate, added: less(before, left), missed };
   });
 }

@@ -27,17 +27,7 @@ export interface TraceSurvey extends TraceComparison {
 /** What the second pass keeps of one trace, as JSON: the drafted items, replayed together. */
 export type TraceStacks = Record<string, Outcome>;
 
-export interface PlanTrace {
-  id: string;
-  name: string;
-  /** How many traces it stands for: 1, unless it was drawn in a sample. */
-  weight: number;
-  survey: TraceSurvey;
-  /** Without them, each item is taken to save the same share of what the others leave. */
-  stacks?: TraceStacks;
-}
-
-export const baselineOf = ({ outcomes }: TraceSurvey) => outcomes[0] as Outcome;
+export const baselineOf = ({ outcomes }: TraceComparison) => outcomes[0] as Outcome;
 
 export const outcomeOf = (survey: TraceSurvey, spec: string) => survey.tried[spec] ?? baselineOf(survey);
 

@@ -1,9 +1,10 @@
-import { groupBy } from "@/lib/engine/lists";
-import { withoutExtremeTenths } from "@/lib/engine/stats/resample";
+import { entryOf, groupBy } from "@/lib/engine/lists";
+import { extremeTenths } from "@/lib/engine/stats/resample";
 import { BASELINE_SPEC } from "@/lib/engine/strategies/spec";
 import type { Candidate, Field } from "./candidates";
 import { MIN_SAVING_SHARE } from "./floors";
-import { AS_GOOD, type Rule, type Score, SMALL_SHARE, scoresOf, select, worthOf } from "./select";
+import { type Score, toScores, totalsOf, totalsWithout, worthOf } from "./scores";
+import { AS_GOOD, type Rule, SMALL_SHARE, select } from "./select";
 import type { PlanItem } from "./shape";
 
 /** Another pick is a tie if it is made in this share of the resamples. */
@@ -24,7 +25,7 @@ export function withoutATenth(field: Field, item: Candidate, rule: Rule): Score[
   const rivals = field.candidates.filter(({ tier }) => tier <= Math.max(2, item.tier));
   const worthIn = (candidate: Candidate) =>
     candidate.saved.low.map((low, index) => worthOf(candidate, low, candidate.saved.high[index] as number));
-  const minus = (a: number[], times: number, b: number[]) =>
+  const minus = (a: Float64Array, times: number, b: Float64Array) =>
     a.map((value, index) => value - times * (b[index] as number));
   const leading = worthIn(item);
   const sums = rivals.flatMap((rival) => {
@@ -39,9 +40,14 @@ export function withoutATenth(field: Field, item: Candidate, rule: Rule): Score[
       rival.barred,
     ];
   });
+  const { weights } = field;
+  const whole = totalsOf(field, rivals, weights);
+  const without = (tenth: number[]) => totalsWithout(whole, totalsOf(field, rivals, weights, tenth));
+  // Most sums are moved by the same few traces.
+  const selections = new Map<string, Score[]>();
   return sums
-    .flatMap((scores) => withoutExtremeTenths(scores, field.weights))
-    .map((weights) => select(scoresOf(field, weights, rivals), rule));
+    .flatMap((scores) => extremeTenths(scores, weights))
+    .map((tenth) => entryOf(selections, tenth.join(), () => select(toScores(rivals, without(tenth)), rule)));
 }
 
 export const pickOf = (selection: Score[], { group }: Candidate) =>

@@ -2,17 +2,19 @@ import { entryOf } from "@/lib/engine/lists";
 import { parseSpec } from "@/lib/engine/strategies/spec";
 import type { Advice } from "./advice";
 import type { Recipe } from "./agents";
-import { type Field, fieldsOf } from "./candidates";
+import { type Field, fieldsOf, type PlanTrace } from "./candidates";
 import { toChoice } from "./choice";
 import type { Candidate as Replayed } from "./claim";
 import { choiceAt } from "./floors";
 import { judge } from "./judge";
 import type { ChoiceName } from "./lever";
-import { scoresOf } from "./select";
+import { scoresOf } from "./scores";
 import type { Choice, Plan } from "./shape";
-import { outcomesUnder } from "./stack";
-import { baselineOf, type PlanTrace } from "./survey";
+import { stackedUnder, triedAlone } from "./stack";
+import { baselineOf, outcomeOf, type TraceSurvey } from "./survey";
 import { headlineItems } from "./words";
+
+type Searched = PlanTrace<TraceSurvey>;
 
 /** How to apply each of a choice's own settings, and all of them together where the agent has a recipe for that. */
 function recipesOf({ agent, traces }: Field, choice: Choice): Map<string | null, Recipe | null> {
@@ -26,10 +28,12 @@ function recipesOf({ agent, traces }: Field, choice: Choice): Map<string | null,
 }
 
 /** Most floors lead to the same few chains, and an interval takes long to work out. */
-function judgeOf(field: Field) {
+function judgeOf(field: Field<Searched>) {
   const replayed = (chain: string | null): Replayed | [] => {
-    const outcomes = outcomesUnder(field, chain);
-    return chain && outcomes ? { strategy: parseSpec(chain), outcomes } : [];
+    if (chain === null) return [];
+    const alone = () => triedAlone(field, chain) && field.traces.map(({ survey }) => outcomeOf(survey, chain));
+    const outcomes = stackedUnder(field, chain) ?? alone();
+    return outcomes ? { strategy: parseSpec(chain), outcomes } : [];
   };
   const baseline = field.traces.map(({ survey }) => baselineOf(survey));
   const judges = new Map<string, ReturnType<typeof judge>>();
@@ -71,20 +75,20 @@ function adviceOf(chosen: Chosen[]): Advice {
   };
 }
 
-function withFields({ agents }: Plan, traces: readonly PlanTrace[]) {
+function withFields({ agents }: Plan, traces: readonly Searched[]) {
   const fields = fieldsOf(traces);
   return agents.map(({ agent, choices }) => {
-    const field = fields.find(({ name }) => name === agent) as Field;
+    const field = fields.find(({ name }) => name === agent) as Field<Searched>;
     return { field, judgeAmong: judgeOf(field), choices };
   });
 }
 
-export function adviceFrom(plan: Plan, traces: readonly PlanTrace[], choice: ChoiceName): Advice {
+export function adviceFrom(plan: Plan, traces: readonly Searched[], choice: ChoiceName): Advice {
   return adviceOf(withFields(plan, traces).map(({ choices, ...agent }) => ({ ...agent, choice: choices[choice] })));
 }
 
 /** The same for any floor. Between the choices it selects again, without resampling, since advice has its own interval. */
-export function adviceByFloor(plan: Plan, traces: readonly PlanTrace[]): (floor: number) => Advice {
+export function adviceByFloor(plan: Plan, traces: readonly Searched[]): (floor: number) => Advice {
   const agents = withFields(plan, traces).map((agent) => {
     const { field } = agent;
     const scores = scoresOf(field, field.weights);

@@ -9,6 +9,9 @@ export interface Caveat {
   blocking: boolean;
 }
 
+export const DROPS_REASONING =
+  "This model binds its reasoning to the history before it. After an edit the provider refuses the request, unless the client tells it to drop that reasoning. The figures assume that it does.";
+
 function writingCaveat(writing: WritingTally): Caveat {
   const [rejected, texts] = [rejectedTexts(writing), formatCountOf(writing.texts, "text")];
   if (rejected === writing.texts) {
@@ -49,8 +52,7 @@ export function caveatsOf(result: StrategyResult): Caveat[] {
     },
     result.acceptance === "drops-reasoning" && {
       label: "Drops reasoning",
-      explanation:
-        "This model binds its reasoning to the history before it. After an edit the provider refuses the request, unless the client tells it to drop that reasoning. The figures assume that it does.",
+      explanation: DROPS_REASONING,
       blocking: false,
     },
     result.writing !== undefined && writingCaveat(result.writing),

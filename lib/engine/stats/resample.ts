@@ -4,9 +4,9 @@ import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import { sum } from "./basics";
 
 /** How many times each unit counts. */
-export type Weights = readonly number[];
+export type Weights = Float64Array;
 
-export function weightedSum(values: readonly number[], weights: Weights): number {
+export function weightedSum(values: Float64Array, weights: Weights): number {
   let total = 0;
   for (let index = 0; index < values.length; index++) total += (values[index] as number) * (weights[index] as number);
   return total;
@@ -15,22 +15,38 @@ export function weightedSum(values: readonly number[], weights: Weights): number
 /** Bootstrap samples of whole units, as weights. The seed is fixed, so the same units always give the same ones. */
 export function resamples(weights: Weights, count: number): Weights[] {
   const random = xoroshiro128plus(1);
+  const { length } = weights;
   return Array.from({ length: count }, () => {
-    const draws = weights.map(() => 0);
-    for (const _ of weights) (draws[uniformInt(random, 0, weights.length - 1)] as number)++;
-    return draws.map((times, index) => times * (weights[index] as number));
+    const draws = new Float64Array(length);
+    for (let draw = 0; draw < length; draw++) (draws[uniformInt(random, 0, length - 1)] as number)++;
+    for (let index = 0; index < length; index++) (draws[index] as number) *= weights[index] as number;
+    return draws;
   });
 }
 
-/** The ways of leaving out a tenth of the units that most lower, and most raise, the sum of their scores. */
-export function withoutExtremeTenths(scores: readonly number[], weights: Weights): Weights[] {
-  const size = Math.min(Math.ceil(weights.length / 10), weights.length - 1);
-  const ranked = weights
-    .map((weight, index) => ({ index, score: weight * (scores[index] as number) }))
-    .sort((a, b) => b.score - a.score);
-  return [ranked.filter(({ score }) => score > 0), ranked.filter(({ score }) => score < 0).reverse()].map((side) => {
-    const left = new Set(side.slice(0, size).map(({ index }) => index));
-    return weights.map((weight, index) => (left.has(index) ? 0 : weight));
+/** The units that count at all, in order. */
+export function unitsIn(weights: Weights): number[] {
+  const units: number[] = [];
+  for (let unit = 0; unit < weights.length; unit++) if (weights[unit] !== 0) units.push(unit);
+  return units;
+}
+
+/** The tenths of the units that most raise, and most lower, the sum of their scores. Each is in order. */
+export function extremeTenths(scores: Float64Array, weights: Weights): number[][] {
+  const { length } = weights;
+  const size = Math.min(Math.ceil(length / 10), length - 1);
+  const weighted = scores.map((score, unit) => score * (weights[unit] as number));
+  const ranked = weighted.toSorted();
+  return [1, -1].map((sign) => {
+    const least = size === 0 ? Infinity : Math.max(0, sign * (ranked[sign > 0 ? length - size : size - 1] as number));
+    const [above, level]: [number[], number[]] = [[], []];
+    for (let unit = 0; unit < length; unit++) {
+      const score = sign * (weighted[unit] as number);
+      if (score > least) above.push(unit);
+      else if (score === least && score > 0) level.push(unit);
+    }
+    if (sign < 0) level.reverse();
+    return [...above, ...level.slice(0, size - above.length)].sort((a, b) => a - b);
   });
 }
 

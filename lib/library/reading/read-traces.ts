@@ -3,7 +3,7 @@ import type { UnreadCounts } from "@/lib/engine/billing/spend-words";
 import { statusOf } from "@/lib/engine/importers/error";
 import type { TraceFile } from "@/lib/engine/importers/format";
 import type { Minimums } from "@/lib/engine/plan/floors";
-import type { PlanRequest, PlanTrace } from "@/lib/engine/plan/survey";
+import type { PlanRequest } from "@/lib/engine/plan/survey";
 import { sum } from "@/lib/engine/stats/basics";
 import type { Trace } from "@/lib/engine/trace/types";
 import { Crew } from "./crew";
@@ -107,7 +107,7 @@ const PLAN_SETTINGS = 80;
 export function planTraces(input: Input, request: PlanRequest, minimums: Minimums, onUsage?: Work["onUsage"]) {
   return withSessions(input, { strategies: PLAN_SETTINGS, onUsage }, async (sessions, crew, unread) => {
     const surveyed = await crew.map("tryEach", sessions, request);
-    const traces = surveyed.map(({ name, survey }, index): PlanTrace => ({ id: `${index}`, name, weight: 1, survey }));
+    const traces = surveyed.map(({ name, survey }, index) => ({ id: `${index}`, name, weight: 1, survey }));
     // `inspect` has no need of the strategies, which are slow to load.
     const { draftPlan, needsStacks } = await import("@/lib/engine/plan/stack");
     const draft = draftPlan(traces, minimums);

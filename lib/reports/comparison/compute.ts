@@ -2,6 +2,7 @@ import { type Advice, advise } from "@/lib/engine/plan/advice";
 import { DEFAULT_CHOICE, FLOORS, MINIMUMS } from "@/lib/engine/plan/floors";
 import { pointsOf } from "@/lib/engine/plan/search";
 import type { Plan } from "@/lib/engine/plan/shape";
+import type { TraceSurvey } from "@/lib/engine/plan/survey";
 import { adviceByFloor } from "@/lib/engine/plan/verdict";
 import { outcomesOf, toReport } from "@/lib/engine/replay/compare";
 import type { ComparisonRequest } from "@/lib/engine/replay/request";
@@ -25,7 +26,9 @@ function chartedOf({ agents }: Plan, adviceAt: (floor: number) => Advice, count:
   return [...new Set([...[...new Set(specs.flatMap((spec) => spec ?? []))].slice(0, count - 1), COMMON_FIRST_TRY])];
 }
 
-export function concludeSearch({ plan, count, ...passed }: { plan: Plan; traces: PassedTrace[]; count: number }) {
+type Searched = { plan: Plan; traces: PassedTrace<TraceSurvey>[]; count: number };
+
+export function concludeSearch({ plan, count, ...passed }: Searched) {
   const traces = passed.traces.map(parsePassed);
   const adviceAt = adviceByFloor(plan, traces);
   return {

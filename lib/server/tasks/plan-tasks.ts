@@ -2,6 +2,7 @@ import { type Pricing, priceBook } from "@/lib/engine/billing/price-book";
 import type { Change } from "@/lib/engine/plan/changes/kind";
 import { observeTrace } from "@/lib/engine/plan/changes/observe";
 import { replayOld } from "@/lib/engine/plan/changes/replay-old";
+import { toBrief } from "@/lib/engine/plan/effects";
 import { toPlan } from "@/lib/engine/plan/plan";
 import { type Draft, draftPlan, needsStacks, stackTrace } from "@/lib/engine/plan/stack";
 import { type PlanRequest, surveyTrace } from "@/lib/engine/plan/survey";
@@ -14,7 +15,10 @@ type Terms = PlanRequest & { within?: Billed };
 
 const billed = (trace: Trace, { within }: Terms) => (within ? billedWithin(trace, within) : trace);
 
-export const surveyPacked = onTrace((trace, terms: Terms) => seal(surveyTrace(billed(trace, terms), terms)));
+export const surveyPacked = onTrace((trace, terms: Terms) => seal(toBrief(surveyTrace(billed(trace, terms), terms))));
+
+/** The same for a search, which also judges and charts the settings. */
+export const searchPacked = onTrace((trace, terms: Terms) => seal(surveyTrace(billed(trace, terms), terms)));
 
 /** Null if no second pass is needed. */
 export function draftPassed(traces: PassedTrace[]): Draft | null {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { sumOf } from "@/lib/engine/stats/basics";
-import { sampleByCost, withoutExtremeTenths } from "@/lib/engine/stats/resample";
+import { extremeTenths, sampleByCost } from "@/lib/engine/stats/resample";
 import { steps } from "../../traces";
 
 test("a sample by cost holds the most expensive for certain, and its weights give the whole cost and count", () => {
@@ -22,5 +22,15 @@ test("the extreme tenths go by each unit's weighted score", () => {
     [4, 3, -1, -2, 0, 0, 0, 0, 0, 0],
     [1, 2, 1, 1, 1, 1, 1, 1, 1, 1],
   ];
-  expect(withoutExtremeTenths(scores, weights).map((left) => left.indexOf(0))).toEqual([1, 3]);
+  expect(extremeTenths(Float64Array.from(scores), Float64Array.from(weights))).toEqual([[1], [3]]);
+});
+
+test("an extreme tenth holds no more than its size of equal units, and none that scores nothing", () => {
+  const tenthsOf = (scores) => extremeTenths(Float64Array.from(scores), new Float64Array(scores.length).fill(1));
+  expect(tenthsOf([1, 1, 2, -1, -1, -1, ...steps(14, () => 0)])).toEqual([
+    [0, 2],
+    [4, 5],
+  ]);
+  expect(tenthsOf([1, ...steps(19, () => 0)])).toEqual([[0], []]);
+  expect(tenthsOf([1])).toEqual([[], []]);
 });

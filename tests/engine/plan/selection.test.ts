@@ -3,7 +3,8 @@ import { agentFor } from "@/lib/engine/plan/agents";
 import { fieldsOf } from "@/lib/engine/plan/candidates";
 import { minimumsWith } from "@/lib/engine/plan/floors";
 import { toPlan } from "@/lib/engine/plan/plan";
-import { scoresOf, select } from "@/lib/engine/plan/select";
+import { scoresOf } from "@/lib/engine/plan/scores";
+import { select } from "@/lib/engine/plan/select";
 import { draftPlan } from "@/lib/engine/plan/stack";
 import {
   describeBasis,

@@ -28,7 +28,7 @@ export async function searchTraces(context: Context, job: ReportJob, { request, 
   const onProgress = (share: number) => {
     progress = share;
   };
-  const planned = await computePlan(context, { traces: listed, request, signal, onProgress });
+  const planned = await computePlan(context, { task: "searchPacked", traces: listed, request, signal, onProgress });
   const { plan } = planned;
   await changeReport(context, isCurrent(context, { id }), { result: { plan, brief: briefOf(plan) } });
 

@@ -2,9 +2,9 @@ import type { PlanRequest } from "@/lib/engine/plan/survey";
 import { sumOf } from "@/lib/engine/stats/basics";
 import { sampleByCost } from "@/lib/engine/stats/resample";
 import type { Billed } from "@/lib/engine/trace/within";
-import type { Threads } from "@/lib/server/tasks";
+import type { TaskOutput, Threads } from "@/lib/server/tasks";
 import type { Context } from "../service";
-import { keptOrMade, loosened, type Versioned } from "../traces/kept";
+import { keptOrMade, loosened, makeAhead, type Versioned } from "../traces/kept";
 
 /** For a plan that someone waits for. More would add minutes, and take little from an interval. */
 const QUICK_TRACES = 500;
@@ -26,7 +26,11 @@ interface Terms {
   signal: AbortSignal;
 }
 
-interface PlanOrder extends Terms {
+type FirstPass = "surveyPacked" | "searchPacked";
+
+interface PlanOrder<Task extends FirstPass> extends Terms {
+  /** The default keeps only what a plan needs. */
+  task?: Task;
   traces: Listed[];
   /** The length of the period that `within` gives. */
   days?: number;
@@ -39,27 +43,22 @@ const termsOf = ({ request: { scenario }, within }: Terms, trace: Versioned) => 
   within: within && loosened(within, trace),
 });
 
-/** As many as a plan can be made from. One thread holds what was found in all of them, at about 0.1 MB each. */
+/** As many as a plan can be made from. One thread holds what was found in all of them, at up to 0.1 MB each. */
 export const mostTracesIn = ({ heapMb }: Threads) => Math.min(10_000, Math.max(QUICK_TRACES, 5 * (heapMb - 128)));
 
-/** The first pass. */
-export function surveyEach<Trace extends Versioned>(
-  context: Context,
-  terms: Terms,
-  listed: Trace[],
-  onDone?: (trace: NoInfer<Trace>) => void,
-) {
-  const { request, signal } = terms;
-  return keptOrMade(context, {
-    ...{ task: "surveyPacked" as const, listed, pricing: request.pricing, signal, onDone },
-    termsOf: (trace) => termsOf(terms, trace),
-  });
-}
+const eachUnder = (terms: Terms) => ({
+  ...{ pricing: terms.request.pricing, signal: terms.signal },
+  termsOf: (trace: Versioned) => termsOf(terms, trace),
+});
+
+/** Keeps the first pass for a later plan. */
+export const surveyAhead = (context: Context, terms: Terms, listed: Versioned[], onDone: () => void) =>
+  makeAhead(context, { ...eachUnder(terms), task: "surveyPacked", listed, onDone });
 
 /** Both passes, over what is not kept from earlier ones. A trace that is deleted meanwhile is left out. */
-export async function computePlan(context: Context, order: PlanOrder) {
+export async function computePlan<Task extends FirstPass = "surveyPacked">(context: Context, order: PlanOrder<Task>) {
   const { threads } = context;
-  const { request, days, signal, mostTraces = QUICK_TRACES } = order;
+  const { task = "surveyPacked" as Task, request, days, signal, mostTraces = QUICK_TRACES } = order;
   const sample = sampleByCost(order.traces, ({ cost }) => cost, mostTraces)
     .map(({ unit, weight }) => ({ ...unit, weight }))
     .sort((a, b) => b.cost - a.cost);
@@ -70,8 +69,13 @@ export async function computePlan(context: Context, order: PlanOrder) {
     order.onProgress?.(Math.min(1, progress));
   };
 
-  const surveys = await surveyEach(context, order, sample, advance(FIRST_PASS));
-  const surveyed = surveys.map(([trace, survey]) => ({ ...trace, survey }));
+  const surveys = await keptOrMade<FirstPass, (typeof sample)[number]>(context, {
+    ...eachUnder(order),
+    task,
+    listed: sample,
+    onDone: advance(FIRST_PASS),
+  });
+  const surveyed = surveys.map(([trace, survey]) => ({ ...trace, survey: survey as TaskOutput<Task> }));
   const draft = await threads.run("draftPassed", surveyed, { signal });
   const stacked =
     draft &&

@@ -10,7 +10,7 @@ import type { StoredReport } from "@/lib/reports/review/report";
 import { scopeOf } from "@/lib/reports/review/tally-trace";
 import { batchesOf } from "@/lib/server/batches";
 import { own } from "../own";
-import { computePlan, mostTracesIn, surveyEach } from "../plans/compute";
+import { computePlan, mostTracesIn, surveyAhead } from "../plans/compute";
 import { workspacePricing } from "../prices/pricing";
 import { finishReport, isCurrent, type ReportJob } from "../report-store/lifecycle";
 import { loadReport } from "../report-store/rows";
@@ -65,7 +65,7 @@ export async function computeReview(context: Context, job: ReportJob): Promise<v
     const onDone = () => (progress += SURVEYED / job.shares / costs.length);
     const inPeriod = listed.filter(({ endedAt }) => Number(endedAt) >= scope.span.from);
     // Past its limit, the plan's sample is known only at the end.
-    if (inPeriod.length <= mostTraces) await surveyEach(context, terms, costs, onDone);
+    if (inPeriod.length <= mostTraces) await surveyAhead(context, terms, costs, onDone);
     const left = await markShares(context, isCurrent(context, job), { [job.share]: "left" });
     if (Object.keys(left ?? {}).length < job.shares) return;
   }

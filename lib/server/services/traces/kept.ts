@@ -17,7 +17,7 @@ import type { Context } from "../service";
 import { loadTraceVersion } from "./load-version";
 
 /** A thread takes about as long to start as each task takes for so many traces. */
-const TRACES_PER_THREAD = { tallyPacked: 50, surveyPacked: 4, stackPacked: 4 };
+const TRACES_PER_THREAD = { tallyPacked: 50, surveyPacked: 4, searchPacked: 4, stackPacked: 4 };
 /** Until the next month's review. */
 const KEPT_DAYS = 40;
 /** Pages are served between two queries. */
@@ -63,11 +63,23 @@ function keep({ db }: Context, key: string, versionId: string, result: Uint8Arra
   return db.insert(keptResults).select(row).onConflictDoNothing();
 }
 
-/** A task's result for each trace, in order. Only what is not kept is worked out, on every core. A deleted trace is left out. */
-export async function keptOrMade<Task extends KeptTask, Listed extends Versioned>(
+/** By key, what this process is working out. A review and the workspace's plan can want the same result at once. */
+const underWay = new Map<string, Promise<unknown>>();
+
+/** Runs `work` once no other work on this key is under way, however that ends. */
+async function inTurn<Result>(key: string, work: () => Promise<Result>): Promise<Result> {
+  while (underWay.has(key)) await underWay.get(key)?.catch(() => {});
+  const working = work().finally(() => underWay.delete(key));
+  underWay.set(key, working);
+  return working;
+}
+
+/** With `reads`, it gives each trace's result. Without, the kept ones stay in the database. */
+async function keepEach<Task extends KeptTask, Listed extends Versioned>(
   context: Context,
   { task, listed, pricing, termsOf, signal, onDone }: Order<Task, Listed>,
-): Promise<[Listed, TaskOutput<Task>][]> {
+  reads: boolean,
+): Promise<Map<Listed, Uint8Array>> {
   const kept = own(context, keptResults);
   await kept.delete(lt(keptResults.createdAt, sql`now() - make_interval(days => ${KEPT_DAYS})`));
   const shared = contentKey([context.threads.code, task, { ...pricing, undatedAt: null }]);
@@ -77,30 +89,56 @@ export async function keptOrMade<Task extends KeptTask, Listed extends Versioned
     return { trace, input: { ...terms, pricing: dated }, key: contentKey([shared, versionId, dated.undatedAt, terms]) };
   });
 
-  const results = new Map<string, Uint8Array>();
-  for (const batch of batchesOf(entries, ROWS_PER_QUERY)) {
+  const results = new Map<Listed, Uint8Array>();
+  async function lacking(some: typeof entries) {
     signal.throwIfAborted();
-    const keys = batch.map(({ key }) => key);
-    const rows = await kept.select(
-      { key: keptResults.key, result: keptResults.result },
-      inArray(keptResults.key, keys),
-    );
-    for (const { key, result } of rows) results.set(key, new Uint8Array(result));
-    for (const { key, trace } of batch) if (results.has(key)) onDone?.(trace);
+    const result = reads ? keptResults.result : sql`''::bytea`.mapWith(keptResults.result);
+    const keys = some.map(({ key }) => key);
+    const rows = await kept.select({ key: keptResults.key, result }, inArray(keptResults.key, keys));
+    const found = new Map(rows.map(({ key, result }) => [key, new Uint8Array(result)]));
+    return some.filter(({ key, trace }) => {
+      if (!found.has(key)) return true;
+      results.set(trace, found.get(key) as Uint8Array);
+      onDone?.(trace);
+      return false;
+    });
+  }
+  const missing: typeof entries = [];
+  for (const batch of batchesOf(entries, ROWS_PER_QUERY)) {
+    missing.push(...(await lacking(batch)));
     await setImmediate();
   }
 
-  const missing = entries.filter(({ key }) => !results.has(key));
-  const limit = pLimit(Math.min(availableParallelism(), Math.ceil(missing.length / TRACES_PER_THREAD[task]) || 1));
-  const making = limit.map(missing, async ({ trace, key, input }) => {
+  async function make(entry: (typeof entries)[number]) {
+    // Another job may have come to it first.
+    if ((await lacking([entry])).length === 0) return;
+    const { trace, key, input } = entry;
     const packed = await loadTraceVersion(context, trace).catch(unlessDeleted);
     if (packed) {
       const result = await context.threads.run(task, { ...input, packed } as TaskInput<Task>, { signal });
       await keep(context, key, trace.versionId, result);
-      results.set(key, result);
+      if (reads) results.set(trace, result);
     }
     onDone?.(trace);
-  });
-  await making.finally(limit.clearQueue);
-  return entries.flatMap(({ trace, key }) => (results.has(key) ? [[trace, results.get(key) as TaskOutput<Task>]] : []));
+  }
+  const limit = pLimit(Math.min(availableParallelism(), Math.ceil(missing.length / TRACES_PER_THREAD[task]) || 1));
+  await limit.map(missing, (entry) => inTurn(entry.key, () => make(entry))).finally(limit.clearQueue);
+  return results;
+}
+
+/** A task's result for each trace, in order. Only what is not kept is worked out, on every core. A deleted trace is left out. */
+export async function keptOrMade<Task extends KeptTask, Listed extends Versioned>(
+  context: Context,
+  order: Order<Task, Listed>,
+): Promise<[Listed, TaskOutput<Task>][]> {
+  const results = await keepEach(context, order, true);
+  return order.listed.flatMap((trace) => (results.has(trace) ? [[trace, results.get(trace) as TaskOutput<Task>]] : []));
+}
+
+/** Works out and keeps what a later `keptOrMade` will ask for. */
+export async function makeAhead<Task extends KeptTask, Listed extends Versioned>(
+  context: Context,
+  order: Order<Task, Listed>,
+): Promise<void> {
+  await keepEach(context, order, false);
 }
