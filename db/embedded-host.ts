@@ -1,8 +1,8 @@
 import type { MessagePort } from "node:worker_threads";
 import { PGlite, type Results, type RowMode, type Transaction, types } from "@electric-sql/pglite";
 import { type Endpoint, expose } from "comlink";
-import pLimit from "p-limit";
 import { durably } from "./embedded-disk";
+import { sharedTurns } from "./embedded-turns";
 
 export interface Statement {
   text: string;
@@ -12,6 +12,9 @@ export interface Statement {
   unparsed: string[];
 }
 
+/** A transaction's number, or for a statement outside any, whether it gives way to others. */
+export type Lane = number | { givesWay: boolean };
+
 export type Notification = { channel: string; payload: string };
 export type Host = ReturnType<typeof hostOf>;
 
@@ -20,18 +23,18 @@ const BYTEA_OUT = { [types.BYTEA]: (value: string) => Buffer.from(value.slice(2)
 const BYTEA_IN = { [types.BYTEA]: (value: unknown) => value as string };
 
 /** Answers `openEmbedded` at the other end of the port. */
-export function hostEmbedded(port: MessagePort): void {
-  expose(hostOf(port), port as unknown as Endpoint);
+export function hostEmbedded(port: MessagePort, pauseMs = 0): void {
+  expose(hostOf(port, pauseMs), port as unknown as Endpoint);
 }
 
-function hostOf(port: MessagePort) {
+function hostOf(port: MessagePort, pauseMs: number) {
   let client: PGlite;
-  const inTurn = pLimit(1);
+  const inTurn = sharedTurns(pauseMs);
   const transactions = new Map<number, ReturnType<typeof transact>>();
 
-  function transact() {
+  function transact(givesWay: boolean) {
     const [begun, decided] = [deferred<Transaction>(), deferred<boolean>()];
-    const ended = inTurn(() =>
+    const ended = inTurn(givesWay, () =>
       client.transaction(async (tx) => {
         begun.resolve(tx);
         if (!(await decided.promise)) await tx.rollback();
@@ -53,17 +56,19 @@ function hostOf(port: MessagePort) {
       client.onNotification((channel, payload) => port.postMessage({ channel, payload } satisfies Notification));
     }),
 
-    query: withFields(async (statement: Statement, id?: number) =>
-      id === undefined ? inTurn(run, client, statement) : run(await transactionOf(id).begun, statement),
+    query: withFields(async (statement: Statement, lane: Lane) =>
+      typeof lane === "number"
+        ? run(await transactionOf(lane).begun, statement)
+        : inTurn(lane.givesWay, () => run(client, statement)),
     ),
 
-    /** Statements that may have a transaction of their own. If it fails, it is over before anyone else's turn. */
+    /** The job queue's statements, which may have a transaction of their own. If it fails, it is over before anyone else's turn. */
     exec: withFields((text: string) =>
-      inTurn(() => client.exec(text).finally(() => client.isInTransaction() && client.exec("rollback"))),
+      inTurn(true, () => client.exec(text).finally(() => client.isInTransaction() && client.exec("rollback"))),
     ),
 
     /** The caller need not wait: the transaction's statements do, and they tell of a failure. */
-    begin: (id: number) => void transactions.set(id, transact()),
+    begin: (id: number, givesWay: boolean) => void transactions.set(id, transact(givesWay)),
 
     end: withFields(async (id: number, commits: boolean) => {
       const { begun, decide, ended } = transactionOf(id);
@@ -74,7 +79,7 @@ function hostOf(port: MessagePort) {
       await ended;
     }),
 
-    close: withFields(() => inTurn(() => client.close())),
+    close: withFields(() => inTurn(true, () => client.close())),
   };
 }
 

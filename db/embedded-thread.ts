@@ -2,4 +2,7 @@
 import { workerData } from "node:worker_threads";
 import { hostEmbedded } from "./embedded-host";
 
-hostEmbedded(workerData);
+/** Longer than a page takes between two of its queries. */
+const PAUSE_MS = 20;
+
+hostEmbedded(workerData, PAUSE_MS);

@@ -3,7 +3,7 @@ import type { PGlite, QueryOptions, Results } from "@electric-sql/pglite";
 import { type Endpoint, transfer, wrap } from "comlink";
 import { drizzle } from "drizzle-orm/pglite";
 import { fromPglite } from "pg-boss";
-import type { Host, Notification } from "./embedded-host";
+import type { Host, Lane, Notification } from "./embedded-host";
 import type { Connection } from "./types";
 
 interface Options {
@@ -24,24 +24,24 @@ export async function openEmbedded(folder: string, { syncs = true, thread }: Opt
   });
 
   const queryIn =
-    (id?: number) =>
+    (lane: Lane) =>
     async <Row>(text: string, given: unknown[] = [], { rowMode, parsers = {} }: QueryOptions = {}) => {
       // A view would take a copy of its whole buffer along.
       const params = given.map((value) => (value instanceof Uint8Array ? new Uint8Array(value) : value));
       const buffers = params.flatMap((value) => (value instanceof Uint8Array ? (value.buffer as ArrayBuffer) : []));
       // Drizzle's only parsers leave the text as it is.
       const statement = transfer({ text, params, rowMode, unparsed: Object.keys(parsers) }, buffers);
-      return (await ask(() => query(statement, id))) as Results<Row>;
+      return (await ask(() => query(statement, lane))) as Results<Row>;
     };
 
   let transactions = 0;
   /** The part of PGlite that Drizzle and pg-boss use. */
-  const client = {
-    query: queryIn(),
+  const clientThat = (givesWay: boolean) => ({
+    query: queryIn({ givesWay }),
     exec: (text: string) => ask(() => exec(text)),
     async transaction<Result>(work: (tx: { query: ReturnType<typeof queryIn> }) => Promise<Result>) {
       const id = transactions++;
-      void begin(id);
+      void begin(id, givesWay);
       const result = await work({ query: queryIn(id) }).catch(async (error) => {
         await ask(() => end(id, false));
         throw error;
@@ -52,13 +52,15 @@ export async function openEmbedded(folder: string, { syncs = true, thread }: Opt
     async listen(name: string, hear: (payload: string) => void) {
       const listener = ({ channel, payload }: Notification) => channel === name && hear(payload);
       port.on("message", listener);
-      await client.exec(`listen "${name}"`);
+      await ask(() => exec(`listen "${name}"`));
       return async () => void port.off("message", listener);
     },
-  };
+  });
+  const dbThat = (givesWay: boolean) =>
+    drizzle({ client: clientThat(givesWay) as unknown as PGlite, casing: "snake_case" });
   return {
-    db: drizzle({ client: client as unknown as PGlite, casing: "snake_case" }),
-    queueOptions: { db: fromPglite(client), backend: "pglite" },
+    db: Object.assign(dbThat(false), { givingWay: dbThat(true) }),
+    queueOptions: { db: fromPglite(clientThat(true)), backend: "pglite" },
     close: () => ask(close).finally(stop),
   };
 }

@@ -40,7 +40,7 @@ export async function openRuntime(
   // Jobs and imports have pools of their own, at a lower priority, so a page never waits behind one.
   const cores = availableParallelism();
   const { heapMb, jobSlots = Math.max(2, cores - 1) } = settings;
-  const background = { minThreads: 0, heapMb, niceIncrement: 5 };
+  const background = { minThreads: 0, heapMb, niceIncrement: 10 };
   const pageThreads = openThreads(files.thread, { minThreads: 1, maxThreads: Math.max(3, cores), heapMb });
   // An idle thread collects no garbage, so an import's memory is given back only when its thread ends.
   const importThreads = openThreads(files.thread, {
@@ -52,7 +52,7 @@ export async function openRuntime(
   const jobThreads = openThreads(files.thread, { ...background, maxThreads: jobSlots * JOBS.length });
   const threads: Threads = {
     ...pageThreads,
-    run: (name, ...rest) => (name === "importUpload" ? importThreads : pageThreads).run(name, ...rest),
+    run: (name, input, options) => (options?.background ? importThreads : pageThreads).run(name, input, options),
     close: async () => void (await Promise.all([pageThreads.close(), importThreads.close()])),
   };
   defer(() => Promise.all([threads.close(), jobThreads.close()]));

@@ -99,6 +99,50 @@ test("a session's files make one trace in every order, each thread at its own mo
   }
 });
 
+describe("a session's logs are joined outside any transaction", () => {
+  const [main, first, second] = Object.values(SESSION);
+
+  /** `meanwhile` runs after each join. On the embedded database, its queries would hang during a transaction. */
+  function watching(context, meanwhile) {
+    async function run(name, ...rest) {
+      const result = await context.threads.run(name, ...rest);
+      if (name === "joinPacked") await meanwhile();
+      return result;
+    }
+    return { ...context, threads: { run } };
+  }
+
+  test("and nothing of the new file shows before its trace does", async () => {
+    const context = await workspaceWith([["s1.jsonl", main]]);
+    const files = () => context.db.$count(sourceFiles, eq(sourceFiles.workspaceId, context.workspaceId));
+    const seen = [];
+    await upload(
+      watching(context, async () => seen.push(await files())),
+      second,
+    );
+    expect([...seen, await files()]).toEqual([1, 2]);
+  });
+
+  test("and again if another of its files comes first", async () => {
+    const context = await workspaceWith([["s1.jsonl", main]]);
+    await upload(
+      watching(context, () => upload(context, first)),
+      second,
+    );
+    expect(await rowsOf(context)).toMatchObject([{ calls: 3, costUsd: expect.closeTo(0.00925, 10) }]);
+  });
+
+  test("until others have come first three times", async () => {
+    const context = await workspaceWith([["s1.jsonl", sessionLog([["m", 1]])]]);
+    const others = ["x", "y", "z"].map((agent) => sessionLog([[agent, 10]], { agent }));
+    await upload(
+      watching(context, () => others.length > 0 && upload(context, others.pop())),
+      second,
+    );
+    expect(await inputs(context)).toEqual({ s1: 4_031 });
+  });
+});
+
 describe("a copied call", () => {
   test("is billed to the parent alone in every order, and when all files come at once", async () => {
     const expected = { parent: 100, fork: 50, sibling: 50 };

@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import { type DrizzleTransactionLike, fromDrizzle, type JobWithMetadata, PgBoss } from "pg-boss";
+import { givingWay } from "@/db/giving-way";
 import { restoredJobs } from "@/db/schema/installation";
 import type { Connection, Db } from "@/db/types";
 import { log } from "@/lib/server/log";
@@ -96,7 +97,13 @@ export async function openQueue({ db, queueOptions }: Connection, jobs: Job[], p
     },
 
     async work(shared, localConcurrency) {
-      const contextOf = ({ workspaceId, actor }: Envelope): Context => ({ ...shared, db, queue, workspaceId, actor });
+      const contextOf = ({ workspaceId, actor }: Envelope): Context => ({
+        ...shared,
+        db: givingWay(db),
+        queue,
+        workspaceId,
+        actor,
+      });
       const options = { ...REFRESH, includeMetadata: true } as const;
       for (const job of jobs) {
         const eager = {

@@ -64,11 +64,14 @@ export interface Threads {
   code: string;
   /** The most that each may hold. */
   heapMb: number;
-  /** Aborting ends the thread at once. An error that a task throws keeps its message but not its class. */
+  /**
+   * Aborting ends the thread at once. An error that a task throws keeps its message but not its class.
+   * A request's `background` task takes its turn among imports, and none of the threads that pages use.
+   */
   run<Name extends TaskName>(
     name: Name,
     input: TaskInput<Name>,
-    options?: { signal?: AbortSignal; transferList?: MessagePort[] },
+    options?: { signal?: AbortSignal; transferList?: (MessagePort | ArrayBuffer)[]; background?: boolean },
   ): Promise<TaskOutput<Name>>;
   close(): Promise<void>;
 }

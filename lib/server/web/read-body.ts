@@ -17,19 +17,26 @@ export async function readBody(
   const declaredBytes = Number(request.headers.get("content-length"));
   if (declaredBytes > maxBytes) throw tooLarge;
 
-  const chunks: Uint8Array[] = [];
+  // Joining a large body's chunks at the end would stop every page, so each goes to its place as it comes.
+  const declared = Buffer.allocUnsafeSlow(Math.max(declaredBytes || 0, 0));
+  const beyond: Uint8Array[] = [];
+  let placedBytes = 0;
   let receivedBytes = 0;
   try {
     for await (const chunk of request.body ?? []) {
       receivedBytes += chunk.length;
       if (receivedBytes > maxBytes) break;
-      chunks.push(chunk);
+      if (receivedBytes > declared.length) beyond.push(chunk);
+      else {
+        declared.set(chunk, placedBytes);
+        placedBytes = receivedBytes;
+      }
     }
   } catch {
     throw new ServiceError("invalid", "The upload was cut off, and nothing was stored.");
   }
   if (receivedBytes > maxBytes) throw tooLarge;
-  return Buffer.concat(chunks);
+  return receivedBytes === declared.length ? declared : Buffer.concat([declared.subarray(0, placedBytes), ...beyond]);
 }
 
 /** Codex compresses its requests while it is signed in to ChatGPT. Null if the body holds more than there is room for. */

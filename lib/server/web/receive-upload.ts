@@ -16,7 +16,8 @@ export async function receiveUpload(
   // The service checks this too, but only once the whole body has been read.
   requireRole(context, "member");
   try {
-    return await uploadFile(context, { name, origin, bytes: await readBody(request, LIMITS.fileBytes) });
+    const bytes = await readBody(request, LIMITS.fileBytes);
+    return await uploadFile(context, { name, origin, bytes, isHandedOver: bytes.length === bytes.buffer.byteLength });
   } catch (error) {
     if (error instanceof ServiceError && error.code === "too-large") {
       await noteFiles(context, [{ name, status: "failed", error: error.message }]);

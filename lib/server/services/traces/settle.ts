@@ -5,18 +5,16 @@ import { comparisonTraces } from "@/db/schema/comparisons";
 import { traceCalls, traceLogs, traces, traceVersions, trialResults } from "@/db/schema/traces";
 import { groupBy } from "@/lib/engine/lists";
 import { fingerprint } from "@/lib/engine/trace/call-keys";
-import type { Surroundings } from "@/lib/engine/trace/join";
 import { REVISION } from "@/lib/engine/trace/revision";
 import { findCopies } from "@/lib/engine/trace/shared-calls";
 import type { StoredTrace } from "@/lib/server/tasks/import-upload";
 import { own } from "../own";
 import { type Origin, senderOf } from "../people/identify";
 import type { Turn } from "../prices/change";
-import { pricingOf } from "../prices/pricing";
 import { assignProject } from "../projects/assign";
 import type { Context } from "../service";
 import { addBuckets, writeFigures } from "./figures";
-import { wholeContent } from "./pieces";
+import { type Join, joinParts, partsOf } from "./joins";
 
 /** The given traces, and those that share a call with one of them. */
 export async function withRelatives({ db, workspaceId }: Turn, ids: string[]): Promise<string[]> {
@@ -36,7 +34,12 @@ export async function withRelatives({ db, workspaceId }: Turn, ids: string[]): P
  * Gives a new version to each of these traces whose logs, copied calls or result have changed.
  * `alone` has, by log id, the traces that logs make by themselves, which saves making them again.
  */
-export async function settle(turn: Turn, ids: string[], alone = new Map<string, StoredTrace>()): Promise<void> {
+export async function settle(
+  turn: Turn,
+  ids: string[],
+  alone = new Map<string, StoredTrace>(),
+  join: Join = joinParts,
+): Promise<void> {
   const { db, workspaceId } = turn;
   const rows = await db
     .select({
@@ -70,16 +73,10 @@ export async function settle(turn: Turn, ids: string[], alone = new Map<string, 
     const isAlone = logs.length === 1 && surroundings.copiedKeys.length === 0 && !surroundings.result;
     const ready = isAlone ? alone.get(logs[0]?.id ?? "") : undefined;
     const revision = Math.min(REVISION, ...logs.map((log) => log.revision));
-    await addVersion(turn, trace.id, ready ?? (await join(turn, trace, surroundings)), { recipe, revision });
+    const version = ready ?? (await join(turn, await partsOf(turn, trace, surroundings)));
+    if (version) await addVersion(turn, trace.id, version, { recipe, revision });
   }
   await dropUnusedVersions(turn);
-}
-
-async function join(turn: Turn, trace: { id: string; createdAt: Date }, around: Surroundings) {
-  const { content, secretsMasked } = traceLogs;
-  const logs = await turn.db.select({ content, secretsMasked }).from(traceLogs).where(eq(traceLogs.traceId, trace.id));
-  for (const log of logs) log.content = await wholeContent(turn.db, log.content);
-  return turn.threads.run("joinPacked", { logs, pricing: await pricingOf(turn, trace), ...around });
 }
 
 /** Stores a trace that has no logs, such as an episode, with its first version. */

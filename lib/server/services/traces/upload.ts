@@ -1,15 +1,17 @@
 import { eq } from "drizzle-orm";
 import { z } from "zod";
+import { givingWay } from "@/db/giving-way";
 import { sourceFiles, traceLogs, trialResults } from "@/db/schema/traces";
 import { sum } from "@/lib/engine/stats/basics";
 import type { ImportedFile, ImportedResult, StoredTrace, UnreadFile } from "@/lib/server/tasks/import-upload";
 import { found } from "../error";
 import { own } from "../own";
 import { type Origin, originInput, senderOf } from "../people/identify";
-import { inTurn, type Turn } from "../prices/change";
+import type { Turn } from "../prices/change";
 import { revisedPricing } from "../prices/pricing";
 import { defineService, namedFile } from "../service";
 import { requiredKeyOf } from "../text/rule";
+import { inShortTurn, type Join } from "./joins";
 import { withPieces } from "./pieces";
 import { settle, withRelatives } from "./settle";
 import { storeLog } from "./store-log";
@@ -31,17 +33,24 @@ type StoredFile = { name: string; status: (typeof STATUSES)[number]; calls: numb
 
 export const uploadFile = defineService({
   role: "member",
-  input: namedFile.extend({ generated: z.boolean().default(false), origin: originInput.default({}) }),
-  async run(context, { name, bytes, generated, origin }): Promise<FileResult[]> {
+  input: namedFile.extend({
+    generated: z.boolean().default(false),
+    origin: originInput.default({}),
+    /** The bytes fill a buffer that the caller will not use again, so the thread takes it without a copy. */
+    isHandedOver: z.boolean().default(false),
+  }),
+  async run(caller, { name, bytes, generated, origin, isHandedOver }): Promise<FileResult[]> {
+    const context = { ...caller, db: givingWay(caller.db) };
     const { priceRevision, pricing } = await revisedPricing(context);
     const hashKey = generated ? null : await requiredKeyOf(context);
     const results: (StoredFile | UnreadFile)[] = [];
-    for (const file of await context.threads.run("importUpload", { name, bytes, pricing, hashKey })) {
+    const options = { background: true, transferList: isHandedOver ? [bytes.buffer as ArrayBuffer] : [] };
+    for (const file of await context.threads.run("importUpload", { name, bytes, pricing, hashKey }, options)) {
       if ("error" in file) results.push(file);
-      else if ("trial" in file) results.push(await inTurn(context, (turn) => storeResult(turn, file)));
+      else if ("trial" in file) results.push(await inShortTurn(context, (turn, join) => storeResult(turn, join, file)));
       else {
         const store = (kept: ImportedFile) =>
-          inTurn(context, (turn) => storeFile(turn, kept, { generated, priceRevision, origin }));
+          inShortTurn(context, (turn, join) => storeFile(turn, join, kept, { generated, priceRevision, origin }));
         results.push(await withPieces(context, file, store));
       }
     }
@@ -59,6 +68,7 @@ export const uploadFile = defineService({
 
 async function storeFile(
   turn: Turn,
+  join: Join,
   { logs, ...file }: ImportedFile,
   { generated, priceRevision, origin }: { generated: boolean; priceRevision: number; origin: Origin },
 ): Promise<StoredFile> {
@@ -77,7 +87,7 @@ async function storeFile(
     if (result.logId && priceRevision === turn.priceRevision) alone.set(result.logId, log);
   }
   const ids = [...new Set(stored.map(({ traceId }) => traceId))];
-  await settle(turn, await withRelatives(turn, ids), alone);
+  await settle(turn, await withRelatives(turn, ids), alone, join);
   const status = STATUSES.find((status) => stored.some((result) => result.status === status)) ?? "duplicate";
   return { name: file.name, status, calls: sum(logs.map(({ row }) => row.calls)), ids };
 }
@@ -91,12 +101,12 @@ async function insertFile({ db, workspaceId }: Turn, file: Omit<ImportedFile, "l
   return found(rows, "file").id;
 }
 
-async function storeResult(turn: Turn, { name, trial }: ImportedResult): Promise<StoredFile> {
+async function storeResult(turn: Turn, join: Join, { name, trial }: ImportedResult): Promise<StoredFile> {
   const known = await own(turn, trialResults).find(eq(trialResults.key, trial.key));
   await own(turn, trialResults).put(trial, trialResults.key);
   const logs = await own(turn, traceLogs).select({ traceId: traceLogs.traceId }, eq(traceLogs.trialKey, trial.key));
   const ids = [...new Set(logs.map(({ traceId }) => traceId))];
-  await settle(turn, ids);
+  await settle(turn, ids, new Map(), join);
   const isKnown = known?.taskId === trial.taskId && known.outcome === trial.outcome;
   return { name, status: isKnown ? "duplicate" : "updated", calls: 0, ids };
 }
