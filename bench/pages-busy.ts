@@ -1,16 +1,17 @@
-import { existsSync, openAsBlob, writeFileSync } from "node:fs";
+import { existsSync, openAsBlob, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { zipSync } from "fflate";
 import { quantile } from "@/lib/engine/stats/basics";
+import type { Context } from "@/lib/server/services/service";
 import { logsOfSize, writeSession } from "./logs";
 import type { PageOptions } from "./pages";
-import { filesIn, uploadAndCompare } from "./pages-seed";
+import { filesIn, uploadAndCompare, uploadFolder } from "./pages-seed";
 import { callApi, closing, newDatabase, openSite, type Site, startCluster, timePage, verdict } from "./pages-site";
 
 const UPLOAD_MB = 200;
-const IDLE_ROUNDS = 20;
-const WARM_UPS = 5;
+const IDLE_ROUNDS = 80;
+const WARM_UPS = 20;
 /** Between requests. Without it, the bench itself would take a core from the import. */
 const PAUSE_MS = 50;
 
@@ -61,26 +62,37 @@ async function measure(database: string, site: Site<Seeded>, archive: string): P
   const refused = files.find(({ error }) => error);
   if (refused) throw new Error(refused.error);
 
+  const peakMb = Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${site.pid}/status`, "utf8"))?.[1]) / 1024;
   console.log(
-    `${database}: beside a search, importing ${UPLOAD_MB} MB in ${files.length} files took ${seconds.toFixed(0)} s`,
+    `${database}: beside a search, importing ${UPLOAD_MB} MB in ${files.length} files took ${seconds.toFixed(1)} s, ` +
+      `and the server at most ${peakMb.toFixed(0)} MB`,
   );
   for (const [name, times] of busy) {
-    const base = quantile(idle.get(name) ?? [], 0.5) ?? NaN;
-    const [median = NaN, p95 = NaN, worst = NaN] = [0.5, 0.95, 1].map((share) => quantile(times, share) ?? NaN);
+    const at = (share: number) => [idle.get(name) ?? [], times].map((some) => quantile(some, share) ?? NaN);
+    const change = (share: number) => `${at(share).map(Math.round).join(" → ")} ms`;
+    const [idleP95 = NaN, p95 = NaN] = at(0.95);
     console.log(
-      `  ${name.padEnd(20)}${base.toFixed(0)} → ${median.toFixed(0)} ms`.padEnd(46) +
-        `${(median / base).toFixed(2)} × idle ${verdict(median / base, 3)}, ` +
-        `p95 ${p95.toFixed(0)} ms, worst of ${times.length} ${worst.toFixed(0)} ms`,
+      `  ${name.padEnd(12)}p95 ${change(0.95)}`.padEnd(36) +
+        `${(p95 / idleP95).toFixed(2)} × idle ${verdict(p95 / idleP95, 2)}, ` +
+        `median ${change(0.5)}, worst ${change(1)}, of ${IDLE_ROUNDS} → ${times.length}`,
     );
   }
+}
+
+/** A list that is not yet full would get slower with each trace, however idle the server. */
+async function fill(context: Context, searched: string, listed: string): Promise<Seeded> {
+  await uploadFolder(context, listed);
+  return uploadAndCompare(context, searched);
 }
 
 /** Pages while one server imports an archive and runs searches, on each database. */
 export async function pagesWhileBusy({ folder, logs, postgres }: PageOptions): Promise<void> {
   const searched = path.join(folder, "searched");
+  const listed = path.join(folder, "listed");
   const uploaded = logsOfSize({ folder, logs }, UPLOAD_MB);
   const archive = `${uploaded}.zip`;
   for (let seed = 1_001; seed <= 1_012; seed++) writeSession(searched, seed, () => 100);
+  for (let seed = 2_001; seed <= 2_040; seed++) writeSession(listed, seed, () => 3);
   if (!existsSync(archive)) {
     const members = Object.fromEntries(filesIn(uploaded).map(({ name, bytes }) => [name, bytes]));
     writeFileSync(archive, zipSync(members, { level: 0 }));
@@ -90,7 +102,7 @@ export async function pagesWhileBusy({ folder, logs, postgres }: PageOptions): P
     await closing(async (defer) => {
       const databaseUrl =
         database === "embedded" ? undefined : await newDatabase(postgres ?? (await startCluster(defer)), defer);
-      const site = await openSite({ folder, databaseUrl }, (context) => uploadAndCompare(context, searched), defer);
+      const site = await openSite({ folder, databaseUrl }, (context) => fill(context, searched, listed), defer);
       await measure(database, site, archive);
     });
   }
