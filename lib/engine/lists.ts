@@ -20,6 +20,13 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
+/** For the importers' inner loops, where the array's own `flatMap` takes ten times as long. */
+export function flatMap<Item, Result>(items: readonly Item[], resultsOf: (item: Item) => readonly Result[]): Result[] {
+  const all: Result[] = [];
+  for (const item of items) for (const result of resultsOf(item)) all.push(result);
+  return all;
+}
+
 export type Given = string | false | 0 | null | undefined;
 
 /** Joins the parts that apply, so that each can be written as `condition && text`. */

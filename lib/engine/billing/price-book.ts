@@ -45,11 +45,16 @@ function ownCard(base: Rates, listed: RateCard | null, plainName: string): RateC
 /** The gateway opens a price book for every request. */
 const listCards = new Recent<RateCard | null>(1000);
 
+const listedModels = new Recent<ReturnType<typeof findListed>>(1000);
+
 function listCard(model: string, at: number, sources: PriceSources): RateCard | null {
   const { supplementDate, catalogue } = sources;
-  const key = [Math.floor(at / PRICE_PERIOD_MS), supplementDate, catalogue?.id, catalogue?.date, model].join(" ");
+  const modelKey = [supplementDate, catalogue?.id, catalogue?.date, model].join(" ");
+  const key = `${Math.floor(at / PRICE_PERIOD_MS)} ${modelKey}`;
   const kept = listCards.get(key);
-  return kept === undefined ? listCards.keep(key, listPrice(findListed(model, sources), at)?.card ?? null) : kept;
+  if (kept !== undefined) return kept;
+  const listed = listedModels.get(modelKey) ?? listedModels.keep(modelKey, findListed(model, sources));
+  return listCards.keep(key, listPrice(listed, at)?.card ?? null);
 }
 
 export function priceBook(pricing: Pricing = listPricing()): PriceBook {

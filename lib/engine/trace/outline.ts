@@ -48,7 +48,10 @@ export function withoutText(log: Trace): Trace {
 export const shapeOf = (mark: string) => mark.replace(/:.*/, "");
 
 /** Marks that differ in this cannot be compared whole. It is empty for text. */
-export const keyOf = (mark: string) => mark.split(":")[1];
+export function keyOf(mark: string): string | undefined {
+  const start = mark.indexOf(":") + 1;
+  return start === 0 ? undefined : mark.slice(start, mark.indexOf(":", start));
+}
 
 function marksOf({ blocks, calls, hashedWith = "" }: Thread): string[] {
   const written = blocks.filter(({ kind, injected }) => kind === "user" && !injected);

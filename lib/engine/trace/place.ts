@@ -1,3 +1,4 @@
+import { flatMap } from "@/lib/engine/lists";
 import { keyOf, type Outline, shapeOf } from "./outline";
 import { TELEMETRY_MEMBER } from "./telemetry";
 
@@ -13,7 +14,7 @@ function holds(marks: string[], wanted: string[]): boolean {
 
 /** A side question's file can hold all of the conversation so far, and still does not stand in for the main file. */
 function repeats(logs: Known[], incoming: Known): boolean {
-  const marks = logs.flatMap((known) => known.marks);
+  const marks = flatMap(logs, (known) => known.marks);
   if (!holds(marks, incoming.marks)) return false;
   if (incoming.member !== "") return true;
   const main = logs.find(({ member }) => member === "");
@@ -22,7 +23,10 @@ function repeats(logs: Known[], incoming: Known): boolean {
 
 /** Where a log belongs among the traces of its family, each given as its logs. None replaces a log that it lacks part of. */
 export function place<Log extends Known>(traces: Log[][], incoming: Known): Placement<Log> {
-  const keys = new Set([incoming, ...traces.flat()].flatMap(({ marks }) => marks.flatMap((mark) => keyOf(mark) ?? [])));
+  if (traces.length === 0) return { kind: "new" };
+  const keys = new Set<string | undefined>();
+  for (const { marks } of [incoming, ...traces.flat()]) for (const mark of marks) keys.add(keyOf(mark));
+  keys.delete(undefined);
   if (keys.size < 2) return placeAlike(traces, incoming);
   // Copies with and without text have only their calls, and the kinds and lengths of their blocks, in common.
   const shaped = ({ member, weight, marks }: Known) => ({ member, weight, marks: marks.map(shapeOf) });

@@ -1,3 +1,4 @@
+import { flatMap } from "@/lib/engine/lists";
 import type { Draft } from "@/lib/engine/trace/builder";
 import {
   type Pass,
@@ -16,7 +17,7 @@ import { contentBlocks, parts, resultBlocks, sealedReasoning, toolCall } from ".
 
 /** The blocks of one Anthropic Messages message. */
 export function anthropicBlocks(content: unknown, role: "user" | "assistant"): Draft[] {
-  return parts(content).flatMap((part) => partBlocks(part, role));
+  return flatMap(parts(content), (part) => partBlocks(part, role));
 }
 
 function partBlocks(part: Fields, role: "user" | "assistant"): Draft[] {
@@ -50,6 +51,7 @@ export function anthropicUsage(value: unknown): Usage | null {
   const usage = fields(value);
   const service = serviceOf(usage);
   const iterations = fieldsIn(usage.iterations);
+  if (iterations.length === 0) return served(tokensOf(usage), service, searchesOf(usage));
   const answering = iterations.some(({ type }) => type === "fallback_message") ? "fallback_message" : "message";
   const rounds = iterations.filter(({ type }) => type === answering).flatMap((round) => tokensOf(round) ?? []);
   const passes = iterations.flatMap((iteration) => (iteration.type === answering ? [] : passOf(iteration, service)));

@@ -10,20 +10,27 @@ const TIERS = new Map<string, Service["tier"]>([
   ["batch", "batch"],
 ]);
 
+const TIER_KEYS = ["service_tier", "serviceTier", "trafficType", "traffic_type"];
+
+function stated(sources: Fields[], keys: string[]): string | undefined {
+  for (const source of sources) {
+    for (const key of keys) {
+      const value = source[key];
+      const name = value == null ? null : (text(value) ?? text(fields(value).type));
+      if (name !== null) return name.toLowerCase();
+    }
+  }
+  return undefined;
+}
+
 /** How a call was served, under any provider's names. Of several sources, the first that states a thing decides it. */
 export function serviceOf(...sources: Fields[]): Service {
-  const stated = (...keys: string[]) =>
-    sources
-      .flatMap((source) => keys.map((key) => text(source[key]) ?? text(fields(source[key]).type)))
-      .find((value) => value !== null)
-      ?.toLowerCase();
-  const name = stated("service_tier", "serviceTier", "trafficType", "traffic_type");
-  const tier = TIERS.get(name?.replace(/^(on_demand|service_tier)_/, "") ?? "");
-  return {
-    ...(stated("speed") === "fast" && { speed: "fast" }),
-    ...(tier && { tier }),
-    ...(stated("inference_geo", "inferenceGeo") === "us" && { region: "us" }),
-  };
+  const service: Service = {};
+  const tier = TIERS.get(stated(sources, TIER_KEYS)?.replace(/^(on_demand|service_tier)_/, "") ?? "");
+  if (stated(sources, ["speed"]) === "fast") service.speed = "fast";
+  if (tier) service.tier = tier;
+  if (stated(sources, ["inference_geo", "inferenceGeo"]) === "us") service.region = "us";
+  return service;
 }
 
 /** The searches that a usage object counts, as Anthropic, OpenRouter, xAI and LiteLLM name them. */
@@ -37,5 +44,5 @@ export function searchesOf(usage: Fields): number | null {
 
 /** Adds what is billed beside the tokens. */
 export function served(usage: Usage | null, service: Service, webSearches: number | null = null): Usage | null {
-  return usage && { ...usage, ...service, ...(webSearches ? { webSearches } : {}) };
+  return usage && Object.assign({}, usage, service, webSearches ? { webSearches } : null);
 }

@@ -1,3 +1,4 @@
+import { flatMap } from "@/lib/engine/lists";
 import type { CallFacts, Draft } from "@/lib/engine/trace/builder";
 import { type Fields, fields, jsonText, list, text } from "../fields";
 import { imageBlock } from "./image";
@@ -25,7 +26,8 @@ export function camelCased(value: unknown): Fields {
 export function joinText(content: unknown): string {
   if (typeof content === "string") return text(content) ?? "";
   return parts(content)
-    .flatMap((part) => text(part.text) ?? [])
+    .map((part) => text(part.text))
+    .filter((body) => body !== null)
     .join("\n");
 }
 
@@ -34,7 +36,7 @@ export const isImage = (part: Fields) =>
 
 /** The text and images among a message's parts. */
 export function contentBlocks(content: unknown, kind: "system" | "user" | "text"): Draft[] {
-  return parts(content).flatMap((part) => {
+  return flatMap(parts(content), (part): Draft[] => {
     if (isImage(part)) return [imageBlock(part)];
     const body = text(part.text) ?? text(part.refusal);
     return body === null ? [] : [{ kind, text: body }];

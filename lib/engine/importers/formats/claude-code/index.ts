@@ -1,5 +1,6 @@
+import { groupBy } from "@/lib/engine/lists";
 import { callMark } from "@/lib/engine/trace/call-keys";
-import type { Thread } from "@/lib/engine/trace/types";
+import type { NestedCall, Thread } from "@/lib/engine/trace/types";
 import { UNLOGGED_SIDE_CALLS } from "@/lib/engine/trace/unlogged";
 import { type Fields, fields, isFields, text, time } from "../../fields";
 import type { Format, Reading } from "../../format";
@@ -90,8 +91,12 @@ class Session {
     const chains = [this.main, ...this.sidechains];
     for (const { thread, requestRefs } of chains) this.prefixes.addTo(thread, requestRefs);
     const threads = chains.map((chain) => chain.thread);
-    const own = new Set(threads.flatMap((thread) => thread.calls.map((call) => call.id && call.id + callMark(call))));
-    const glimpsed = this.progress.calls().filter((call) => !own.has(call.id + callMark(call)));
+    const own = groupBy(
+      threads.flatMap(({ calls }) => calls),
+      ({ id }) => id,
+    );
+    const isOwn = (call: NestedCall) => own.get(call.id)?.some((other) => callMark(other) === callMark(call));
+    const glimpsed = this.progress.calls().filter((call) => !isOwn(call));
     // A sub-agent's file carries its parent's session id, and is not a later version of the parent's log.
     const [firstAgent = this.side.calls.length > 0 ? SIDE_CALLS_AGENT : null] = this.byAgent.keys();
     const agentId = this.main.thread.calls.length === 0 ? firstAgent : this.heir;

@@ -7,6 +7,8 @@ import { type Fields, fields, text, time } from "../../fields";
 /** A provider's ids are long and random. */
 const UNIQUE_ID_CHARS = 16;
 
+const PARTIAL = { outputPartial: true } as const;
+
 type Billed = Pick<Call, "id" | "usage">;
 
 interface Reply<Held extends Billed = Billed> {
@@ -65,7 +67,7 @@ export class Replies<Held extends Billed> {
       const earlier = call.usage;
       // Rows start with the count at the opening of the stream. Only a stop reason or a rise shows the final one.
       const isFinal = message.stop_reason || (earlier && (usage.output > earlier.output || !earlier.outputPartial));
-      call.usage = isFinal ? usage : { ...usage, outputPartial: true };
+      call.usage = isFinal ? usage : Object.assign({}, usage, PARTIAL);
     }
     return call;
   }

@@ -12,12 +12,18 @@ const EXIT_COMMAND = "<command-name>/exit<";
 /** These are logged as messages, but start no request. */
 const LOCAL_TEXT = /^\s*(<(command-name|local-command-\w+|bash-\w+)>|\[Request interrupted)/;
 
-const VERSIONS = new Intl.Collator("en", { numeric: true });
-const isBefore = (version: string | null, other: string) => version !== null && VERSIONS.compare(version, other) < 0;
+const isBefore = (version: string | null, other: string) =>
+  version !== null && version.localeCompare(other, "en", { numeric: true }) < 0;
+
+function habitsOf(version: string | null) {
+  const splitsThinking = isBefore(version, SPLIT_THINKING.before) && !isBefore(version, SPLIT_THINKING.from);
+  return { renewsSetup: isBefore(version, KEEPS_SETUP_FROM), splitsThinking };
+}
 
 /** Follows what older logs show of a request's tools, system prompt and thinking setting, which they do not hold. */
 export class Setup {
   private version: string | null = null;
+  private habits = habitsOf(null);
   private renewed: Call["renewed"];
   private hasLoadedTool = false;
   private defaultThinking = false;
@@ -26,7 +32,7 @@ export class Setup {
     const version = text(record.version) ?? this.version;
     const { hookName } = fields(record.attachment ?? record.data);
     if (hookName === "SessionStart:resume" || version !== (this.version ?? version)) this.renewed = "resume";
-    this.version = version;
+    if (version !== this.version) [this.version, this.habits] = [version, habitsOf(version)];
 
     const { content, model } = fields(record.message);
     if (model === "<synthetic>" && joinText(content) === NO_REPLY) this.renewed = "resume";
@@ -35,12 +41,11 @@ export class Setup {
 
   /** What holds for the request that is sent now. */
   take(): Pick<Call, "renewed" | "defaultThinking"> {
-    const { version, renewed, defaultThinking } = this;
+    const { habits, renewed, defaultThinking } = this;
     this.renewed = undefined;
-    const splitsThinking = isBefore(version, SPLIT_THINKING.before) && !isBefore(version, SPLIT_THINKING.from);
     return {
-      ...(renewed && isBefore(version, KEEPS_SETUP_FROM) && { renewed }),
-      ...(defaultThinking && splitsThinking && { defaultThinking }),
+      ...(renewed && habits.renewsSetup && { renewed }),
+      ...(defaultThinking && habits.splitsThinking && { defaultThinking }),
     };
   }
 
