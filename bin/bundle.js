@@ -4,21 +4,62 @@ import path from "node:path";
 import { build } from "esbuild";
 
 const ROOT = path.resolve(import.meta.dirname, "..");
-const COMMON = { absWorkingDir: ROOT, bundle: true, platform: "node", target: "node20", logLevel: "warning" };
+const COMMON = {
+  absWorkingDir: ROOT,
+  bundle: true,
+  platform: "node",
+  format: "esm",
+  target: "node20",
+  logLevel: "warning",
+};
 
-/** Bundles the code that runs outside Next. Packages stay in node_modules, and a dynamic import becomes a chunk. */
-export async function bundle(entryPoints, outdir, extension = ".js") {
+/** The commands that people wait for. Node takes longer to find and load their packages' files than they take to run. */
+const PACKED_COMMANDS = ["inspect", "sync", "replay", "optimize"];
+const PACKED = [...PACKED_COMMANDS.map((name) => `lib/cli/commands/${name}.ts`), "lib/cli/helper-thread.ts"];
+const LINKED = [
+  "db/embedded-thread.ts",
+  "lib/cli/main.ts",
+  "lib/library/index.ts",
+  "lib/server/tasks/thread.ts",
+  "lib/server/llmlingua/scoring-process.ts",
+];
+
+/** Where it finds `fetch`, the zstd decoder loads Node's whole HTTP client to read its own code from a data URL. */
+const zstdWithoutFetch = {
+  name: "zstd-without-fetch",
+  setup(bundler) {
+    bundler.onLoad({ filter: /zstddec\.mjs$/ }, (file) => ({ contents: `let fetch;${readFileSync(file.path)}` }));
+  },
+};
+
+const leaveOutPacked = (extension) => ({
+  name: "leave-out-packed",
+  setup(bundler) {
+    const filter = new RegExp(`^\\./commands/(${PACKED_COMMANDS.join("|")})$`);
+    bundler.onResolve({ filter }, (found) => ({ path: `./${path.basename(found.path)}${extension}`, external: true }));
+  },
+});
+
+/** Bundles the code that runs outside Next. A dynamic import becomes a chunk. */
+export async function bundle(outdir, extension = ".js") {
+  const options = { ...COMMON, outdir, entryNames: "[name]", outExtension: { ".js": extension }, splitting: true };
+  // Results are kept by a hash of the bundle, which must change with the packages too.
+  const packages = `// ${hash("sha256", readFileSync(path.join(ROOT, "package.json")))}`;
   await build({
-    ...COMMON,
-    entryPoints,
-    outdir,
-    entryNames: "[name]",
-    outExtension: { ".js": extension },
-    splitting: true,
+    ...options,
+    entryPoints: LINKED,
     packages: "external",
-    // Results are kept by a hash of the bundle, which must change with the packages too.
-    banner: { js: `// ${hash("sha256", readFileSync(path.join(ROOT, "package.json")))}` },
-    format: "esm",
+    banner: { js: packages },
+    plugins: [leaveOutPacked(extension)],
+  });
+  await build({
+    ...options,
+    entryPoints: PACKED,
+    minifyWhitespace: true,
+    plugins: [zstdWithoutFetch],
+    banner: {
+      js: 'import { createRequire as requireFrom } from "node:module";const require = requireFrom(import.meta.url);',
+    },
   });
 }
 
@@ -47,8 +88,7 @@ const require = (await import("node:module")).createRequire(import.meta.url);`;
     ...COMMON,
     entryPoints: ["lib/cli/client.ts"],
     outfile: path.join(outdir, "client.mjs"),
-    format: "esm",
     banner: { js },
-    plugins: [requireBuiltins],
+    plugins: [requireBuiltins, zstdWithoutFetch],
   });
 }

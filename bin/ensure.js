@@ -42,17 +42,7 @@ function hashSources() {
 async function buildCli() {
   const { bundle, bundleClient } = await import("./bundle.js");
   rmSync("dist", { recursive: true, force: true });
-  await bundle(
-    [
-      "db/embedded-thread.ts",
-      "lib/cli/main.ts",
-      "lib/cli/helper-thread.ts",
-      "lib/library/index.ts",
-      "lib/server/tasks/thread.ts",
-      "lib/server/llmlingua/scoring-process.ts",
-    ],
-    "dist",
-  );
+  await bundle("dist");
   await bundleClient("dist");
 }
 

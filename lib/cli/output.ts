@@ -1,4 +1,4 @@
-import Table from "cli-table3";
+import stringWidth from "string-width";
 import { formatCount } from "@/lib/engine/format";
 import type { UsageTotals } from "@/lib/engine/trace/usage";
 
@@ -23,19 +23,18 @@ export function warn(message: string): void {
 
 export type Column<Row> = [title: string, cell: (row: Row) => string, align?: "left"];
 
-const BORDERS = ["top", "bottom"]
-  .flatMap((edge) => [edge, `${edge}-mid`, `${edge}-left`, `${edge}-right`])
-  .concat(["left", "mid", "right"].flatMap((line) => [line, `${line}-mid`]));
-
 export function printTable<Row>(rows: readonly Row[], columns: Column<Row>[]): void {
-  const table = new Table({
-    head: columns.map(([title]) => title),
-    colAligns: columns.map(([, , align]) => align ?? "right"),
-    chars: { ...Object.fromEntries(BORDERS.map((border) => [border, ""])), middle: "  " },
-    style: { head: [], border: [], "padding-left": 0, "padding-right": 0 },
+  const padded = columns.map(([title, cell, align]) => {
+    const texts = [title, ...rows.map((row) => printable(cell(row)).replaceAll("\n", " "))];
+    const widths = texts.map(stringWidth);
+    const widest = widths.reduce((a, b) => Math.max(a, b));
+    return texts.map((text, line) => {
+      const gap = " ".repeat(widest - (widths[line] ?? 0));
+      return align === "left" ? text + gap : gap + text;
+    });
   });
-  for (const row of rows) table.push(columns.map(([, cell]) => printable(cell(row))));
-  console.log(table.toString());
+  const lines = Array.from({ length: rows.length + 1 }, (_, line) => padded.map((texts) => texts[line]).join("  "));
+  console.log(lines.join("\n"));
 }
 
 export function usageColumns<Row>(usageOf: (row: Row) => UsageTotals | null): Column<Row>[] {

@@ -7,17 +7,7 @@ export default async function bundleThread(project) {
   const cache = path.join(project.config.root, "node_modules", ".cache");
   await mkdir(cache, { recursive: true });
   const folder = await mkdtemp(path.join(cache, "thread-"));
-  await bundle(
-    [
-      "lib/server/tasks/thread.ts",
-      "lib/server/llmlingua/scoring-process.ts",
-      "db/embedded-thread.ts",
-      "lib/cli/main.ts",
-      "lib/cli/helper-thread.ts",
-    ],
-    folder,
-    ".mjs",
-  );
+  await bundle(folder, ".mjs");
   project.provide("threadFile", path.join(folder, "thread.mjs"));
   return () => rm(folder, { recursive: true });
 }
