@@ -1,4 +1,5 @@
 import { availableParallelism } from "node:os";
+import path from "node:path";
 import { defineConfig } from "vitest/config";
 import { CORPUS_FOLDER } from "./tests/corpus/folder.ts";
 
@@ -9,7 +10,7 @@ const CORPUS_TESTS = CORPUS_FOLDER ? "tests/corpus/**/*.test.ts" : "tests/corpus
 export default defineConfig({
   resolve: { alias: { "@": import.meta.dirname } },
   test: {
-    env: { TURNWEIGH_LOG_LEVEL: "error" },
+    env: { TURNWEIGH_LOG_LEVEL: "error", XDG_CACHE_HOME: path.join(import.meta.dirname, "node_modules", ".cache") },
     // Vitest would leave a core free, which is half of a small machine.
     maxWorkers: Math.min(availableParallelism(), 8),
     // Loading the packages, the tokenizer and PGlite again for each file takes longer than most files' tests.

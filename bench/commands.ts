@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { type LogSource, logsOfSize, writeSession } from "./logs";
-import { type Cost, describe, measure, secondsToLine } from "./measure";
+import { type Cost, describe, measure, quickest, secondsToLine } from "./measure";
 
 export interface BenchOptions extends LogSource {
   megabytes: number;
   ccusage?: string;
+  /** It is removed after the run. */
+  scratch: string;
 }
 
 const SIX_STRATEGIES = [
@@ -22,10 +24,13 @@ const SHORT_RUNS = 3;
 /** The longer trace has 5,000 steps at the full size. */
 const STEPS_PER_MB = 20;
 
-const turnweigh = (...args: string[]) => [process.execPath, "bin/turnweigh.js", ...args, "--json"];
+export const turnweigh = (...args: string[]) => [process.execPath, "bin/turnweigh.js", ...args, "--json"];
+
+export const ccusageOn = (program: string, folder: string, runs: number) =>
+  measure([program, "claude", "session", "--offline", "--json"], runs, { CLAUDE_CONFIG_DIR: folder });
 
 /** The rows for the commands that read logs. Each baseline is measured once in a run. */
-export function commandRows({ megabytes, ccusage, ...source }: BenchOptions) {
+export function commandRows({ megabytes, ccusage, scratch, ...source }: BenchOptions) {
   const costs = new Map<string, Cost>();
   const costOf = (command: string[], runs = 1) => {
     const cost = costs.get(command.join(" ")) ?? measure(command, runs);
@@ -47,10 +52,11 @@ export function commandRows({ megabytes, ccusage, ...source }: BenchOptions) {
   return {
     inspect() {
       console.log(describe(`parse loop, ${megabytes} MB`, loop().cost));
-      console.log(describe("inspect", costOf(turnweigh("inspect", logs()), SHORT_RUNS), { ...loop(), target: 0.6 }));
-      if (!ccusage) return;
-      const report = [ccusage, "claude", "session", "--offline", "--json"];
-      console.log(describe("ccusage", measure(report, SHORT_RUNS, { CLAUDE_CONFIG_DIR: logs() }), loop()));
+      const firstTime = quickest(SHORT_RUNS, (run) =>
+        measure(turnweigh("inspect", logs()), 1, { XDG_CACHE_HOME: path.join(scratch, `kept-${run}`) }),
+      );
+      console.log(describe("inspect", firstTime, { ...loop(), target: 0.6 }));
+      if (ccusage) console.log(describe("ccusage", ccusageOn(ccusage, logs(), SHORT_RUNS), loop()));
     },
     replay() {
       console.log(describe("replay, six strategies", replayOf(logs()), { ...loop(), target: 3 }));

@@ -20,10 +20,15 @@ function once(command: string[], env: Record<string, string>): Cost {
   return { wallSeconds: wall, cpuSeconds: user + system, peakMb: (peakKib * 1024) / 1e6 };
 }
 
-/** Runs a command, start-up included. Noise only ever adds time, so the quickest run counts. */
-export function measure(command: string[], runs: number, env: Record<string, string> = {}): Cost {
-  const costs = Array.from({ length: runs }, () => once(command, env));
+/** Noise only ever adds time, so the quickest run counts. */
+export function quickest(runs: number, run: (index: number) => Cost): Cost {
+  const costs = Array.from({ length: runs }, (_, index) => run(index));
   return costs.reduce((best, cost) => (cost.wallSeconds < best.wallSeconds ? cost : best));
+}
+
+/** Runs a command, start-up included. */
+export function measure(command: string[], runs: number, env: Record<string, string> = {}): Cost {
+  return quickest(runs, () => once(command, env));
 }
 
 /** How long a command takes to print a line of progress that starts in this way. It is then stopped. */

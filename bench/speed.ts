@@ -5,22 +5,22 @@ import { availableParallelism, cpus, loadavg, tmpdir } from "node:os";
 import path from "node:path";
 import { Command } from "commander";
 import { positiveInteger } from "@/lib/cli/options";
+import { inspectAgain, syncAgain } from "./again";
 import { memoryAfterBombs } from "./bombs";
 import { commandRows } from "./commands";
 import { gatewayRow } from "./gateway";
 import { pagesAtScale } from "./pages";
 import { pagesWhileBusy } from "./pages-busy";
 import { pagesOfLongTrace } from "./pages-long-trace";
+import { reviewAgain } from "./review";
 
 type Flags = { megabytes: number } & Partial<Record<"logs" | "ccusage" | "keep" | "postgres", string>>;
-
-import { reviewAgain } from "./review";
 
 const program = new Command("npm run bench --")
   .argument("[row...]", "the rows to measure (default: all)")
   .option("--megabytes <n>", "the size of the logs", positiveInteger, 250)
   .option("--logs <folder>", "real logs, repeated with fresh ids and text to reach the size (default: generate logs)")
-  .option("--ccusage <path>", "the ccusage program, to time beside inspect")
+  .option("--ccusage <path>", "the ccusage program, to time beside inspect and sync")
   .option("--keep <folder>", "keep the logs here, and use them again")
   .option("--postgres <url>", "a superuser on the server for the rows about pages (default: start one)")
   .parse();
@@ -28,12 +28,15 @@ const { megabytes, logs, ccusage, keep, postgres } = program.opts<Flags>();
 const scratch = mkdtempSync(path.join(tmpdir(), "turnweigh-bench-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
 const source = { folder: path.resolve(keep ?? scratch), logs };
-const commands = commandRows({ ...source, megabytes, ccusage });
+const options = { ...source, megabytes, ccusage, scratch };
+const commands = commandRows(options);
 const pages = { ...source, postgres };
 
 /** A row prints its own figures. It runs from the root of the checkout, after what it `needs` has been built. */
 const ROWS: { name: string; needs: "cli" | "app"; run(): unknown }[] = [
   { name: "inspect", needs: "cli", run: commands.inspect },
+  { name: "inspect-again", needs: "cli", run: () => inspectAgain(options) },
+  { name: "sync-again", needs: "app", run: () => syncAgain(options) },
   { name: "replay", needs: "cli", run: commands.replay },
   { name: "optimize", needs: "cli", run: commands.optimize },
   { name: "memory", needs: "cli", run: commands.memory },

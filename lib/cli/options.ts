@@ -8,6 +8,8 @@ export const PATHS = new Argument("<path...>", "files, folders, .gz, .zst or .zi
 export const JSON_FLAG = new Option("--json", "print one JSON document");
 export const FIGURES_ONLY = new Option("--figures-only", "send sizes, usage and hashes, and no text");
 
+export const NO_KEEP = new Option("--no-keep", "read every log again, and keep nothing about them on disk");
+
 export function collect(value: string, previous: string[] = []): string[] {
   return [...previous, value];
 }

@@ -10,6 +10,7 @@ import {
   collectGroupKeys,
   FIGURES_ONLY,
   JSON_FLAG,
+  NO_KEEP,
   PATHS,
   positiveInteger,
   replayCommand,
@@ -86,6 +87,7 @@ withPriceFlags(program.command("inspect"))
     collectGroupKeys,
   )
   .option("--time-zone <name>", "where a day begins, such as Europe/Berlin (default: this machine's)", timeZone)
+  .addOption(NO_KEEP)
   .addOption(JSON_FLAG)
   .action(async (paths, options) => (await import("./commands/inspect")).inspect(paths, options));
 

@@ -1,4 +1,4 @@
-import type { Input } from "@/lib/library/reading/read-traces";
+import type { Input } from "@/lib/library/reading/input";
 import { warn } from "./output";
 import { FILES } from "./paths";
 

@@ -4,7 +4,7 @@ import { type Cap, memoryCap } from "@/lib/engine/models/cap";
 import type { Payer } from "@/lib/engine/models/paying";
 import { memoryStore } from "@/lib/engine/models/store";
 import { sumOf } from "@/lib/engine/stats/basics";
-import { parseJson } from "./sync/disk";
+import { parseJson } from "./files";
 
 const HEADING = '{"turnweigh":"replies"}';
 

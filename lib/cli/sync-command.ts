@@ -1,5 +1,5 @@
 import { Command, Option } from "commander";
-import { collect, FIGURES_ONLY, JSON_FLAG } from "./options";
+import { collect, FIGURES_ONLY, JSON_FLAG, NO_KEEP } from "./options";
 
 export const syncCommand = new Command("sync")
   .description("send what is new in this machine's logs, with the key in TURNWEIGH_API_KEY")
@@ -13,6 +13,7 @@ export const syncCommand = new Command("sync")
   .option("--person <name>", "whose logs they are (default: the key's person, or the git identity)")
   .option("--machine <name>", "this machine's name (default: its host name)")
   .option("--resend", "send everything again, traces deleted on the server included")
+  .addOption(NO_KEEP)
   .option("--save", "remember the address, the key, the paths and these choices")
   .addOption(new Option("--hook", "save, and sync whenever an agent's conversation ends").implies({ save: true }))
   .option("--uninstall", "remove the hooks and all that was saved")

@@ -13,7 +13,8 @@ import { inspectTraces } from "./inspection";
 import { callback, checkOptions, NO_LLMLINGUA } from "./options";
 import { type PlanOptions, planSavings } from "./planning";
 import type { PriceOptions } from "./pricing";
-import { type Input, readTraces as read } from "./reading/read-traces";
+import type { Input } from "./reading/input";
+import { readTraces as read } from "./reading/read-traces";
 import type { GroupOptions } from "./spend-groups";
 
 /** The path of a file, a folder or an archive; a file's bytes; or a trace. */

@@ -7,7 +7,8 @@ import type { WriterHost } from "@/lib/engine/replay/writer";
 import { withinBudget } from "@/lib/engine/strategies/equal-budget";
 import { parseSpec, whyRunOnly } from "@/lib/engine/strategies/spec";
 import { loadPricing, type PriceOptions, warnIfMistyped, warnOfUnusedPrices } from "./pricing";
-import { compareTraces, type Input } from "./reading/read-traces";
+import type { Input } from "./reading/input";
+import { compareTraces } from "./reading/read-traces";
 
 export interface ScenarioOptions extends PriceOptions, Scenario {}
 

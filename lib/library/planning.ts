@@ -15,7 +15,8 @@ import type { Trace } from "@/lib/engine/trace/types";
 import { toChosenPlan } from "@/lib/reports/schemas/plan";
 import { requestFor, type ScenarioOptions } from "./comparison";
 import { warnOfUnusedPrices } from "./pricing";
-import { type Input, planTraces } from "./reading/read-traces";
+import type { Input } from "./reading/input";
+import { planTraces } from "./reading/read-traces";
 
 export interface PlanOptions extends ScenarioOptions {
   /** How much to risk. The default is `balanced`. */

@@ -1,12 +1,9 @@
 import { groupSpend } from "@/lib/engine/billing/buckets";
-import { type Charge, chargesOf } from "@/lib/engine/billing/charges";
 import type { GroupKey } from "@/lib/engine/billing/grouping";
-import type { PriceBook } from "@/lib/engine/billing/price-book";
-import { type Spend, spendOf, sumSpend } from "@/lib/engine/billing/spend";
-import { dayIn, monthOf } from "@/lib/engine/calendar";
-import { groupBy } from "@/lib/engine/lists";
-import { projectsOf, type Site, siteOf } from "@/lib/engine/trace/projects";
-import type { Trace } from "@/lib/engine/trace/types";
+import { type Priced, type Spend, sumPriced, sumSpend } from "@/lib/engine/billing/spend";
+import { dayIn, monthOf, QUARTER_HOUR_MS } from "@/lib/engine/calendar";
+import { entryOf, groupBy } from "@/lib/engine/lists";
+import { projectsOf, type Site } from "@/lib/engine/trace/projects";
 
 export interface GroupOptions {
   /** Adds `groups`: a row for each combination of these that has calls. */
@@ -15,35 +12,35 @@ export interface GroupOptions {
   timeZone?: string;
 }
 
-type Part = Spend & Record<"day" | "agent" | "model", string | null> & { site: number };
+type Part = Spend & Record<"day" | "model", string | null>;
 
-/** Takes traces one at a time. Their projects are known only at the end, since one log can tell of another's folder. */
-export class SpendGroups {
-  private readonly sites: Site[] = [];
-  private readonly parts: Part[] = [];
+/** All that it takes to group a trace's spend in any way. */
+export interface Groupable {
+  format: string;
+  site: Site;
+  parts: Part[];
+}
 
-  constructor(
-    private readonly prices: PriceBook,
-    private readonly by: readonly GroupKey[],
-    private readonly timeZone = new Intl.DateTimeFormat().resolvedOptions().timeZone,
-  ) {}
+/** A trace's spend on each day and model. */
+export function partsOf(lines: Priced[], timeZone: string): Part[] {
+  const days = new Map<number, string>();
+  const dayOf = ({ charge: { at } }: Priced) =>
+    at === null ? null : entryOf(days, Math.floor(at / QUARTER_HOUR_MS), () => dayIn(at, timeZone));
+  return [...groupBy(lines, dayOf)].flatMap(([day, ofDay]) =>
+    Array.from(
+      groupBy(ofDay, ({ charge }) => charge.model),
+      ([model, ofModel]) => ({ ...sumPriced(ofModel), day, model }),
+    ),
+  );
+}
 
-  add(trace: Trace): void {
-    const site = this.sites.push(siteOf(trace)) - 1;
-    const dayOf = ({ at }: Charge) => (at === null ? null : dayIn(at, this.timeZone));
-    for (const [day, ofDay] of groupBy(chargesOf(trace), dayOf)) {
-      for (const [model, charges] of groupBy(ofDay, (charge) => charge.model))
-        this.parts.push({ ...spendOf(charges, this.prices), day, model, agent: trace.format, site });
-    }
-  }
-
-  document() {
-    const { by, timeZone, parts } = this;
-    const projects = projectsOf(this.sites);
-    const keyOf = (part: Part, key: GroupKey) => {
-      if (key === "project") return projects[part.site]?.name ?? null;
-      return key === "month" ? part.day && monthOf(part.day) : part[key];
-    };
-    return { by, timeZone, rows: groupSpend(parts, by, keyOf, sumSpend) };
-  }
+/** Projects are known only from all the traces together, since one log can tell of another's folder. */
+export function groupTraces(traces: Groupable[], by: readonly GroupKey[], timeZone: string) {
+  const projects = projectsOf(traces.map(({ site }) => site));
+  const parts = traces.flatMap(({ format: agent, parts }, index) =>
+    parts.map((part) => ({ ...part, agent, project: projects[index]?.name ?? null })),
+  );
+  const keyOf = (part: (typeof parts)[number], key: GroupKey) =>
+    key === "month" ? part.day && monthOf(part.day) : part[key];
+  return { by, timeZone, rows: groupSpend(parts, by, keyOf, sumSpend) };
 }

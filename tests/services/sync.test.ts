@@ -61,6 +61,22 @@ describe("what is sent", () => {
     expect(kept.join()).not.toMatch(/parser|module_/);
   });
 
+  test("with --no-keep nothing about the logs stays on disk, and still only what has changed is sent", async () => {
+    const { laptop, sync, uploads } = await setUp(TWO_LOGS);
+    const kept = () => readdirSync(laptop.at(".turnweigh-sync"));
+    await sync();
+    expect(kept()).toContain("seen.json");
+    await sync("--no-keep", "--save");
+    expect((await sync()).stdout).toContain("2 unchanged");
+    expect(kept()).not.toContain("seen.json");
+    expect(uploads()).toHaveLength(2);
+
+    await laptop.run(["inspect", ".claude", "--no-keep"]);
+    expect(readdirSync(laptop.home)).not.toContain(".cache");
+    await laptop.run(["inspect", ".claude"]);
+    expect(readdirSync(laptop.at(".cache/turnweigh"))).toEqual(["logs"]);
+  });
+
   test("a dry run writes the bytes that a sync then sends, masked, with the original's bill", async () => {
     const { context, laptop, api, sync, traces, uploads } = await setUp({
       [PARSER]: claudeLog({ title: `Use ${SECRET} here` }),

@@ -13,6 +13,7 @@ import { formatCount, formatCountOf, formatUsd } from "@/lib/engine/format";
 import type { Inspection } from "@/lib/library/analysis";
 import { inspectTraces } from "@/lib/library/inspection";
 import type { GroupOptions } from "@/lib/library/spend-groups";
+import { diskKeeper } from "../keeper";
 import type { PriceFlags } from "../options";
 import { type Column, printJson, printLine, printTable, usageColumns } from "../output";
 import { priceOptions, warnUnpriced } from "../pricing";
@@ -72,10 +73,11 @@ function printTraces(traces: (Spend & { name: string; format: string; models: st
   ]);
 }
 
-type Flags = PriceFlags & GroupOptions & { json?: boolean };
+type Flags = PriceFlags & GroupOptions & { json?: boolean; keep: boolean };
 
-export async function inspect(paths: string[], { json, by, timeZone, ...flags }: Flags): Promise<void> {
-  const { traces, document } = await inspectTraces(fromPaths(paths), { ...priceOptions(flags), by, timeZone });
+export async function inspect(paths: string[], { json, by, timeZone, keep, ...flags }: Flags): Promise<void> {
+  const input = { ...fromPaths(paths), keeper: keep ? diskKeeper(import.meta.filename) : undefined };
+  const { traces, document } = await inspectTraces(input, { ...priceOptions(flags), by, timeZone });
   const { totals, groups } = document;
   warnUnpriced(totals.unpricedModels);
   const notes = notesOn(totals, traces.filter(({ recorded }) => !recorded).length, totals.unread);

@@ -28,7 +28,7 @@ export async function sync(paths: string[], flags: SyncFlags): Promise<void> {
   if (flags.dryRun) return dryRun(job, sourcesOf(job), flags);
 
   if (flags.save) await save(job, flags);
-  else if (job.hooks.length > 0 && (flags.exclude || flags.figuresOnly)) {
+  else if (job.hooks.length > 0 && (flags.exclude || flags.figuresOnly || !flags.keep)) {
     warn("The hook will not follow these flags until you add --save.");
   }
   if (flags.fromHook) {

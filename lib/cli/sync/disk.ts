@@ -1,26 +1,11 @@
-import { chmodSync, existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
 import { z } from "zod";
 import { SYNC_FOLDER } from "@/lib/server/api/sync-client";
+import { parseJson, replaceFile } from "../files";
 
 export const inSyncFolder = (name = "") => path.join(homedir(), SYNC_FOLDER, name);
-
-/** A kill leaves the old file or the new one. */
-export function replaceFile(file: string, text: string, mode = 0o600): void {
-  const draft = `${file}.${process.pid}.tmp`;
-  writeFileSync(draft, text, { mode });
-  chmodSync(draft, mode);
-  renameSync(draft, file);
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text.replace(/^\uFEFF/, ""));
-  } catch {
-    return undefined;
-  }
-}
 
 function jsonFile<Value>(name: string, schema: z.ZodType<Value>) {
   const file = () => inSyncFolder(name);
@@ -37,6 +22,7 @@ const saved = z.object({
   paths: z.array(z.string()),
   exclude: z.array(z.string()),
   figuresOnly: z.boolean(),
+  keep: z.boolean().default(true),
   person: z.string().optional(),
   machine: z.string().optional(),
   /** The variables that moved an agent's folder, which another agent's hook would not have. */

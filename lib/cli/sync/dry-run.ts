@@ -24,7 +24,7 @@ async function termsOf(job: Job, resend?: boolean) {
   } catch (error) {
     warn(`${(error as Error).message}\nSo this lists every log, without knowing the workspace's rule on text.\n`);
     const [hashKey, sender] = [job.figuresOnly ? randomUUID() : null, senderOf(job, null)];
-    return { secret, hashKey, sender, exclude: job.exclude, logs: {}, deleted: [], person: null };
+    return { secret, hashKey, sender, exclude: job.exclude, keep: job.keep, logs: {}, deleted: [], person: null };
   }
 }
 

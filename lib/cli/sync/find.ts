@@ -2,18 +2,14 @@ import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import { FORMATS } from "@/lib/engine/importers";
 import type { LogHome, Machine } from "@/lib/engine/importers/home";
-import { type ListedFile, listFiles, readListed } from "@/lib/library/reading/files";
+import { type ListedFile, listFiles, readListed, versionOf } from "@/lib/library/reading/files";
 import { nameOf } from "./names";
 import type { Source } from "./source";
 import { storedLogs } from "./stored-logs";
 
 export const AGENTS = FORMATS.flatMap(({ id, label, home }) => (home ? { id, label, home } : []));
 
-function stampOf(file: ListedFile): string {
-  if ("error" in file) return file.error;
-  const times = (file.members ?? [file.name]).map((name) => statSync(name, { throwIfNoEntry: false })?.mtimeMs ?? 0);
-  return `${file.sizeBytes} ${times.reduce((a, b) => Math.max(a, b))}`;
-}
+const stampOf = (file: ListedFile) => ("error" in file ? file.error : versionOf(file).stamp);
 
 function toSource(file: ListedFile, name: string): Source {
   return { id: file.name, name, stamp: stampOf(file), read: () => readListed(file) };

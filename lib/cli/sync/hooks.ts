@@ -3,8 +3,9 @@ import path from "node:path";
 import { z } from "zod";
 import type { Machine } from "@/lib/engine/importers/home";
 import { quoted, SYNC_FOLDER } from "@/lib/server/api/sync-client";
+import { parseJson, replaceFile } from "../files";
 import { warn } from "../output";
-import { inSyncFolder, parseJson, replaceFile } from "./disk";
+import { inSyncFolder } from "./disk";
 import { AGENTS } from "./find";
 
 const LAUNCHER = "hook.cjs";

@@ -16,6 +16,7 @@ export interface SyncFlags {
   person?: string;
   machine?: string;
   resend?: boolean;
+  keep?: boolean;
   save?: boolean;
   hook?: boolean;
   uninstall?: boolean;
@@ -55,6 +56,7 @@ export function jobOf(paths: string[], flags: SyncFlags): Job {
     paths: paths.length > 0 ? paths.map((given) => path.resolve(given)) : (same?.paths ?? []),
     exclude: [...new Set([...(saved?.exclude ?? []), ...(flags.exclude ?? []).map(toExclusion)])],
     figuresOnly: flags.figuresOnly ?? same?.figuresOnly ?? false,
+    keep: flags.keep !== false && (same?.keep ?? true),
     person: flags.person ?? same?.person,
     machine: flags.machine ?? saved?.machine ?? hostname(),
     hooks: saved?.hooks ?? [],

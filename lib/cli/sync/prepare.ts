@@ -7,7 +7,7 @@ import { toFigures } from "@/lib/engine/trace/figures/reduce";
 import { maskSecrets, maskTrace } from "@/lib/engine/trace/secrets";
 import type { Trace } from "@/lib/engine/trace/types";
 import { type Failure, importListed } from "@/lib/library/reading/files";
-import { parseJson } from "./disk";
+import { parseJson } from "../files";
 import { repositoryAt } from "./git";
 import { outerName } from "./names";
 import type { Source } from "./source";

@@ -1,4 +1,5 @@
 import { hash } from "node:crypto";
+import { rmSync } from "node:fs";
 import { statusOf } from "@/lib/engine/importers/error";
 import { fingerprint } from "@/lib/engine/trace/call-keys";
 import { repositoryOf } from "@/lib/engine/trace/repository";
@@ -32,12 +33,13 @@ export interface Terms extends Pick<SyncState, "logs" | "deleted"> {
   secret: string;
   hashKey: string | null;
   exclude: string[];
+  keep: boolean;
 }
 
 /** Decides, one source at a time, what the server lacks. `remember` spares the next survey from reading them again. */
-export function survey(sources: Source[], { secret, hashKey, exclude, logs, deleted }: Terms) {
+export function survey(sources: Source[], { secret, hashKey, exclude, keep, logs, deleted }: Terms) {
   const scope = fingerprint(secret, version, REVISION, hashKey, exclude);
-  const stored = SEEN.read();
+  const stored = keep ? SEEN.read() : undefined;
   const earlier = stored?.scope === scope ? stored.sources : {};
   const keyOf = (source: Source) => fingerprint(secret, source.id);
   const known = Object.fromEntries(sources.map(keyOf).flatMap((key) => (earlier[key] ? [[key, earlier[key]]] : [])));
@@ -82,6 +84,6 @@ export function survey(sources: Source[], { secret, hashKey, exclude, logs, dele
         yield surveyed;
       }
     },
-    remember: () => SEEN.write({ scope, sources: known }),
+    remember: () => (keep ? SEEN.write({ scope, sources: known }) : rmSync(SEEN.file(), { force: true })),
   };
 }

@@ -19,6 +19,7 @@ export async function askTerms(server: Server, job: Job, secret: string, resend 
     secret,
     hashKey,
     exclude: job.exclude,
+    keep: job.keep,
     sender,
   };
 }

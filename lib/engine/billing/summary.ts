@@ -5,7 +5,7 @@ import { loggedCharges } from "./charges";
 import { differencesFromLog, loggedCostOf } from "./logged-total";
 import type { PriceBook } from "./price-book";
 import { unknownRateWarning } from "./rates";
-import { priced, type Spend, sumPriced } from "./spend";
+import { type Priced, priced, type Spend, sumPriced } from "./spend";
 import { unpricedWarning } from "./spend-words";
 
 /** What a trace logged and what that cost. */
@@ -26,9 +26,14 @@ function extreme(values: number[], pick: (a: number, b: number) => number): numb
   return values.length === 0 ? null : values.reduce((a, b) => pick(a, b));
 }
 
-export function summarizeTrace(trace: Trace, prices: PriceBook): TraceSummary {
-  const history = loggedCharges(trace);
-  const lines = history.map((charge) => priced(charge, prices));
+/** Every call that a trace's logs hold, with its price. */
+export const pricedLines = (trace: Trace, prices: PriceBook) =>
+  loggedCharges(trace).map((charge) => priced(charge, prices));
+
+export const summarizeTrace = (trace: Trace, prices: PriceBook) => summarizeLines(trace, pricedLines(trace, prices));
+
+export function summarizeLines(trace: Trace, lines: Priced[]): TraceSummary {
+  const history = lines.map(({ charge }) => charge);
   const own = lines.filter(({ charge }) => !charge.copied);
   const charges = own.map(({ charge }) => charge);
   const spend = sumPriced(own);

@@ -11,7 +11,7 @@ import { limitsFrom, tooManyBytes } from "@/lib/engine/importers/limits";
 import { sum } from "@/lib/engine/stats/basics";
 import type { Trace } from "@/lib/engine/trace/types";
 
-const LIMITS = limitsFrom(process.env);
+export const LIMITS = limitsFrom(process.env);
 
 export interface Failure {
   name: string;
@@ -72,6 +72,15 @@ function walk(paths: string[], seen: Set<string>): (Found | Failure)[] {
       return toFailure(path, error);
     }
   });
+}
+
+/** `stamp` changes whenever the file does, even if its modification time is set back. */
+export function versionOf({ name, members }: { name: string; members?: string[] }) {
+  const stats = (members ?? [name]).map((path) => statSync(path, { throwIfNoEntry: false }));
+  return {
+    stamp: stats.map((file) => [file?.ino, file?.size, file?.mtimeMs, file?.ctimeMs]).join(),
+    changedAt: stats.reduce((latest, file) => Math.max(latest, file?.ctimeMs ?? 0), 0),
+  };
 }
 
 /** A file as it is, or a folder's files as one log. */

@@ -9,21 +9,22 @@ import { type Failure, importListed, type ListedFile } from "./files";
 import { type Room, Shelf, sizeOf } from "./shelf";
 
 /** Where a log is to be had again. It is plain data, so that any thread can load it. */
-type LogSource = { path: string; position: number } | { packed: Uint8Array } | { log: Trace };
-
-export interface SurveyedLog extends Outline {
-  name: string;
-  trialFolder: string | null;
-  source: LogSource;
+export type LogSource = ({ path: string; position: number } | { packed: Uint8Array } | { log: Trace }) & {
   /** The log without its text, where that was asked for beside the whole. */
   usage?: Trace;
+};
+
+export interface SurveyedLog<Source = LogSource> extends Outline {
+  name: string;
+  trialFolder: string | null;
+  source: Source;
 }
 
-export type Finding = { log: SurveyedLog } | { trial: TrialResult } | Failure;
+export type Finding<Source = LogSource> = { log: SurveyedLog<Source> } | { trial: TrialResult } | Failure;
 
 /** All that it takes to make one trace. */
-export interface SessionPlan extends Surroundings {
-  sources: LogSource[];
+export interface SessionPlan<Source = LogSource> extends Surroundings {
+  sources: Source[];
 }
 
 /** What the first pass is to give of each log. With `usage` alone, no file is read again. */
@@ -52,10 +53,10 @@ export class LogReader {
       const outline = outliner();
       for (const [position, log] of traces.entries()) {
         const whole = () => (path ? { path, position } : { packed: packTrace(log) });
-        const source = wanted === "usage" ? { log: withoutText(log) } : whole();
-        const usage = wanted === "both" ? withoutText(log) : undefined;
+        const source: LogSource = wanted === "usage" ? { log: withoutText(log) } : whole();
+        if (wanted === "both") source.usage = withoutText(log);
         const trialFolder = trialFolderOf(log, resolve(name));
-        findings.push({ log: { ...outline(log), name: log.name, trialFolder, source, usage } });
+        findings.push({ log: { ...outline(log), name: log.name, trialFolder, source } });
       }
       if (!path || wanted === "usage") continue;
       this.last = { path, logs: traces };

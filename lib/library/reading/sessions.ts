@@ -1,17 +1,24 @@
 import { resolve } from "node:path";
+import type { UnreadCounts } from "@/lib/engine/billing/spend-words";
+import { statusOf } from "@/lib/engine/importers/error";
 import type { TrialResult } from "@/lib/engine/importers/harbor";
 import { entryOf } from "@/lib/engine/lists";
 import { place } from "@/lib/engine/trace/place";
 import { findCopies } from "@/lib/engine/trace/shared-calls";
+import type { Input } from "./input";
 import type { Finding, SessionPlan, SurveyedLog } from "./log-reader";
 
 /** Sorts the logs that a survey found into the traces that they make together. */
-export function planSessions(findings: Finding[], warn: (message: string) => void): SessionPlan[] {
-  const traces: SurveyedLog[][] = [];
-  const families = new Map<string, SurveyedLog[][]>();
+export function planSessions<Source>(
+  findings: Finding<Source>[],
+  warn: (message: string) => void,
+): SessionPlan<Source>[] {
+  type Log = SurveyedLog<Source>;
+  const traces: Log[][] = [];
+  const families = new Map<string, Log[][]>();
   const trials = new Map<string, TrialResult>();
 
-  function add(log: SurveyedLog): void {
+  function add(log: Log): void {
     const family = entryOf(families, log.family, () => []);
     const placement = place(family, log);
     if (placement.kind === "new") {
@@ -32,7 +39,7 @@ export function planSessions(findings: Finding[], warn: (message: string) => voi
   for (const finding of findings) {
     if ("error" in finding) warn(`${finding.name}: ${finding.error}`);
     else if ("trial" in finding) trials.set(resolve(finding.trial.folder), finding.trial);
-    else add(finding.log);
+    else add({ ...finding.log });
   }
   const copies = findCopies(new Map(traces.entries()));
   return traces.map((logs, index) => ({
@@ -40,4 +47,19 @@ export function planSessions(findings: Finding[], warn: (message: string) => voi
     copiedKeys: copies.get(index) ?? [],
     result: trials.get(logs[0]?.trialFolder ?? "") ?? null,
   }));
+}
+
+/** Files that fail are named; if all do, that is an error. */
+export function sessionsIn<Source>(findings: Finding<Source>[], { sources, warn }: Input) {
+  const sessions = planSessions(findings, warn);
+  const failures = findings.filter((finding) => "error" in finding);
+  if (sessions.length === 0) {
+    const names = sources.map((source) => (typeof source === "string" ? source : source.name));
+    throw new Error(`No trace could be read from ${names.join(", ") || "an empty list"}.`, {
+      cause: failures.map(({ name, error }) => `${name}: ${error}`).join("\n"),
+    });
+  }
+  const unread: UnreadCounts = { failed: 0, skipped: 0 };
+  for (const { code } of failures) unread[statusOf(code)]++;
+  return { sessions, unread };
 }

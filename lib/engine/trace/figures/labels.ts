@@ -11,6 +11,9 @@ const DETAIL = /(?<=\. \([\d,]+ calls?\)) .*/s;
 
 export const warningWithoutText = (warning: string) => warning.replace(DAMAGE, "$1 is damaged").replace(DETAIL, "");
 
+/** Invalid JSON is described in the parser's words, and a value that a format refuses is quoted. */
+export const quotesLog = (warning: string) => /\bLine \d+: /.test(warning) || DETAIL.test(warning);
+
 export const nameWithoutText = (id: string) => `Conversation ${id.slice(-8)}`;
 
 /** Langfuse's name for a trace is a title. */
