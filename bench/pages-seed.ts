@@ -20,7 +20,7 @@ const SPECS = ["window:steps=20,every=10", "mask:keep=10,every=25"];
 
 export function filesIn(folder: string): { name: string; bytes: Buffer }[] {
   return readdirSync(folder, { recursive: true, encoding: "utf8" })
-    .filter((name) => name.endsWith(".jsonl"))
+    .filter((name) => /\.jsonl(\.gz)?$/.test(name))
     .map((name) => ({ name, bytes: readFileSync(path.join(folder, name)) }));
 }
 

@@ -57,7 +57,7 @@ export type Site<Seeded = unknown> = Awaited<ReturnType<typeof openSite<Seeded>>
 
 /** Fills a database through the services, then serves it with the built app. Without a URL it is the embedded one. */
 export async function openSite<Seeded>(
-  { folder, databaseUrl = "" }: { folder: string; databaseUrl?: string },
+  { folder, databaseUrl = "", works = true }: { folder: string; databaseUrl?: string; works?: boolean },
   seed: (context: Context) => Promise<Seeded>,
   defer: Defer,
 ) {
@@ -66,7 +66,7 @@ export async function openSite<Seeded>(
   defer(() => rm(dataDir, { recursive: true }));
   const env = { DATABASE_URL: databaseUrl };
   const filled = await closing(async (deferHere) => {
-    const runtime = await openRuntime(parseSettings(env, dataDir), FILES, { works: true }, deferHere);
+    const runtime = await openRuntime(parseSettings(env, dataDir), FILES, { works }, deferHere);
     const { userId, workspaceId } = await createOwner(runtime, OWNER);
     const context: Context = { ...runtime, workspaceId, actor: { userId, role: "owner" } };
     const token = randomUUID();
@@ -83,7 +83,7 @@ export async function openSite<Seeded>(
   });
   const server = new Server(dataDir, env, path.resolve("bin/turnweigh.js"));
   defer(() => server.stop());
-  await server.start();
+  await server.start(...(works ? [] : ["--no-worker"]));
   return { ...filled, url: server.url, pid: server.pid };
 }
 
@@ -97,6 +97,29 @@ export async function timePage({ url, cookie, workspaceId }: Site, address: stri
   const ms = performance.now() - started;
   if (!response.ok || !html.includes(expected)) throw new Error(`${address} does not show "${expected}".`);
   return { ms, kilobytes: Buffer.byteLength(html) / 1e3 };
+}
+
+/** A page's name, its address, and text that shows it to be whole. */
+export type Page = readonly [name: string, address: string, expected: string];
+
+const [WARM_UPS, REQUESTS] = [5, 25];
+
+/** Each page's times on each site. The sites answer in turn, so that noise falls on all alike. */
+export async function* timeInTurn<Seeded>(sites: readonly Site<Seeded>[], pagesOf: (seeded: Seeded) => Page[]) {
+  const runs = sites.map((site) => ({ site, pages: pagesOf(site.seeded) }));
+  for (const [index, [name]] of runs[0]?.pages.entries() ?? []) {
+    const times = sites.map((): number[] => []);
+    let kilobytes = 0;
+    for (let round = -WARM_UPS; round < REQUESTS; round++) {
+      for (const [turn, { site, pages }] of runs.entries()) {
+        const [, address = "", expected = ""] = pages[index] ?? [];
+        const answer = await timePage(site, address, expected);
+        if (round >= 0) times[turn]?.push(answer.ms);
+        kilobytes = answer.kilobytes;
+      }
+    }
+    yield { name, times, kilobytes };
+  }
 }
 
 export async function callApi<Reply>({ url, key }: Site, address: string, init: RequestInit = {}): Promise<Reply> {

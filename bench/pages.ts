@@ -4,7 +4,7 @@ import { formatCount } from "@/lib/engine/format";
 import { quantile } from "@/lib/engine/stats/basics";
 import { type LogSource, writeSession } from "./logs";
 import { multiply, review, uploadAndCompare } from "./pages-seed";
-import { closing, newDatabase, openSite, startCluster, timePage, verdict } from "./pages-site";
+import { closing, newDatabase, openSite, type Page, startCluster, timeInTurn, verdict } from "./pages-site";
 
 export interface PageOptions extends LogSource {
   /** A superuser's address on the Postgres server to use, in place of one that the bench starts. */
@@ -13,8 +13,6 @@ export interface PageOptions extends LogSource {
 
 const ORIGINALS = 20;
 const STEPS = 100;
-const WARM_UPS = 5;
-const REQUESTS = 25;
 
 async function siteOf(traces: number, { folder, postgres }: PageOptions & { postgres: string }, defer: Defer) {
   const databaseUrl = await newDatabase(postgres, defer);
@@ -31,8 +29,7 @@ async function siteOf(traces: number, { folder, postgres }: PageOptions & { post
 
 type Seeded = Awaited<ReturnType<typeof siteOf>>["seeded"];
 
-/** Each page's name, its address, and text that shows it to be whole. */
-function pagesOf({ traces, comparisonId, reviewId }: Seeded) {
+function pagesOf({ traces, comparisonId, reviewId }: Seeded): Page[] {
   const comparison = `/comparisons/${comparisonId}`;
   return [
     ["trace list", "/traces", "team="],
@@ -49,10 +46,10 @@ function pagesOf({ traces, comparisonId, reviewId }: Seeded) {
     ["new comparison", "/comparisons/new", "cheaper traces"],
     ["new review", "/reviews/new", "project-1"],
     ["prices", "/settings/prices", "claude-"],
-  ] as const;
+  ];
 }
 
-/** Two servers, each with a database of its own, answer in turn, so that noise falls on both alike. */
+/** Two servers, each with a database of its own. */
 export function pagesAtScale({ folder, postgres }: PageOptions): Promise<void> {
   return closing(async (defer) => {
     for (let seed = 1; seed <= ORIGINALS; seed++) writeSession(path.join(folder, "originals"), seed, () => STEPS);
@@ -65,17 +62,8 @@ export function pagesAtScale({ folder, postgres }: PageOptions): Promise<void> {
       );
     }
 
-    for (const [index, [name]] of pagesOf(sites[0].seeded).entries()) {
-      const [few, many]: [number[], number[]] = [[], []];
-      let kilobytes = 0;
-      for (let round = -WARM_UPS; round < REQUESTS; round++) {
-        for (const site of sites) {
-          const [, address = "", expected = ""] = pagesOf(site.seeded)[index] ?? [];
-          const answer = await timePage(site, address, expected);
-          if (round >= 0) (site === sites[0] ? few : many).push(answer.ms);
-          kilobytes = answer.kilobytes;
-        }
-      }
+    for await (const { name, times, kilobytes } of timeInTurn(sites, pagesOf)) {
+      const [few = [], many = []] = times;
       const [base, median, p95] = [quantile(few, 0.5) ?? NaN, quantile(many, 0.5) ?? NaN, quantile(many, 0.95) ?? NaN];
       console.log(
         `${name.padEnd(22)}${base.toFixed(0)} → ${median.toFixed(0)} ms, ${kilobytes.toFixed(0)} kB`.padEnd(46) +
