@@ -124,7 +124,21 @@ export const traces = pgTable(
       sql`lower(coalesce(title, '') || ' ' || name || ' ' || coalesce(project, '') || ' ' || coalesce(branch, '') || ' ' || coalesce(attached_task_id, logged_task_id, '') || ' ' || coalesce(session_id, '') || ' ' || models::text || ' ' || tags::text)`,
     ),
   },
-  (table) => [index().on(table.workspaceId, table.createdAt)],
+  (table) => [
+    index().on(table.workspaceId, table.createdAt),
+    // The list's other orders.
+    ...[table.startedAt, table.calls, table.inputTokens, table.peakPromptTokens, table.costUsd].map((column) =>
+      index().on(table.workspaceId, column.desc().nullsLast()),
+    ),
+    index().on(table.workspaceId, table.endedAt),
+    index().on(table.workspaceId, table.revision),
+    index().on(table.personId, table.format, table.endedAt.desc().nullsLast()),
+    index("traces_subscription_index")
+      .on(table.personId, table.format, table.endedAt.desc().nullsLast())
+      .where(sql`subscription is not null`),
+    // A whole path can be too long for an index.
+    index("traces_folder_index").on(table.workspaceId, sql`left(project, 200)`),
+  ],
 );
 
 const traceId = () => partOf(traces);

@@ -28,18 +28,25 @@ export async function readTables(db: Db): Promise<Map<string, Column[]>> {
   return groupBy(columns, ({ table }) => table);
 }
 
-/** Lets `load` fill the tables in any order. Adding the foreign keys again checks every row. */
-export async function withoutForeignKeys<Result>(tx: Db, load: () => Promise<Result>): Promise<Result> {
-  const keys = await rowsOf<{ drop: string; add: string }>(
+/**
+ * Lets `load` fill the tables in any order. Adding the foreign keys again checks every row. What the triggers would
+ * write is among the rows.
+ */
+export async function withoutKeysOrTriggers<Result>(tx: Db, load: () => Promise<Result>): Promise<Result> {
+  const rules = await rowsOf<{ drop: string; add: string }>(
     tx,
     sql`
       select format('alter table %s drop constraint %I', conrelid::regclass, conname) as "drop",
         format('alter table %s add constraint %I %s', conrelid::regclass, conname, pg_get_constraintdef(oid)) as "add"
-      from pg_constraint where contype = 'f' and connamespace = 'public'::regnamespace and conparentid = 0`,
+      from pg_constraint where contype = 'f' and connamespace = 'public'::regnamespace and conparentid = 0
+      union all
+      select format('drop trigger %I on %s', tgname, tgrelid::regclass), pg_get_triggerdef(pg_trigger.oid)
+      from pg_trigger join pg_class on pg_class.oid = tgrelid
+      where not tgisinternal and relnamespace = 'public'::regnamespace`,
   );
-  for (const { drop } of keys) await tx.execute(sql.raw(drop));
+  for (const { drop } of rules) await tx.execute(sql.raw(drop));
   const result = await load();
-  for (const { add } of keys) await tx.execute(sql.raw(add));
+  for (const { add } of rules) await tx.execute(sql.raw(add));
   return result;
 }
 

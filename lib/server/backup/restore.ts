@@ -3,7 +3,7 @@ import type { MigrationMeta } from "drizzle-orm/migrator";
 import { holdMigrations, lastMigration, migrate } from "@/db/migrate";
 import { restoredJobs } from "@/db/schema/installation";
 import type { Db } from "@/db/types";
-import { type Column, commas, readTables, setStandardText, withoutForeignKeys } from "./catalog";
+import { type Column, commas, readTables, setStandardText, withoutKeysOrTriggers } from "./catalog";
 import { type Header, isRow, madeByNewer, parseMarker, readLines } from "./file";
 import type { Tally } from "./write";
 
@@ -26,7 +26,7 @@ export function restoreBackup(db: Db, file: string, header: Header, migrations: 
       );
     }
     await migrate(tx, migrations.slice(0, known + 1));
-    const { rows, jobs } = await withoutForeignKeys(tx, () => load(tx, file));
+    const { rows, jobs } = await withoutKeysOrTriggers(tx, () => load(tx, file));
     await migrate(tx, migrations);
     for (const job of jobs) await tx.insert(restoredJobs).values(job);
     // Without statistics, the first queries would be planned as if the tables were empty.

@@ -1,9 +1,10 @@
 import { and, eq, inArray, isNotNull, notInArray, type SQL } from "drizzle-orm";
 import { identities, people } from "@/db/schema/people";
-import { traces } from "@/db/schema/traces";
+import { traceTotals } from "@/db/schema/totals";
 import { SAMPLE_PEOPLE } from "@/lib/engine/lab/samples/team";
 import { own } from "./own";
 import type { Scope } from "./service";
+import { valuesOf } from "./totals/read";
 
 const KNOWN_AS = SAMPLE_PEOPLE.map((name) => name.toLowerCase());
 
@@ -14,10 +15,6 @@ export function isSamplePerson(scope: Scope): SQL {
     eq(identities.kind, "name"),
     inArray(identities.value, KNOWN_AS),
   );
-  const real = own(scope, traces).select(
-    { id: traces.personId },
-    eq(traces.generated, false),
-    isNotNull(traces.personId),
-  );
+  const real = valuesOf(scope, traceTotals.personId, eq(traceTotals.generated, false), isNotNull(traceTotals.personId));
   return and(inArray(people.id, named), notInArray(people.id, real)) as SQL;
 }

@@ -268,6 +268,7 @@ const service: Record<string, Row> = {
   deleteDueText: ["owner", () => ({ signal })],
   listPrices: ["viewer"],
   removeModelPrice: ["owner", () => ({ model: "small" })],
+  foldTotals: ["member", () => ({ signal })],
   repriceTraces: ["member", () => ({ signal })],
   getUpgrade: ["viewer", () => ({})],
   upgradeWorkspace: ["member", () => ({ signal })],

@@ -3,10 +3,9 @@ import { z } from "zod";
 import { budgets } from "@/db/schema/budgets";
 import { teams } from "@/db/schema/people";
 import { projects } from "@/db/schema/projects";
-import { listProjects } from "../projects/list";
 import { defineService, type Scope } from "../service";
 import { monthSpend } from "../spend/month";
-import { listTeams } from "../teams/list";
+import { ownersOf } from "../traces/owners";
 
 const whichBudgets = z.object({ id: z.uuid().optional(), generated: z.boolean().optional() });
 type Which = z.output<typeof whichBudgets>;
@@ -86,7 +85,7 @@ export type BudgetChoices = Awaited<ReturnType<typeof getBudgetChoices>>;
 export const getBudgetChoices = defineService({
   role: "viewer",
   async run(context) {
-    const [teams, projects] = [await listTeams(context, {}), await listProjects(context, {})];
+    const { teams, projects } = await ownersOf(context, false);
     const set = await budgetRows(context);
     const isFree = ({ id }: { id: string | null }) => !set.some((row) => (row.teamId ?? row.projectId) === id);
     const free = (rows: Record<"id" | "name", string>[]) => rows.filter(isFree).map(({ id, name }) => ({ id, name }));

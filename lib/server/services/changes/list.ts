@@ -1,12 +1,11 @@
 import { sql } from "drizzle-orm";
 import { z } from "zod";
 import type { changes } from "@/db/schema/changes";
-import { traces } from "@/db/schema/traces";
+import { traceTotals } from "@/db/schema/totals";
 import { dayIn } from "@/lib/engine/calendar";
 import { groupBy } from "@/lib/engine/lists";
 import { sumSpreads } from "@/lib/engine/plan/changes/follow";
 import { methodOf } from "@/lib/engine/plan/changes/registry";
-import { EPISODE_FORMAT } from "@/lib/engine/trace/episode";
 import { dayInput } from "@/lib/reports/inputs";
 import { found } from "../error";
 import { own } from "../own";
@@ -14,6 +13,7 @@ import { plannedAs } from "../plans/agent-of";
 import { hasOnlySamples } from "../plans/standing";
 import { byId, defineService, type Scope } from "../service";
 import { keepCurrent } from "../standing";
+import { hasTraces, isOfKind, knownSum } from "../totals/read";
 import { ownersOf } from "../traces/owners";
 import { timeZoneOf } from "../workspaces/time-zone";
 import { savedByDay, savingsIn, totalOf } from "./savings";
@@ -100,19 +100,20 @@ export const getChangeOptions = defineService({
   role: "viewer",
   async run(context) {
     const [model, writtenBy] = [
-      sql<string | null>`${traces.models} ->> 0`,
-      sql<string | null>`${traces.tags} ->> 'agent'`,
+      sql<string | null>`${traceTotals.models} ->> 0`,
+      sql<string | null>`${traceTotals.tags} ->> 'agent'`,
     ];
-    const isCounted = sql`${traces.generated} = ${await hasOnlySamples(context)} and ${traces.format} <> ${EPISODE_FORMAT.id}`;
-    const used = await own(context, traces)
-      .select({ agent: traces.format, model, writtenBy }, isCounted)
+    const generated = await hasOnlySamples(context);
+    const used = await own(context, traceTotals)
+      .select({ agent: traceTotals.format, model, writtenBy }, isOfKind(generated))
       .groupBy(sql`1, 2, 3`)
-      .orderBy(sql`sum(${traces.costUsd}) desc nulls last`);
+      .having(hasTraces)
+      .orderBy(sql`${knownSum(traceTotals.count, traceTotals.costUsd)} desc nulls last`);
     const agents = used.map(({ agent, model, writtenBy }) =>
       plannedAs({ agent, models: model ? [model] : [], tags: writtenBy ? { agent: writtenBy } : {} }),
     );
     return {
-      ...(await ownersOf(context, await hasOnlySamples(context))),
+      ...(await ownersOf(context, generated)),
       agents: [...new Set(agents)],
       models: [...new Set(used.flatMap((use) => use.model ?? []))],
       today: dayIn(Date.now(), await timeZoneOf(context)),

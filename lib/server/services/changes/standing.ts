@@ -1,8 +1,10 @@
 import { and, eq, inArray, sql } from "drizzle-orm";
 import { changeSavings, changes, changeTraces } from "@/db/schema/changes";
 import { people, seats } from "@/db/schema/people";
+import { traceTotals } from "@/db/schema/totals";
 import { traces } from "@/db/schema/traces";
 import { followChanges } from "@/lib/engine/plan/changes/follow";
+import { digestOf } from "../digest";
 import { own } from "../own";
 import { loadPriceSettings, revisedPricing } from "../prices/pricing";
 import { atomically, type Context, type Scope } from "../service";
@@ -23,14 +25,6 @@ export const allChanges = (scope: Scope, generated?: boolean): Promise<Row[]> =>
       ),
     )
     .orderBy(sql`${changes.day} desc`, changes.createdAt);
-
-/** The same for the same rows, in any order. */
-const digestOf = (...columns: unknown[]) => ({
-  digest: sql<string | null>`sum(hashtextextended(row(${sql.join(
-    columns.map((column) => sql`${column}`),
-    sql`, `,
-  )})::text, 0))::text`,
-});
 
 const termsOf = ({ id, revision }: Row) => `${id} ${revision}`;
 
@@ -53,7 +47,7 @@ export const standingChanges: Standing<{ hash: string }> = {
     if (rows.length === 0) return null;
     const hash = hashOf([
       ...[METHOD, rows.map(termsOf), await timeZoneOf(scope), (await loadPriceSettings(scope)).revision],
-      await own(scope, traces).select(digestOf(traces.versionId, traces.personId, traces.projectId, traces.tags)),
+      await own(scope, traceTotals).select({ digest: sql`sum(${traceTotals.digest})::text` }),
       await own(scope, people).select(digestOf(people.id, people.teamId)),
       await own(scope, seats).select(digestOf(seats.personId, seats.agent, seats.from, seats.until)),
     ]);

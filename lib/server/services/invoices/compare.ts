@@ -32,7 +32,7 @@ interface Setting {
   period: Period;
   group?: string;
   prices: PriceBook;
-  cells: Cell[];
+  cells: Cell<"day" | "model">[];
 }
 
 const usdOf = (lines: PricedLine[]) => sumOf(lines, ({ usd }) => usd ?? 0);
@@ -118,7 +118,11 @@ export const getInvoice = defineService({
     const pricing = await workspacePricing(context);
     const cells =
       inPeriod.length > 0
-        ? await readCells(context, { period: { ...period, timeZone: "UTC" }, filter: { generated } })
+        ? await readCells(context, {
+            period: { ...period, timeZone: "UTC" },
+            filter: { generated },
+            by: ["day", "model"],
+          })
         : [];
     const setting = { period, group, cells, prices: priceBook(pricing) };
     const providers = [];

@@ -1,11 +1,7 @@
-import { eq, ne } from "drizzle-orm";
 import { z } from "zod";
-import { traces } from "@/db/schema/traces";
 import { dayIn, monthOf, type Period } from "@/lib/engine/calendar";
-import { EPISODE_FORMAT } from "@/lib/engine/trace/episode";
 import { LAST_DAY } from "@/lib/reports/inputs";
 import { ServiceError } from "../error";
-import { own } from "../own";
 import { type Context, defineService, parseInput } from "../service";
 import { explainDay } from "../spend/explain";
 import { getSpend, type SpendReport } from "../spend/get";
@@ -13,6 +9,7 @@ import { loggedDays, reachBack } from "../spend/month";
 import { loadNames, readQuery } from "../spend/query";
 import { amountOf, readCells } from "../spend/rows";
 import { SPEND_DIMENSIONS, type SpendQuery, spendQuery } from "../spend/types";
+import { holdsTraces } from "../totals/read";
 import { timeZoneOf } from "../workspaces/time-zone";
 import { FILLING_DAYS, openingPeriod, partLogged, periodToCompare, presetsOf, samplePeriod } from "./periods";
 import { layersOf, STACKS, type Stack } from "./stacks";
@@ -27,12 +24,6 @@ const viewInput = z.object({
 
 export type OverviewQuery = SpendQuery & z.output<typeof viewInput>;
 export type Overview = NonNullable<Awaited<ReturnType<typeof getOverview>>>;
-
-async function holdsTraces(context: Context, generated: boolean): Promise<boolean> {
-  const which = [eq(traces.generated, generated), ne(traces.format, EPISODE_FORMAT.id)];
-  const some = own(context, traces).select({ id: traces.id }, ...which);
-  return (await some.limit(1)).length > 0;
-}
 
 /** A period or filter that cannot be read is named and left out, so that home always opens. */
 async function readAddress(context: Context, address: unknown): Promise<{ asked: SpendQuery; problem?: string }> {
@@ -65,7 +56,7 @@ async function spendBefore(context: Context, { period, filter, months }: SpendRe
   if (!logged || logged.from > before.from) return null;
   const isLive = months.runRate.status !== "stopped";
   if (period.to > (isLive ? months.today : logged.to)) return null;
-  return { period: before, cashUsd: amountOf(await readCells(context, { period: before, filter })).cashUsd };
+  return { period: before, cashUsd: amountOf(await readCells(context, { period: before, filter, by: [] })).cashUsd };
 }
 
 /** All that the Spend page shows. Null without traces. With only sample data, it is of that. */

@@ -1,11 +1,14 @@
-import { count, eq, isNotNull, isNull, max, not, sql } from "drizzle-orm";
+import { eq, isNotNull, isNull, not, type SQL, sql } from "drizzle-orm";
+import type { PgColumn } from "drizzle-orm/pg-core";
 import { identities, people, seats } from "@/db/schema/people";
+import { traceTotals } from "@/db/schema/totals";
 import { traces } from "@/db/schema/traces";
 import { groupBy } from "@/lib/engine/lists";
 import { sum } from "@/lib/engine/stats/basics";
 import { own } from "../own";
 import { isSamplePerson } from "../sample-people";
 import { defineService } from "../service";
+import { hasTraces, traceCount } from "../totals/read";
 
 export type Person = Awaited<ReturnType<typeof listPeople>>[number];
 
@@ -15,9 +18,12 @@ const byPerson = <Row extends { personId: string | null }>(rows: Row[]) => group
 export const listPeople = defineService({
   role: "viewer",
   async run(context) {
-    const { personId, format, subscription, endedAt } = traces;
-    const plan = sql<string | null>`(array_agg(${subscription} order by ${endedAt} desc nulls last)
-      filter (where ${isNotNull(subscription)}))[1]`;
+    const { personId, format } = traceTotals;
+    const ofLatest = (column: PgColumn, which = sql`true`) => sql`(select ${column} from ${traces}
+      where person_id = ${traceTotals}.person_id and format = ${traceTotals}.format and not generated and ${which}
+      order by ended_at desc nulls last limit 1)`;
+    const lastAt = ofLatest(traces.endedAt).mapWith(traces.endedAt) as SQL<Date | null>;
+    const plan = ofLatest(traces.subscription, isNotNull(traces.subscription)) as SQL<string | null>;
     const [rows, known, held, used] = await Promise.all([
       own(context, people)
         .select(
@@ -36,9 +42,10 @@ export const listPeople = defineService({
         .where(eq(seats.workspaceId, context.workspaceId))
         .orderBy(seats.from)
         .then(byPerson),
-      own(context, traces)
-        .select({ personId, agent: format, traces: count(), lastAt: max(endedAt), plan }, eq(traces.generated, false))
+      own(context, traceTotals)
+        .select({ personId, agent: format, traces: traceCount, lastAt, plan }, not(traceTotals.generated))
         .groupBy(personId, format)
+        .having(hasTraces)
         .orderBy(format)
         .then(byPerson),
     ]);

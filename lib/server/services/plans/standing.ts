@@ -1,22 +1,25 @@
-import { and, countDistinct, eq, inArray, ne, sql } from "drizzle-orm";
+import { and, count, countDistinct, eq, inArray } from "drizzle-orm";
 import { traceSpend } from "@/db/schema/spend";
 import { currentPlans } from "@/db/schema/standing";
 import { traces } from "@/db/schema/traces";
 import { dayIn, daysEnding, daysIn, type Period, spanOf } from "@/lib/engine/calendar";
 import { sumOf } from "@/lib/engine/stats/basics";
-import { EPISODE_FORMAT } from "@/lib/engine/trace/episode";
+import { found } from "../error";
 import { own } from "../own";
 import { loadPriceSettings, workspacePricing } from "../prices/pricing";
 import type { Scope } from "../service";
 import { loggedDays } from "../spend/month";
-import { groupCells, readCells, spendMatching, spentIn } from "../spend/rows";
+import { amountOf, groupCells, readCells, spendMatching, spentIn } from "../spend/rows";
 import type { Standing } from "../standing";
+import { holdsTraces } from "../totals/read";
 import { timeZoneOf } from "../workspaces/time-zone";
 import { computePlan } from "./compute";
 
 /** A plan is for the way the team works now, unless that leaves too few traces. */
 const DAYS = { usual: 30, most: 90 };
 const ENOUGH_TRACES = 30;
+/** More would choose no other period. */
+const COUNTED_TRACES = 2 * ENOUGH_TRACES;
 /** A plan takes minutes of a core, so smaller news than this waits for a day. */
 const DRIFT = 0.1;
 const DAY_MS = 86_400_000;
@@ -28,29 +31,37 @@ interface Basis {
   isWhole: boolean;
   priceRevision: number;
   traces: number;
+  calls: number;
   usd: number;
 }
 
 /** The sample data is planned for until there is any other. */
 export async function hasOnlySamples(scope: Scope): Promise<boolean> {
-  const any = (generated: boolean) =>
-    own(scope, traces)
-      .select({ id: traces.id }, eq(traces.generated, generated), ne(traces.format, EPISODE_FORMAT.id))
-      .limit(1);
-  return (await any(false)).length === 0 && (await any(true)).length > 0;
+  return !(await holdsTraces(scope, false)) && (await holdsTraces(scope, true));
 }
 
 function spentAmong(scope: Scope, generated: boolean, period: Period) {
   return and(spendMatching(scope, { generated }), spentIn(period, period.timeZone ?? "UTC"));
 }
 
-async function sizeOf(scope: Scope, generated: boolean, period: Period) {
-  const [size = { traces: 0, usd: 0 }] = await scope.db
-    .select({ traces: countDistinct(traces.id), usd: sql<number>`coalesce(sum(${traceSpend.costUsd}), 0)::float8` })
+/** Counts no further than `COUNTED_TRACES`, so that it need read no more than the period's first buckets. */
+async function countUpTo(scope: Scope, generated: boolean, period: Period, buckets = 1_000): Promise<number> {
+  const first = scope.db
+    .select({ id: traceSpend.traceId })
     .from(traceSpend)
     .innerJoin(traces, eq(traces.id, traceSpend.traceId))
-    .where(spentAmong(scope, generated, period));
-  return size;
+    .where(spentAmong(scope, generated, period))
+    .orderBy(traceSpend.at)
+    .limit(buckets)
+    .as("first");
+  const read = found(await scope.db.select({ buckets: count(), traces: countDistinct(first.id) }).from(first), "trace");
+  if (read.traces >= COUNTED_TRACES) return COUNTED_TRACES;
+  return read.buckets < buckets ? read.traces : countUpTo(scope, generated, period, buckets * 10);
+}
+
+async function sizeOf(scope: Scope, generated: boolean, period: Period) {
+  const { calls, costUsd } = amountOf(await readCells(scope, { period, filter: { generated }, by: [] }));
+  return { traces: await countUpTo(scope, generated, period), calls, usd: costUsd ?? 0 };
 }
 
 export const standingPlan: Standing<Basis> = {
@@ -77,13 +88,12 @@ export const standingPlan: Standing<Basis> = {
   },
   isCurrent(last, now, ageMs) {
     const allowed = ageMs < DAY_MS ? DRIFT : 1e-9;
-    const isNear = (key: "traces" | "usd") => Math.abs(now[key] - last[key]) <= allowed * last[key];
-    return (
-      last.generated === now.generated && last.priceRevision === now.priceRevision && isNear("traces") && isNear("usd")
-    );
+    const isNear = (key: "traces" | "calls" | "usd") => Math.abs(now[key] - last[key]) <= allowed * last[key];
+    const isAlike = last.generated === now.generated && last.priceRevision === now.priceRevision;
+    return isAlike && isNear("traces") && isNear("calls") && isNear("usd");
   },
   async compute(context, { generated, period, isWhole }, signal) {
-    const spent = groupCells(await readCells(context, { period, filter: { generated }, byTrace: true }), ["trace"]);
+    const spent = groupCells(await readCells(context, { period, filter: { generated }, by: ["trace"] }), ["trace"]);
     const costs = new Map(spent.map(({ keys, costUsd }) => [keys.trace, costUsd ?? 0]));
     const inPeriod = own(context, traceSpend).select(
       { id: traceSpend.traceId },

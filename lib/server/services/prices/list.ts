@@ -1,6 +1,6 @@
-import { count, lt, sql } from "drizzle-orm";
+import { lt, sql } from "drizzle-orm";
 import { priceCatalogues } from "@/db/schema/prices";
-import { traces } from "@/db/schema/traces";
+import { traceTotals } from "@/db/schema/totals";
 import { CATALOGUE, findListed, listPrice } from "@/lib/engine/billing/catalogue";
 import { likelyMeant } from "@/lib/engine/billing/misnamed";
 import { priceBook } from "@/lib/engine/billing/price-book";
@@ -8,6 +8,7 @@ import { SUPPLEMENT_DATE } from "@/lib/engine/billing/supplement";
 import { REFERENCE } from "@/lib/engine/lab/reference";
 import { own } from "../own";
 import { defineService, type Scope } from "../service";
+import { countTraces, tally } from "../totals/read";
 import { loadPriceSettings, publisherUrl, workspacePricing } from "./pricing";
 
 type PriceList = Awaited<ReturnType<typeof listPrices>>;
@@ -15,9 +16,8 @@ export type ModelPrice = PriceList["models"][number];
 export type PriceSourceList = PriceList["sources"];
 
 export async function tracesByModel(context: Scope): Promise<Map<string, number>> {
-  const model = sql<string>`jsonb_array_elements_text(${traces.models})`;
-  const seen = await own(context, traces).select({ model, traces: count() }).groupBy(sql`1`);
-  const counts = new Map(seen.map(({ model, traces }) => [model, traces]));
+  const seen = await tally(context, sql`jsonb_array_elements_text(${traceTotals.models})`);
+  const counts = new Map(seen.map(({ value, traces }) => [value, traces]));
   // The rule-based agent is no model, and is never billed.
   counts.delete(REFERENCE.model);
   return counts;
@@ -58,7 +58,7 @@ export const listPrices = defineService({
       publisherHost: publisherUrl().host,
     };
 
-    const outdated = await own(context, traces).count(lt(traces.priceRevision, revision));
+    const outdated = await countTraces(context, lt(traceTotals.priceRevision, revision));
     return {
       models,
       sources,

@@ -9,7 +9,7 @@ import type { SpendFilter } from "../spend/types";
 
 /** A period's seats, and the run rate that the Spend page gave when it ended. */
 export async function cashOf(scope: Scope, period: Period, filter: SpendFilter): Promise<StoredReport["cash"]> {
-  const cells = await readCells(scope, { period, filter });
+  const cells = await readCells(scope, { period, filter, by: [] });
   const { runRate } = await monthSpend(scope, filter, Math.min(spanOf(period).until, Date.now()));
   const { dailyUsd, days, note } = runRate;
   return {

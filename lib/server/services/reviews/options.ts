@@ -1,5 +1,6 @@
-import { and, count, desc, eq, gte, inArray, lt, max, min, type SQL, sql } from "drizzle-orm";
+import { and, eq, gt, gte, inArray, lt, max, min, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { members, users } from "@/db/schema/auth";
+import { traceTotals } from "@/db/schema/totals";
 import { traces } from "@/db/schema/traces";
 import { dayIn, daysEnding, type Period } from "@/lib/engine/calendar";
 import { EARLIEST_DAY, LAST_DAY } from "@/lib/reports/inputs";
@@ -7,6 +8,7 @@ import { agentName } from "@/lib/reports/review/labels";
 import { own } from "../own";
 import { type Context, defineService } from "../service";
 import { tagKeysOf } from "../spend/get";
+import { holdsTraces, tally } from "../totals/read";
 import { ownersOf } from "../traces/owners";
 import { timeZoneOf } from "../workspaces/time-zone";
 import { matches } from "./traces";
@@ -28,10 +30,13 @@ export async function latestPeriod(
   context: Context,
   { generated, days }: { generated: boolean; days: number },
 ): Promise<Period> {
-  const priced = sql`max(${traces.endedAt}) filter (where ${traces.costUsd} > 0)`.mapWith(traces.endedAt);
-  const latest = { priced, any: max(traces.endedAt) };
-  const [row] = await own(context, traces).select(latest, matches(context, generated, {}), isPlausible);
-  return daysEnding(dayIn((row?.priced ?? row?.any ?? new Date()).getTime(), await timeZoneOf(context)), days);
+  const latest = async (which?: SQL) => {
+    const last = { at: max(traces.endedAt) };
+    const [row] = await own(context, traces).select(last, matches(context, generated, {}), isPlausible, which);
+    return row?.at;
+  };
+  const at = (await latest(gt(traces.costUsd, 0))) ?? (await latest()) ?? new Date();
+  return daysEnding(dayIn(at.getTime(), await timeZoneOf(context)), days);
 }
 
 export type ReviewOptions = Awaited<ReturnType<typeof getReviewOptions>>;
@@ -40,35 +45,25 @@ export type ReviewOptions = Awaited<ReturnType<typeof getReviewOptions>>;
 export const getReviewOptions = defineService({
   role: "viewer",
   async run(context) {
-    const { db } = context;
-    const generated = (await db.$count(traces, matches(context, false, {}))) === 0;
-    const commonest = async (value: SQL, nameOf = (text: string) => text) => {
-      const all = own(context, traces)
-        .select({ value: sql<string>`${value}`.as("value") }, eq(traces.generated, generated))
-        .as("all_values");
-      const rows = await db
-        .select({ value: all.value })
-        .from(all)
-        .where(sql`${all.value} <> ''`)
-        .groupBy(sql`1`)
-        .orderBy(desc(count()), sql`1`)
-        .limit(MOST_OPTIONS);
-      return rows.map(({ value }) => ({ id: value, name: nameOf(value) }));
+    const generated = !(await holdsTraces(context, false));
+    const commonest = async (value: SQLWrapper, nameOf = (text: string) => text) => {
+      const rows = await tally(context, value, eq(traceTotals.generated, generated)).limit(MOST_OPTIONS);
+      return rows.flatMap(({ value }) => (value ? { id: value, name: nameOf(value) } : []));
     };
     const owners = await ownersOf(context, generated);
     return {
       generated,
       timeZone: await timeZoneOf(context),
       tagKeys: await tagKeysOf(context, generated),
-      hasTraces: !generated || (await db.$count(traces, matches(context, true, {}))) > 0,
+      hasTraces: !generated || (await holdsTraces(context, true)),
       period: await latestPeriod(context, { generated, days: DEFAULT_DAYS }),
       choices: {
         project: owners.projects,
-        agent: await commonest(sql`${traces.format}`, agentName),
-        model: await commonest(sql`jsonb_array_elements_text(${traces.models})`),
+        agent: await commonest(traceTotals.format, agentName),
+        model: await commonest(sql`jsonb_array_elements_text(${traceTotals.models})`),
         person: owners.people,
         team: owners.teams,
-        tag: await commonest(sql`unnest(array(select key || '=' || value from jsonb_each_text(${traces.tags})))`),
+        tag: await commonest(sql`unnest(array(select key || '=' || value from jsonb_each_text(${traceTotals.tags})))`),
       },
     };
   },

@@ -84,7 +84,7 @@ export const deleteRepeat = defineService({
 export const hasRepeats = inArray(workspaces.id, sql`(select workspace_id from ${reviewRepeats})`);
 
 const hasCalls = async (context: Context, period: Period, filter: Filter) =>
-  (await readCells(context, { period, filter })).length > 0;
+  (await readCells(context, { period, filter, by: [] })).length > 0;
 
 /** Starts the review of each one's last whole period. A period without calls stays due, since its logs may yet come. */
 export const startDueReviews = defineService({

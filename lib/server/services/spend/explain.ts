@@ -25,8 +25,9 @@ export const explainDay = defineService({
   async run(context, { day, ...filter }) {
     const timeZone = await timeZoneOf(context);
     const period = { from: day, to: day };
-    const cells = await readCells(context, { period, filter, byTrace: true });
-    const ranked = groupCells(cells, ["trace", "person", "project", "agent"]);
+    const by = ["trace", "person", "project", "agent"] as const;
+    const cells = await readCells(context, { period, filter, by });
+    const ranked = groupCells(cells, by);
     const ids = ranked.slice(0, MOST_TRACES).flatMap(({ keys }) => keys.trace ?? []);
     const buckets = await context.db
       .select({ id: traces.id, title: traceTitle, dearest: traceSpend.dearest })

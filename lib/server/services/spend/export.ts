@@ -1,7 +1,7 @@
 import { COUNTED } from "@/lib/engine/billing/buckets";
 import { defineService } from "../service";
 import { loadNames, readQuery } from "./query";
-import { groupCells, readCells } from "./rows";
+import { EVERY_KEY, groupCells, readCells } from "./rows";
 import { SPEND_DIMENSIONS, spendQuery } from "./types";
 
 const AMOUNTS = ["costUsd", "cashUsd", "seatValueUsd", ...COUNTED] as const;
@@ -12,8 +12,8 @@ export const listSpendRows = defineService({
   input: spendQuery,
   async run(context, query) {
     const { timeZone, period, filter, tagKey } = await readQuery(context, query);
-    const dated = await readCells(context, { period, filter, tagKey });
-    const undated = await readCells(context, { period: null, filter, tagKey });
+    const dated = await readCells(context, { period, filter, tagKey, by: EVERY_KEY });
+    const undated = await readCells(context, { period: null, filter, tagKey, by: EVERY_KEY });
     const dimensions = SPEND_DIMENSIONS.filter((dimension) => tagKey || dimension !== "tag");
     const nameOf = await loadNames(context);
     const rows = groupCells([...dated, ...undated], ["day", ...dimensions]).map(({ keys, ...amount }) => ({

@@ -41,7 +41,7 @@ export async function monthSpend(scope: Scope, filter: SpendFilter, now: Date | 
   const thisMonth = monthPeriod(monthOf(today));
   const lastMonth = monthPeriod(monthOf(addDays(thisMonth.from, -1)));
   const [from = today] = [lastMonth.from, addDays(today, -RATE_DAYS)].sort();
-  const cells = await readCells(scope, { period: { from, to: today }, filter });
+  const cells = await readCells(scope, { period: { from, to: today }, filter, by: ["day"] });
   const totalOf = async (period: Period) => ({
     period,
     ...amountOf(cells.filter(({ day }) => day !== null && period.from <= day && day <= period.to)),

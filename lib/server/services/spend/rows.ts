@@ -1,41 +1,64 @@
-import { and, eq, gte, isNull, lt, ne, type SQL, sql } from "drizzle-orm";
-import { people, seats } from "@/db/schema/people";
+import { and, eq, gt, gte, inArray, isNull, lt, ne, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { people } from "@/db/schema/people";
 import { traceSpend } from "@/db/schema/spend";
+import { spendTotals } from "@/db/schema/totals";
 import { traces } from "@/db/schema/traces";
 import { type Billed, COUNTED, groupSpend, sumBilled } from "@/lib/engine/billing/buckets";
-import { daysOf, monthOf, type Period, spanOf, startOfDay } from "@/lib/engine/calendar";
-import { groupBy } from "@/lib/engine/lists";
+import { addDays, daysOf, type Period, spanOf } from "@/lib/engine/calendar";
 import { EPISODE_FORMAT } from "@/lib/engine/trace/episode";
-import { own } from "../own";
 import type { Scope } from "../service";
+import { dayAmong, straddles } from "../totals/days";
+import { knownSum, namesFolder } from "../totals/read";
+import { hasOtherSeats, seatsOf } from "../totals/seats";
 import { hasTags, ownedBy } from "../traces/filter";
 import { timeZoneOf } from "../workspaces/time-zone";
-import type { SpendAmount, SpendFilter, SpendKey } from "./types";
+import { SPEND_DIMENSIONS, type SpendAmount, type SpendDimension, type SpendFilter } from "./types";
 
-/** The calls of one day that share all that spend is grouped by. */
-export type Cell = Billed & Record<Exclude<SpendKey, "month"> | "trace", string | null> & { isOnSeat: boolean };
+type CellKey = SpendDimension | "day" | "trace";
 
-interface Reading {
+/** The calls that share the keys which were asked for, and are all on a seat or all not. */
+export type Cell<Key extends CellKey = Exclude<CellKey, "trace">> = Billed &
+  Record<Key, string | null> & { isOnSeat: boolean };
+
+interface Reading<Key extends CellKey> {
   /** Null for the calls that have no date. Without a time zone of its own, it is in the workspace's. */
   period: Period | null;
   filter?: SpendFilter;
   tagKey?: string;
-  /** Keeps each trace's cells apart. */
-  byTrace?: boolean;
+  /** What keeps cells apart. The fewer, the quicker. */
+  by: readonly Key[];
 }
+
+export const EVERY_KEY = ["day", ...SPEND_DIMENSIONS] as const;
+
+type Grain = Exclude<typeof spendTotals.$inferSelect.grain, "change">;
+
+/** Where spend is read: the table of its figures, and that of whose they are. */
+type Source =
+  | { spend: typeof traceSpend; owners: typeof traces; grain?: undefined }
+  | { spend: typeof spendTotals; owners: typeof spendTotals; grain: Grain };
+
+const BUCKETS: Source = { spend: traceSpend, owners: traces };
+
+/** Every grain tells days and agents apart. */
+const GRAINS: Partial<Record<string, Grain>> = {
+  ...{ person: "personId", team: "personId" },
+  ...{ project: "projectId", model: "model", tag: "tags" },
+};
 
 /** Sample data never mixes with real spend. A run's episodes count only when asked for, as in the list of traces. */
 export function spendMatching(
   { workspaceId }: Scope,
-  { agent, model, tag, generated = false, ...owners }: SpendFilter,
+  { agent, model, tag, generated = false, ...whose }: SpendFilter,
+  { spend, owners }: Source = BUCKETS,
 ) {
   return and(
-    eq(traceSpend.workspaceId, workspaceId),
-    eq(traces.generated, generated),
-    agent ? eq(traces.format, agent) : ne(traces.format, EPISODE_FORMAT.id),
-    model ? eq(traceSpend.model, model) : undefined,
-    hasTags(tag ? [tag] : []),
-    ownedBy(owners),
+    eq(spend.workspaceId, workspaceId),
+    eq(owners.generated, generated),
+    agent ? eq(owners.format, agent) : ne(owners.format, EPISODE_FORMAT.id),
+    model ? eq(spend.model, model) : undefined,
+    hasTags(tag ? [tag] : [], owners),
+    ownedBy(whose, owners),
   );
 }
 
@@ -44,60 +67,89 @@ export function spentIn(period: Period, timeZone: string) {
   return and(gte(traceSpend.at, new Date(from)), lt(traceSpend.at, new Date(until)));
 }
 
-/** Counts from 1. The database's own list of time zones can differ from ours, so it is given the midnights. */
-export function placeAmong(days: string[], timeZone: string): SQL<number | null> {
-  const midnights = days.map((day) => new Date(startOfDay(day, timeZone)).toISOString());
-  // Outside a subquery, the text would be parsed again for every row.
-  return sql`width_bucket(${traceSpend.at}, (select ${`{${midnights.join()}}`}::text::timestamptz[]))`;
+function totalledIn(period: Period, timeZone: string) {
+  const { from, until } = spanOf(period, timeZone);
+  const { at, lastAt } = spendTotals;
+  // No row is a day long, which bounds the search of the index.
+  return and(gt(at, new Date(from - 86_400_000)), lt(at, new Date(until)), gte(lastAt, new Date(from)));
 }
 
-const SUMS = Object.fromEntries(
-  [...COUNTED, "costUsd" as const].map((name) => [name, sql`sum(${traceSpend[name]})::float8`]),
-) as { [Name in keyof Billed]: SQL<Billed[Name]> };
-
-export async function readCells(scope: Scope, { period, filter = {}, tagKey, byTrace }: Reading): Promise<Cell[]> {
-  const timeZone = period?.timeZone ?? (await timeZoneOf(scope));
-  const days = period ? daysOf(period) : [];
+/** Null if totals that were folded for another time zone or other seats cannot tell. */
+async function readFrom<Key extends CellKey>(
+  scope: Scope,
+  source: Source,
+  { period, filter = {}, tagKey, by }: Reading<Key>,
+  timeZone: string,
+): Promise<Cell<Key>[] | null> {
+  const { spend, owners, grain } = source;
+  const days = period ? [...daysOf(period), addDays(period.to, 1)] : [];
+  const day = dayAmong(spend.at, days, timeZone);
+  const { held, isTheirs, covers } = seatsOf(scope, owners);
+  const lacksPerson = grain !== undefined && grain !== "all" && grain !== "personId";
+  const keys: Record<CellKey, SQLWrapper> = {
+    ...{ day, tag: sql`${owners.tags} ->> ${tagKey ?? null}::text`, trace: traces.id },
+    ...{ person: owners.personId, team: people.teamId, project: owners.projectId },
+    ...{ agent: owners.format, model: spend.model },
+  };
+  const sums = [...COUNTED, "costUsd" as const].map((name) => [
+    name,
+    grain && !traceSpend[name].notNull ? knownSum(spendTotals.count, spend[name]) : sql`sum(${spend[name]})::float8`,
+  ]);
+  const isUnfit = or(
+    grain && straddles(days, timeZone),
+    lacksPerson ? and(eq(spendTotals.grain, grain), hasOtherSeats(scope, timeZone)) : undefined,
+  );
   const rows = await scope.db
     .select({
-      place: period ? placeAmong(days, timeZone) : sql<null>`null::int`,
-      tag: sql<string | null>`${traces.tags} ->> ${tagKey ?? null}::text`,
-      trace: sql<string | null>`${byTrace ? traces.id : sql`null::uuid`}`,
-      ...{ person: traces.personId, team: people.teamId, project: traces.projectId },
-      ...{ agent: traces.format, model: traceSpend.model },
-      ...SUMS,
+      isOnSeat: lacksPerson ? sql`coalesce(${spendTotals.isOnSeat}, ${covers(day)})` : covers(day),
+      ...Object.fromEntries(by.map((key) => [key, sql`${keys[key]}`])),
+      ...(Object.fromEntries(sums) as Record<keyof Billed, SQL>),
+      isLeft: sql<boolean>`${grain ? sql`sum(${spendTotals.count}) > 0` : sql`true`}`,
+      isUnfit: sql<boolean | null>`bool_or(${isUnfit ?? sql`false`})`,
     })
-    .from(traceSpend)
-    .innerJoin(traces, eq(traces.id, traceSpend.traceId))
-    .leftJoin(people, eq(people.id, traces.personId))
-    .where(and(spendMatching(scope, filter), period ? spentIn(period, timeZone) : isNull(traceSpend.at)))
-    .groupBy(sql`1, 2, 3, 4, 5, 6, 7, 8`);
-  const { personId, agent, from, until } = seats;
-  const held = filter.generated ? [] : await own(scope, seats).select({ personId, agent, from, until });
-  const seatsOf = groupBy(held, (seat) => `${seat.personId} ${seat.agent}`);
-  return rows.map(({ place, ...cell }) => {
-    const day = days[(place ?? 0) - 1] ?? null;
-    // A call without a date is taken to be on a seat that is still held.
-    const covers = (seat: (typeof held)[number]) =>
-      day ? seat.from <= day && day <= (seat.until ?? day) : !seat.until;
-    return { ...cell, day, isOnSeat: seatsOf.get(`${cell.person} ${cell.agent}`)?.some(covers) ?? false };
-  });
+    .from(grain ? sql`${spend}` : sql`${spend} join ${traces} on ${traces.id} = ${traceSpend.traceId}`)
+    .leftJoin(people, eq(people.id, owners.personId))
+    .leftJoin(held, isTheirs)
+    .where(
+      and(
+        spendMatching(scope, filter, source),
+        grain && inArray(spendTotals.grain, [grain, "change"]),
+        period ? (grain ? totalledIn : spentIn)(period, timeZone) : isNull(spend.at),
+      ),
+    )
+    .groupBy(sql.raw([1, ...by.map((_, index) => index + 2)].join()));
+  if (rows.some(({ isUnfit }) => isUnfit)) return null;
+  return rows.flatMap(({ isLeft, isUnfit: _, ...cell }) => (isLeft ? (cell as Cell<Key>) : []));
 }
 
-export function amountOf(cells: readonly Cell[]): SpendAmount {
+/** The grains that can answer, the one with the fewest rows first. */
+async function grainsFor(scope: Scope, { by, filter = {} }: Reading<CellKey>): Promise<Grain[]> {
+  if (by.includes("trace") || (await namesFolder(scope, filter.project))) return [];
+  const keys = [...by, ...SPEND_DIMENSIONS.filter((dimension) => filter[dimension])];
+  const [only = "model", other] = new Set(keys.flatMap((key) => GRAINS[key] ?? []));
+  return other ? ["all"] : [only, "all"];
+}
+
+/** From the totals where they can tell, and else from each trace's buckets. */
+export async function readCells<const Key extends CellKey>(scope: Scope, reading: Reading<Key>): Promise<Cell<Key>[]> {
+  const timeZone = reading.period?.timeZone ?? (await timeZoneOf(scope));
+  for (const grain of await grainsFor(scope, reading)) {
+    const cells = await readFrom(scope, { spend: spendTotals, owners: spendTotals, grain }, reading, timeZone);
+    if (cells) return cells;
+  }
+  return (await readFrom(scope, BUCKETS, reading, timeZone)) ?? [];
+}
+
+export function amountOf(cells: readonly Cell<never>[]): SpendAmount {
   const usd = (isOnSeat: boolean) => sumBilled(cells.filter((cell) => cell.isOnSeat === isOnSeat)).costUsd;
   return { ...sumBilled(cells), cashUsd: usd(false), seatValueUsd: usd(true) };
 }
 
-export function groupCells<Key extends SpendKey | "trace">(cells: readonly Cell[], by: readonly Key[]) {
-  const keyOf = (cell: Cell, key: SpendKey | "trace") => (key === "month" ? cell.day && monthOf(cell.day) : cell[key]);
-  return groupSpend(cells, by, keyOf, amountOf);
+export function groupCells<Key extends CellKey>(cells: readonly Cell<NoInfer<Key>>[], by: readonly Key[]) {
+  return groupSpend(cells, by, (cell, key) => cell[key], amountOf);
 }
 
 /** A period's spend, in a row for each combination of keys that has calls. A key that a call lacks is null. */
-export async function spendRows<Key extends SpendKey>(
-  scope: Scope,
-  { by, ...reading }: Reading & { period: Period; by: readonly Key[] },
-) {
-  return groupCells(await readCells(scope, reading), by);
+export async function spendRows<Key extends CellKey>(scope: Scope, reading: Reading<Key> & { period: Period }) {
+  return groupCells(await readCells(scope, reading), reading.by);
 }

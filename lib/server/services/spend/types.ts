@@ -46,7 +46,6 @@ export type SpendQuery = z.output<typeof spendQuery>;
 
 export const SPEND_DIMENSIONS = ["person", "team", "project", "agent", "model", "tag"] as const;
 export type SpendDimension = (typeof SPEND_DIMENSIONS)[number];
-export type SpendKey = SpendDimension | "day" | "month";
 
 /**
  * `costUsd` is all of it at the workspace's prices. Of that, `cashUsd` is paid for by the token, and `seatValueUsd` by

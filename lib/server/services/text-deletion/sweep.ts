@@ -12,6 +12,7 @@ import { own } from "../own";
 import { type Context, defineService } from "../service";
 import { cutoffOf, endedBefore, isTeamsWork, isUncleared } from "../text/due";
 import { textRuleOf } from "../text/rule";
+import { foldTotals } from "../totals/fold";
 import { dropUnusedPieces } from "../traces/pieces";
 import { UNQUOTED_ERROR } from "../traces/unread";
 import { closeConversations } from "./conversations";
@@ -86,6 +87,8 @@ export const deleteDueText = defineService({
     const last = cutoffOf(await textRuleOf(context));
     if (last) await clearCopies(context, last);
     await dropUnusedPieces(context);
+    // Until they are folded, the totals hold the tags that went with the text.
+    await foldTotals(context, { signal });
     if (failures.length > 0) throw failures[0];
   },
 });

@@ -5,6 +5,7 @@ import { storableText } from "@/db/columns";
 import { identities, people } from "@/db/schema/people";
 import { projects } from "@/db/schema/projects";
 import { traceSpend } from "@/db/schema/spend";
+import type { spendTotals, traceTotals } from "@/db/schema/totals";
 import { traces } from "@/db/schema/traces";
 import { addDays, isTimeZone, startOfDay } from "@/lib/engine/calendar";
 import { EPISODE_FORMAT } from "@/lib/engine/trace/episode";
@@ -53,28 +54,32 @@ export function isOfPeople(column: PgColumn, { person, team }: Owned) {
   );
 }
 
+/** The traces, or totals that say as much of whose they are. */
+type Owning = typeof traces | typeof traceTotals | typeof spendTotals;
+
 /** By its id or its name. A logged folder names its own traces, as it does in older reviews. */
-function isOfProject(project: string) {
-  if (project === NONE) return isNull(traces.projectId);
-  const isNamed = sql`${traces.projectId} in (select id from ${projects} where name = ${project})`;
-  return or(eq(traces.projectId, currentId(projects, project)), isNamed, eq(traces.project, project));
+function isOfProject(project: string, table: Owning) {
+  if (project === NONE) return isNull(table.projectId);
+  const isNamed = sql`${table.projectId} in (select id from ${projects} where name = ${project})`;
+  const isInFolder = table === traces ? eq(traces.project, project) : undefined;
+  return or(eq(table.projectId, currentId(projects, project)), isNamed, isInFolder);
 }
 
-export function ownedBy({ project, ...who }: Owned) {
-  return and(isOfPeople(traces.personId, who), project ? isOfProject(project) : undefined);
+export function ownedBy({ project, ...who }: Owned, table: Owning = traces) {
+  return and(isOfPeople(table.personId, who), project ? isOfProject(project, table) : undefined);
 }
 
 /** Each tag is `key=value`. */
-export function hasTags(tags: readonly string[]) {
-  return and(...tags.map(storableText).map(hasTag));
+export function hasTags(tags: readonly string[], table: Owning = traces) {
+  return and(...tags.map((tag) => hasTag(storableText(tag), table)));
 }
 
 /** Containment is several times faster, but needs to know where the key ends. */
-function hasTag(tag: string) {
+function hasTag(tag: string, { tags }: Owning) {
   const parts = tag.split("=");
   return parts.length === 2
-    ? sql`${traces.tags} @> ${JSON.stringify(Object.fromEntries([parts]))}::text::jsonb`
-    : sql`exists (select from jsonb_each_text(${traces.tags}) where key || '=' || value = ${tag})`;
+    ? sql`${tags} @> ${JSON.stringify(Object.fromEntries([parts]))}::text::jsonb`
+    : sql`exists (select from jsonb_each_text(${tags}) where key || '=' || value = ${tag})`;
 }
 
 /** The search text holds tags as JSON, so one that is typed as it is shown has to be looked for among them. */
@@ -97,15 +102,16 @@ function hasCalls({ model, from, to, timeZone }: Filter) {
   return which && sql`exists (select from ${traceSpend} where ${traceSpend.traceId} = ${traces.id} and ${which})`;
 }
 
-export function matching(workspaceId: string, filter: Filter) {
+/** Totals can be asked only for a filter that has no text, model or day, and names no folder. */
+export function matching(workspaceId: string, filter: Filter, table: Owning = traces) {
   const { q, format, tag } = filter;
   return and(
-    eq(traces.workspaceId, workspaceId),
+    eq(table.workspaceId, workspaceId),
     hasCalls(filter),
     ...(q.match(/\S+/g) ?? []).map(mentions),
     // One run has hundreds of episodes, so they are listed only when asked for.
-    format ? eq(traces.format, format) : ne(traces.format, EPISODE_FORMAT.id),
-    hasTags(tag ? [tag] : []),
-    ownedBy(filter),
+    format ? eq(table.format, format) : ne(table.format, EPISODE_FORMAT.id),
+    hasTags(tag ? [tag] : [], table),
+    ownedBy(filter, table),
   );
 }

@@ -1,5 +1,6 @@
-import { and, count, desc, eq, getTableColumns, gt, inArray, not, type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import { and, desc, getTableColumns, gt, inArray, isNull, not, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { z } from "zod";
+import { traceTotals } from "@/db/schema/totals";
 import { traces } from "@/db/schema/traces";
 import { priceBook } from "@/lib/engine/billing/price-book";
 import { found } from "../error";
@@ -7,6 +8,7 @@ import { pageInput, pageWithin } from "../keyset";
 import { own } from "../own";
 import { workspacePricing } from "../prices/pricing";
 import { type Context, defineService } from "../service";
+import { countOf, knownSum, namesFolder, tally } from "../totals/read";
 import { matching, traceFilter } from "./filter";
 import { ownersOf } from "./owners";
 
@@ -34,18 +36,54 @@ const traceQuery = traceFilter.extend({
 export type TraceQuery = z.output<typeof traceQuery>;
 export type TraceList = Awaited<ReturnType<typeof listTraces>>;
 
-const realSum = (column: SQLWrapper) =>
-  sql<number | null>`(sum(${column}) filter (where not ${traces.generated}))::float8`;
-const partSum = (column: SQLWrapper) => sql<number>`coalesce(${realSum(column)}, 0)`;
-const countWhere = (condition: SQL) => sql<number>`(count(*) filter (where ${condition}))::int`;
+/** The totals answer unless the filter looks at what only a trace has. */
+async function sourceFor(context: Context, query: TraceQuery) {
+  const { q, model, from, to, project } = query;
+  const source =
+    q || model || from || to || (await namesFolder(context, project))
+      ? { table: traces, count: sql`1`, hasUnpricedCalls: gt(traces.unpricedCalls, 0) }
+      : { table: traceTotals, count: traceTotals.count, hasUnpricedCalls: sql`${traceTotals.hasUnpricedCalls}` };
+  return { ...source, where: matching(context.workspaceId, query, source.table) };
+}
 
-async function modelsWithoutPrice(context: Context, where: SQL | undefined): Promise<string[]> {
+type Source = Awaited<ReturnType<typeof sourceFor>>;
+
+async function totalsOf({ db }: Context, { table, count, hasUnpricedCalls, where }: Source) {
+  const isReal = not(table.generated);
+  const realCount = (which?: SQL) => countOf(count, and(isReal, which));
+  const realSum = (column: SQLWrapper) => knownSum(count, column, isReal);
+  const partSum = (column: SQLWrapper) => sql<number>`coalesce(sum(${column}) filter (where ${isReal}), 0)::float8`;
+  const summed = {
+    matching: countOf(count),
+    generated: countOf(count, sql`${table.generated}`),
+    withoutUsage: realCount(isNull(table.inputTokens)),
+    unpriced: realCount(or(isNull(table.costUsd), hasUnpricedCalls)),
+    unpricedCalls: partSum(table.unpricedCalls),
+    apart: { calls: partSum(table.apartCalls), usd: partSum(table.apartUsd) },
+    undercount: { calls: partSum(table.undercountCalls), usd: partSum(table.undercountUsd) },
+    costUsd: realSum(table.costUsd),
+    calls: realSum(table.calls),
+    inputTokens: realSum(table.inputTokens),
+    cacheReadTokens: realSum(table.cacheReadTokens),
+    outputTokens: realSum(table.outputTokens),
+  };
+  return found(await db.select(summed).from(table).where(where), "trace");
+}
+
+async function modelsWithoutPrice(context: Context, { table, count, hasUnpricedCalls, where }: Source) {
   const rows = await context.db
-    .selectDistinct({ model: sql<string>`jsonb_array_elements_text(${traces.models})` })
-    .from(traces)
-    .where(and(where, gt(traces.unpricedCalls, 0), not(traces.generated)));
+    .select({ models: table.models })
+    .from(table)
+    .where(and(where, hasUnpricedCalls, not(table.generated)))
+    .groupBy(table.models)
+    .having(gt(countOf(count), 0));
   const prices = priceBook(await workspacePricing(context));
-  return rows.flatMap(({ model }) => (prices.ratesAt(model, null) ? [] : model)).sort();
+  return [...new Set(rows.flatMap(({ models }) => models))].filter((model) => !prices.ratesAt(model, null)).sort();
+}
+
+/** Where no value can be null, a plain order lets one index serve both ways. */
+function orderOf({ sort, order }: TraceQuery): SQL[] {
+  return [sql`${SORTS[sort]} ${sql.raw(sort === "added" ? order : `${order} nulls last`)}`, desc(traces.id)];
 }
 
 /** One page of the traces that match, and totals over all of them. Generated traces add to no sum. */
@@ -54,36 +92,19 @@ export const listTraces = defineService({
   input: z.record(z.string(), z.unknown()).pipe(traceQuery),
   async run(context, query) {
     const { db, workspaceId } = context;
-    const inWorkspace = eq(traces.workspaceId, workspaceId);
-    const where = matching(workspaceId, query);
-    const table = own(context, traces);
-    const summed = {
-      matching: count(),
-      generated: countWhere(sql`${traces.generated}`),
-      withoutUsage: countWhere(sql`not ${traces.generated} and ${traces.inputTokens} is null`),
-      unpriced: countWhere(sql`not ${traces.generated} and (${traces.costUsd} is null or ${traces.unpricedCalls} > 0)`),
-      unpricedCalls: partSum(traces.unpricedCalls),
-      apart: { calls: partSum(traces.apartCalls), usd: partSum(traces.apartUsd) },
-      undercount: { calls: partSum(traces.undercountCalls), usd: partSum(traces.undercountUsd) },
-      costUsd: realSum(traces.costUsd),
-      calls: realSum(traces.calls),
-      inputTokens: realSum(traces.inputTokens),
-      cacheReadTokens: realSum(traces.cacheReadTokens),
-      outputTokens: realSum(traces.outputTokens),
-    };
-    const [sums, formats, owners] = await Promise.all([
-      table.select(summed, where),
-      db.selectDistinct({ id: traces.format }).from(traces).where(inWorkspace),
+    const source = await sourceFor(context, query);
+    const [totals, formats, owners] = await Promise.all([
+      totalsOf(context, source),
+      tally(context, traceTotals.format),
       ownersOf(context),
     ]);
-    const totals = found(sums, "trace");
 
-    const unpricedModels = totals.unpricedCalls > 0 ? await modelsWithoutPrice(context, where) : [];
+    const unpricedModels = totals.unpricedCalls > 0 ? await modelsWithoutPrice(context, source) : [];
     const { page, pages, offset } = pageWithin(query.page, totals.matching, PAGE_SIZE);
-    const order = [sql`${SORTS[query.sort]} ${sql.raw(query.order)} nulls last`, desc(traces.id)];
+    const order = orderOf(query);
     // A late page sorts every trace, so only their ids go through the sort.
-    const ids = table
-      .select({ id: traces.id }, where)
+    const ids = own(context, traces)
+      .select({ id: traces.id }, matching(workspaceId, query))
       .orderBy(...order)
       .limit(PAGE_SIZE)
       .offset(offset);
@@ -100,7 +121,7 @@ export const listTraces = defineService({
       totals,
       unpricedModels,
       ...owners,
-      formats: formats.map(({ id }) => id),
+      formats: formats.map(({ value }) => value),
     };
   },
 });

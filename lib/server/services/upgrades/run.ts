@@ -8,6 +8,7 @@ import { keepFinalTotals } from "../experiments/totals";
 import { own } from "../own";
 import { inTurn } from "../prices/change";
 import { type Context, defineService } from "../service";
+import { foldTotals } from "../totals/fold";
 import { dropUnusedPieces } from "../traces/pieces";
 import { getUpgrade, isDue } from "./get";
 import { maskFiles } from "./mask-files";
@@ -27,6 +28,8 @@ export const upgradeWorkspace = defineService({
     const failures = await upgradeTraces(context, signal);
     await maskFiles(context, signal);
     await dropUnusedPieces(context);
+    // Until they are folded, the totals hold tags as they were before masking.
+    await foldTotals(context, { signal });
     if (failures.size > 0) throw [...failures.values()][0];
     const isIt = eq(workspaces.id, context.workspaceId);
     await context.db.update(workspaces).set({ revision: REVISION, upgradeError: null }).where(isIt);

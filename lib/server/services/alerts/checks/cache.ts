@@ -7,7 +7,7 @@ import { ratio, sumFields, sumOf } from "@/lib/engine/stats/basics";
 import { PATHS } from "../../alert-paths";
 import { workspacePricing } from "../../prices/pricing";
 import { loadNames } from "../../spend/query";
-import { type Cell, readCells } from "../../spend/rows";
+import { type Cell, EVERY_KEY, readCells } from "../../spend/rows";
 import type { Check, Finding } from "./finding";
 import { periodsUpTo } from "./recent";
 
@@ -39,7 +39,7 @@ export const checkCache: Check = async (context, { today }, { cache, cachePoints
   if (!cache) return [];
   const periods = periodsUpTo(today);
   const paid = async (period: Period) =>
-    (await readCells(context, { period })).filter(isKnown).filter(({ isOnSeat }) => !isOnSeat);
+    (await readCells(context, { period, by: EVERY_KEY })).filter(isKnown).filter(({ isOnSeat }) => !isOnSeat);
   const recent = await paid(periods.recent);
   if (hitRateOf(recent) === null) return [];
   const [before, nameOf] = [await paid(periods.before), await loadNames(context)];

@@ -16,8 +16,9 @@ const AGAIN_AT = 4;
 
 /** Most expensive first. What a seat pays for adds nothing to the bill. */
 async function conversationsIn(scope: Scope, period: Period) {
-  const cells = (await readCells(scope, { period, byTrace: true })).filter(({ isOnSeat }) => !isOnSeat);
-  return groupCells(cells, ["trace", "person", "project", "agent"]).flatMap(({ keys, calls, costUsd }) =>
+  const by = ["trace", "person", "project", "agent"] as const;
+  const cells = (await readCells(scope, { period, by })).filter(({ isOnSeat }) => !isOnSeat);
+  return groupCells(cells, by).flatMap(({ keys, calls, costUsd }) =>
     costUsd && keys.trace ? { ...keys, trace: keys.trace, calls, costUsd } : [],
   );
 }
