@@ -12,6 +12,7 @@ import { gatewayRow } from "./gateway";
 import { pagesAtScale } from "./pages";
 import { pagesWhileBusy } from "./pages-busy";
 import { pagesOfLongTrace } from "./pages-long-trace";
+import { pagesOfYear } from "./pages-year";
 import { reviewAgain } from "./review";
 
 type Flags = { megabytes: number } & Partial<Record<"logs" | "ccusage" | "keep" | "postgres", string>>;
@@ -42,6 +43,7 @@ const ROWS: { name: string; needs: "cli" | "app"; run(): unknown }[] = [
   { name: "memory", needs: "cli", run: commands.memory },
   { name: "scaling", needs: "cli", run: commands.scaling },
   { name: "pages", needs: "app", run: () => pagesAtScale(pages) },
+  { name: "year", needs: "app", run: () => pagesOfYear(pages) },
   { name: "review", needs: "cli", run: () => reviewAgain({ ...pages, traces: megabytes * 40 }) },
   { name: "busy", needs: "app", run: () => pagesWhileBusy(pages) },
   { name: "long-trace", needs: "app", run: () => pagesOfLongTrace(pages) },
