@@ -5,7 +5,7 @@ import type { Db } from "@/db/types";
 export function undoable(outer: Db) {
   let current = outer;
   return {
-    db: new Proxy(outer, { get: (_, key) => current[key] }),
+    db: new Proxy(outer, { get: (_, key) => current[key], has: (_, key) => key in current }),
 
     async thenUndo<Result>(attempt: () => Promise<Result>): Promise<Result> {
       let result: Result;
