@@ -15,51 +15,55 @@ const COMMON = {
 
 /** The commands that people wait for. Node takes longer to find and load their packages' files than they take to run. */
 const PACKED_COMMANDS = ["inspect", "sync", "replay", "optimize"];
-const PACKED = [...PACKED_COMMANDS.map((name) => `lib/cli/commands/${name}.ts`), "lib/cli/helper-thread.ts"];
+const PACKED = ["lib/cli/main.ts", "lib/cli/helper-thread.ts"];
+/** These and the other commands leave their packages in node_modules. */
 const LINKED = [
   "db/embedded-thread.ts",
-  "lib/cli/main.ts",
   "lib/library/index.ts",
   "lib/server/tasks/thread.ts",
   "lib/server/llmlingua/scoring-process.ts",
 ];
 
-/** Where it finds `fetch`, the zstd decoder loads Node's whole HTTP client to read its own code from a data URL. */
-const zstdWithoutFetch = {
-  name: "zstd-without-fetch",
+/** Leaves out what is slow to load and never used. */
+const trimPackages = {
+  name: "trim-packages",
   setup(bundler) {
+    // Where it finds `fetch`, it loads Node's whole HTTP client to read its own code from a data URL.
     bundler.onLoad({ filter: /zstddec\.mjs$/ }, (file) => ({ contents: `let fetch;${readFileSync(file.path)}` }));
+    // English is imported by itself.
+    bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "export {};" }));
   },
 };
-
-const leaveOutPacked = (extension) => ({
-  name: "leave-out-packed",
-  setup(bundler) {
-    const filter = new RegExp(`^\\./commands/(${PACKED_COMMANDS.join("|")})$`);
-    bundler.onResolve({ filter }, (found) => ({ path: `./${path.basename(found.path)}${extension}`, external: true }));
-  },
-});
 
 /** Bundles the code that runs outside Next. A dynamic import becomes a chunk. */
 export async function bundle(outdir, extension = ".js") {
   const options = { ...COMMON, outdir, entryNames: "[name]", outExtension: { ".js": extension }, splitting: true };
-  // Results are kept by a hash of the bundle, which must change with the packages too.
-  const packages = `// ${hash("sha256", readFileSync(path.join(ROOT, "package.json")))}`;
-  await build({
-    ...options,
-    entryPoints: LINKED,
-    packages: "external",
-    banner: { js: packages },
-    plugins: [leaveOutPacked(extension)],
-  });
+  const linked = new Set(LINKED);
+  function leaveOut(command) {
+    if (PACKED_COMMANDS.includes(command)) return undefined;
+    linked.add(`lib/cli/commands/${command}.ts`);
+    return { path: `./${command}${extension}`, external: true };
+  }
+  const otherCommands = {
+    name: "other-commands",
+    setup: (bundler) =>
+      bundler.onResolve({ filter: /^\.\/commands\// }, (found) => leaveOut(path.basename(found.path))),
+  };
   await build({
     ...options,
     entryPoints: PACKED,
     minifyWhitespace: true,
-    plugins: [zstdWithoutFetch],
+    plugins: [trimPackages, otherCommands],
     banner: {
       js: 'import { createRequire as requireFrom } from "node:module";const require = requireFrom(import.meta.url);',
     },
+  });
+  await build({
+    ...options,
+    entryPoints: [...linked],
+    packages: "external",
+    // Results are kept by a hash of the bundle, which must change with the packages too.
+    banner: { js: `// ${hash("sha256", readFileSync(path.join(ROOT, "package.json")))}` },
   });
 }
 
@@ -89,6 +93,6 @@ const require = (await import("node:module")).createRequire(import.meta.url);`;
     entryPoints: ["lib/cli/client.ts"],
     outfile: path.join(outdir, "client.mjs"),
     banner: { js },
-    plugins: [requireBuiltins, zstdWithoutFetch],
+    plugins: [requireBuiltins, trimPackages],
   });
 }

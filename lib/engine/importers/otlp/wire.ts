@@ -13,7 +13,7 @@ export const SIGNALS = {
 export type Signal = keyof typeof SIGNALS;
 
 // The fields of OTLP that are read or written here, under the protocol's numbers. A decoder skips all others.
-const { root } = protobuf.parse(`
+const PROTOCOL = `
   syntax = "proto3";
   message TraceRequest { repeated ResourceSpans resource_spans = 1; }
   message ResourceSpans { Resource resource = 1; repeated ScopeSpans scope_spans = 2; }
@@ -66,12 +66,19 @@ const { root } = protobuf.parse(`
   message Response { PartialSuccess partial_success = 1; }
   message PartialSuccess { int64 rejected = 1; string error_message = 2; }
   message Status { string message = 2; }
-`);
+`;
+
+let root: protobuf.Root | undefined;
+
+function messageType(name: string): protobuf.Type {
+  root ??= protobuf.parse(PROTOCOL).root;
+  return root.lookupType(name);
+}
 
 /** A request in the shape of OTLP's JSON, except that protobuf's ids are in base64. Throws if it is not one. */
 export function decodeRequest(bytes: Uint8Array, mediaType: MediaType, signal: Signal): Fields {
   if (mediaType === "application/x-protobuf") {
-    const request = root.lookupType(SIGNALS[signal].message);
+    const request = messageType(SIGNALS[signal].message);
     return request.toObject(request.decode(bytes), { longs: String, bytes: String });
   }
   const request: unknown = JSON.parse(new TextDecoder().decode(bytes));
@@ -82,6 +89,6 @@ export function decodeRequest(bytes: Uint8Array, mediaType: MediaType, signal: S
 
 export function encodeAnswer(type: "Response" | "Status", body: Fields, mediaType: MediaType): BodyInit {
   if (mediaType === "application/json") return JSON.stringify(body);
-  const message = root.lookupType(type);
+  const message = messageType(type);
   return new Uint8Array(message.encode(message.fromObject(body)).finish());
 }
