@@ -8,7 +8,7 @@ import { positiveInteger } from "@/lib/cli/options";
 import { inspectAgain, syncAgain } from "./again";
 import { memoryAfterBombs } from "./bombs";
 import { commandRows } from "./commands";
-import { gatewayRow } from "./gateway";
+import { gatewayAlone, gatewayCrowded } from "./gateway";
 import { pagesAtScale } from "./pages";
 import { pagesWhileBusy } from "./pages-busy";
 import { pagesOfLongTrace } from "./pages-long-trace";
@@ -48,7 +48,8 @@ const ROWS: { name: string; needs: "cli" | "app"; run(): unknown }[] = [
   { name: "busy", needs: "app", run: () => pagesWhileBusy(pages) },
   { name: "long-trace", needs: "app", run: () => pagesOfLongTrace(pages) },
   { name: "bombs", needs: "app", run: () => memoryAfterBombs(pages) },
-  { name: "gateway", needs: "app", run: gatewayRow },
+  { name: "gateway", needs: "app", run: () => gatewayAlone(pages) },
+  { name: "gateway-load", needs: "app", run: () => gatewayCrowded(pages) },
 ];
 
 const names = ROWS.map(({ name }) => name);
