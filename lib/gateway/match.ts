@@ -52,6 +52,14 @@ export function signsOf({ dialect, pieces, messages, context }: History): Signs 
   return { head: pieces.at(-1)?.head ?? "", heads: new Map(heads), replies };
 }
 
+/** The history and the reply of the call to which a request adds one step. If that is its context's latest, it is the best match. */
+export function stepBefore({ head, heads, replies: [newest] }: Signs): { before: string; replyKey: string } | null {
+  const shared = heads.get(newest?.head ?? "");
+  return newest?.head && newest.head !== head && shared && newest.end > shared
+    ? { before: newest.head, replyKey: newest.key }
+    : null;
+}
+
 /**
  * The call that a request goes on from, or repeats, among candidates given newest first. Null starts a new context.
  * `isSure` is false where only the history's start tells. In a named conversation, a repeated opening is a retry.

@@ -1,13 +1,15 @@
 import { and, type Column, desc, eq, gt, isNotNull, or, type SQL, sql } from "drizzle-orm";
 import { takeTurn } from "@/db/advisory-lock";
-import { storableText } from "@/db/columns";
+import { batched, givenRows, type Several } from "@/db/batched";
+import { storableJson, storableText } from "@/db/columns";
 import { allGiven, given, prepared } from "@/db/prepared";
 import { conversationCalls as calls, conversations } from "@/db/schema/experiments";
+import { writtenTexts } from "@/db/schema/written";
 import type { Db } from "@/db/types";
 import { maskSecrets } from "@/lib/engine/trace/secrets";
 import type { Routing } from "@/lib/gateway/address";
 import { type History, shortHash } from "@/lib/gateway/history";
-import { bestMatch, opensWith, type Signs } from "@/lib/gateway/match";
+import { bestMatch, opensWith, type Signs, stepBefore } from "@/lib/gateway/match";
 import { drawArm } from "@/lib/gateway/stages";
 import { ServiceError } from "../error";
 import type { Experiment } from "../experiments/rows";
@@ -24,6 +26,10 @@ export interface Claim {
   isPinned: boolean;
   /** The provider's tokens to each o200k token, as the call before told. */
   scale: number;
+  /** Set where the request adds a step to the call just before it. */
+  next?: { head: string; idleSeconds: number };
+  /** False if no text has been written for the conversation, which saves looking for any. */
+  hasTexts?: boolean;
 }
 
 export interface Claiming {
@@ -53,67 +59,100 @@ const ofConversation = (where: SQL) =>
 const nextPosition = (id: typeof conversations.id) =>
   sql<number>`(select coalesce(max(other.position) + 1, 0) from ${calls} as other where other.conversation_id = ${id})`;
 
-const isIfGiven = (column: Column, name: string, type: "int" | "text") =>
-  sql`(${given(name)}::${sql.raw(type)} is null or ${column} = ${given(name)})`;
+/** What narrows the conversations that a request can belong to. */
+function scopeOf(experiment: Experiment, { arm, taskId, label }: Wanted) {
+  return {
+    ...{ experimentId: experiment.id, arm: arm ?? null, label: label || null },
+    taskId: taskId && !label ? storableText(taskId) : null,
+  };
+}
 
-function earlierCalls(db: Db, where: SQL | undefined, ...order: SQL[]) {
+type Within = ReturnType<typeof scopeOf>;
+
+const isIfSet = (column: Column, value: SQL) => sql`(${value} is null or ${column} = ${value})`;
+
+function earlierCalls(db: Db, scope: Record<keyof Within, unknown>, where: SQL | undefined, ...order: SQL[]) {
   const { conversationId, thread, head, replyKey, status, excerpt } = calls;
+  const isFirst = sql<boolean>`not exists (select ${ofConversation(sql`and other.thread = ${thread} and other.head <> ${head} and other.position < ${calls.position}`)})`;
+  const isLatest = sql<boolean>`not exists (select ${ofConversation(sql`and other.thread = ${thread} and other.position > ${calls.position}`)})`;
   return db
     .select({
       ...{ conversationId, thread, head, replyKey, status, excerpt, arm: conversations.arm },
-      position: nextPosition(conversations.id),
-      isFirst: sql<boolean>`not exists (select ${ofConversation(sql`and other.thread = ${thread} and other.head <> ${head} and other.position < ${calls.position}`)})`,
-      isLatest: sql<boolean>`not exists (select ${ofConversation(sql`and other.thread = ${thread} and other.position > ${calls.position}`)})`,
-      idleSeconds: sql<number>`extract(epoch from now() - ${calls.createdAt})::int`,
-      scale: sql<number | null>`(${calls.answer} ->> 'scale')::float8`,
+      ...{ isFirst: isFirst.as("is_first"), isLatest: isLatest.as("is_latest"), ownPosition: calls.position },
+      position: nextPosition(conversations.id).as("next_position"),
+      idleSeconds: sql<number>`extract(epoch from now() - ${calls.createdAt})::int`.as("idle"),
+      scale: sql<number | null>`(${calls.answer} ->> 'scale')::float8`.as("scale"),
     })
     .from(calls)
     .innerJoin(conversations, eq(conversations.id, conversationId))
     .where(
       and(
-        eq(calls.experimentId, given("experimentId")),
+        sql`${calls.experimentId} = ${scope.experimentId}`,
         where,
-        sql`${conversations.label} is not distinct from ${given("label")}`,
-        isIfGiven(conversations.arm, "arm", "int"),
-        isIfGiven(conversations.taskId, "taskId", "text"),
+        sql`${conversations.label} is not distinct from ${scope.label}`,
+        isIfSet(conversations.arm, sql`${scope.arm}::int`),
+        isIfSet(conversations.taskId, sql`${scope.taskId}::text`),
       ),
     )
     .orderBy(...order, desc(calls.createdAt))
     .limit(CANDIDATES);
 }
 
-const writersOf = prepared((db) =>
-  earlierCalls(db, and(eq(calls.replyKey, given("replyKey")), eq(calls.head, given("head")))),
+const addSteps = prepared((db) => {
+  const types = { arm: "int", label: "text", taskId: "text", head: "text", replyKey: "text", before: "text" };
+  const scope = {
+    ...{ experimentId: given("experimentId"), arm: sql`asked.arm` },
+    ...{ label: sql`asked.label`, taskId: sql`asked."taskId"` },
+  };
+  const isWriter = sql`${calls.replyKey} = asked."replyKey" and ${calls.head} = asked.before`;
+  const found = db.$with("found", {}).as(sql`
+    select distinct on (conversation_id) asked.index, asked.head as next_head, writer.*
+    from ${givenRows("asked", types)},
+      lateral (select * from ${earlierCalls(db, scope, isWriter)} as writers where is_latest limit 1) as writer`);
+  const added = db.$with("added", {}).as(sql`
+    insert into ${calls} (workspace_id, experiment_id, conversation_id, position, thread, head, idle_seconds, flags)
+    select ${given("workspaceId")}, ${given("experimentId")}, conversation_id, next_position, thread, next_head, idle, '[]'
+    from found on conflict do nothing returning conversation_id`);
+  return db
+    .with(found, added)
+    .select({
+      ...{ index: sql<number>`index`, conversationId: sql<string>`conversation_id`, arm: sql<number>`arm` },
+      ...{ position: sql<number>`next_position`, scale: sql<number>`coalesce(scale, 1)` },
+      ...{ idleSeconds: sql<number>`idle`, isNext: sql<boolean>`next_position = position + 1` },
+      hasTexts: sql<boolean>`exists (select from ${writtenTexts} where owner_id = found.conversation_id)`,
+    })
+    .from(sql`found join added using (conversation_id)`);
+});
+
+type Step = Within & Record<"workspaceId" | "head" | "replyKey" | "before", string>;
+
+/** Nearly every request adds one step to the call that wrote its newest reply. One statement finds that and adds it. */
+const addStep = batched(
+  async (db, steps: Several<Step>) => {
+    const added = await addSteps(db).execute({ ...steps[0], asked: storableJson(steps) });
+    return steps.map((_, at) => added.find(({ index }) => index === at));
+  },
+  ({ experimentId }) => experimentId,
 );
 
 /** The call whose history or reply the request repeats, or whose reply it opens with as a summary. */
 async function findPrevious(db: Db, experiment: Experiment, wanted: Wanted, signs: Signs, history?: History) {
-  const { arm = null, taskId, label } = wanted;
-  const isNamed = label !== undefined;
-  const scope = {
-    ...{ experimentId: experiment.id, arm, label: label || null },
-    taskId: taskId && !label ? storableText(taskId) : null,
-  };
-  // Nearly every request adds one step to the call that wrote its newest reply, which takes few rows to tell.
-  const [newest] = signs.replies;
-  const writers = await writersOf(db).execute({ ...scope, replyKey: newest?.key ?? "", head: newest?.head ?? "" });
-  const next = bestMatch(signs, writers, isNamed);
-  if (next?.isNext) return next.call;
-
+  const [scope, isNamed] = [scopeOf(experiment, wanted), wanted.label !== undefined];
   // Hashes hold no comma.
   const array = (hashes: string[]) => sql`string_to_array(${hashes.join()}, ',')`;
   const [heads, replies] = [array([...signs.heads.keys()]), array(signs.replies.map(({ key }) => key))];
   const alike = await earlierCalls(
     db,
+    scope,
     or(sql`${calls.head} = any(${heads})`, sql`${calls.replyKey} = any(${replies})`),
     sql`${calls.head} = ${signs.head} and ${calls.status} <> 'answered' desc`,
     sql`array_position(${replies}, ${calls.replyKey})`,
     sql`array_position(${heads}, ${calls.head})`,
-  ).execute(scope);
+  );
   const best = bestMatch(signs, alike, isNamed);
   if (best?.isSure || !history) return best?.call;
   const isRecentText = and(isNotNull(calls.excerpt), gt(calls.createdAt, sql`now() - interval '1 hour'`));
-  const texts = await earlierCalls(db, isRecentText).execute(scope);
+  const texts = await earlierCalls(db, scope, isRecentText);
   return texts.find(({ excerpt, isLatest }) => isLatest && opensWith(history, excerpt ?? "")) ?? best?.call;
 }
 
@@ -154,6 +193,14 @@ const addCall = prepared((db) =>
 export async function claimCall(db: Db, experiment: Experiment, { routing, signs, history }: Claiming): Promise<Claim> {
   const wanted = wantedBy(experiment, routing);
   const row = { workspaceId: experiment.workspaceId, experimentId: experiment.id, head: signs.head };
+  const isPinned = wanted.arm !== undefined;
+  const before = stepBefore(signs);
+  const step = before && (await addStep(db, { ...row, ...scopeOf(experiment, wanted), ...before }));
+  if (step) {
+    const { index: _, isNext, idleSeconds, ...place } = step;
+    return { ...place, isPinned, ...(isNext && { next: { head: signs.head, idleSeconds } }) };
+  }
+
   async function add(
     tx: Db,
     place: Omit<Claim, "scale" | "isPinned">,
@@ -162,15 +209,7 @@ export async function claimCall(db: Db, experiment: Experiment, { routing, signs
     const { conversationId, position, arm } = place;
     const [thread, idleSeconds] = [previous?.thread ?? position, previous?.idleSeconds ?? null];
     const added = await addCall(tx).execute({ ...row, conversationId, position, thread, idleSeconds });
-    return (
-      added.length > 0 && {
-        conversationId,
-        position,
-        arm,
-        isPinned: wanted.arm !== undefined,
-        scale: previous?.scale ?? 1,
-      }
-    );
+    return added.length > 0 && { conversationId, position, arm, isPinned, scale: previous?.scale ?? 1 };
   }
   for (;;) {
     const previous = await findPrevious(db, experiment, wanted, signs, history);

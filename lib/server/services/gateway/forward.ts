@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { describeAnswer, describeFailure } from "@/lib/engine/models/failure";
 import type { ModelError } from "@/lib/engine/models/types";
 import { agentHeaders } from "@/lib/gateway/headers";
@@ -6,7 +7,7 @@ import { relayStream } from "@/lib/gateway/stream";
 import { ServiceError } from "../error";
 import type { Attempt, Call } from "./call";
 import type { Send } from "./open";
-import { quietly, recordLeaving, recordPrompt, recordReply } from "./record";
+import { quietly, recordLeaving, recordReply } from "./record";
 import { holdFor } from "./spend";
 
 /** After the agent hangs up, the provider has this long to finish, since only then does it say what it billed. */
@@ -59,8 +60,8 @@ export async function forward(call: Call, attempt: Attempt, send: Send, apiKey: 
 
   const at = Date.now();
   const answering = send(attempt.json, hangUp.signal);
-  // After a moment, so that the request is on its way before the embedded database takes the thread.
-  const prompt = new Promise((resolve) => setTimeout(resolve, 5)).then(() => recordPrompt(call, attempt));
+  // The prompt is stored while the provider works on it. After a moment, so that the request is on its way first.
+  const prompt = sleep(5).then(async () => (await call.blocks()).save(attempt.sent));
   const saving = quietly(prompt);
   async function failed({ scope, message, attempt: { isLost } }: ModelError) {
     isOver = true;

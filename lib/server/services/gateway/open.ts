@@ -1,4 +1,5 @@
 import { and, eq, sql } from "drizzle-orm";
+import { batched, type Several } from "@/db/batched";
 import { given, prepared } from "@/db/prepared";
 import { connections } from "@/db/schema/connections";
 import { experiments } from "@/db/schema/experiments";
@@ -34,13 +35,17 @@ const experimentOf = prepared((db) =>
     .where(and(eq(experiments.workspaceId, given("workspaceId")), eq(experiments.id, given("id")))),
 );
 
-async function read(scope: Scope, id: string) {
-  const { pricing, ...row } = found(
-    await experimentOf(scope.db).execute({ workspaceId: scope.workspaceId, id }),
-    "experiment",
-  );
-  return { ...row, pricing: await wholePricing(scope, pricing) };
-}
+const readShared = batched(
+  async (db, asked: Several<{ workspaceId: string; id: string }>) => {
+    const [{ workspaceId, id }] = asked;
+    const { pricing, ...row } = found(await experimentOf(db).execute({ workspaceId, id }), "experiment");
+    const whole = { ...row, pricing: await wholePricing({ db, workspaceId }, pricing) };
+    return asked.map(() => whole);
+  },
+  ({ workspaceId, id }) => `${workspaceId} ${id}`,
+);
+
+const read = ({ db, workspaceId }: Scope, id: string) => readShared(db, { workspaceId, id });
 
 /** By id, the experiments that this process has served. They are read only while the database fails. */
 const lastKnown = new WeakMap<Db, Map<string, Awaited<ReturnType<typeof read>>>>();

@@ -29,7 +29,8 @@ export async function withRecallTool(call: Call, spec: string) {
   const offering = strategy.traits.recalls && !isOwn() && api?.offer(history.body);
   if (!api || !offering) return { strategy: parseSpec(withRecall(spec, false)), history };
 
-  const rows = await textsOf(context, claim.conversationId, like(writtenTexts.key, `${ROUNDS}%`));
+  const isRounds = like(writtenTexts.key, `${ROUNDS}%`);
+  const rows = claim.hasTexts === false ? [] : await textsOf(context, claim.conversationId, isRounds);
   const earlier = new Map<string, Round[]>(rows.map(({ key, json }) => [key.slice(ROUNDS.length), JSON.parse(json)]));
   call.recalled ??= [];
   const isWithdrawn = call.recalled.length >= RECALL_ROUNDS;
@@ -48,7 +49,7 @@ async function claimNext({ context, claim }: Call): Promise<Claim> {
   for (;;) {
     const [latest] = await rows.select({ position: max(calls.position) }, eq(conversationId, claim.conversationId));
     const position = (latest?.position ?? 0) + 1;
-    if (await rows.addNew([{ ...row, position, flags: [] }])) return { ...claim, position };
+    if (await rows.addNew([{ ...row, position, flags: [] }])) return { ...claim, position, next: undefined };
   }
 }
 

@@ -1,6 +1,8 @@
-import { and, eq } from "drizzle-orm";
-import { storableText } from "@/db/columns";
-import { allGiven, given, prepared } from "@/db/prepared";
+import { setImmediate } from "node:timers/promises";
+import { and, eq, sql } from "drizzle-orm";
+import { batched, givenRows } from "@/db/batched";
+import { storableJson } from "@/db/columns";
+import { prepared } from "@/db/prepared";
 import { conversationCalls as calls } from "@/db/schema/experiments";
 import { billedName } from "@/lib/engine/models/billed";
 import { type Settle, spendOf } from "@/lib/engine/models/cap";
@@ -31,12 +33,6 @@ export function quietly(
   );
 }
 
-/** Stores the prompt while the provider works on it, and makes sure that a trace follows even if this process dies. */
-export async function recordPrompt(call: Call, { sent }: Attempt): Promise<void> {
-  await (await call.blocks()).save(sent);
-  await scheduleBuild(call.context, call.claim.conversationId);
-}
-
 /** From now on, the same request is this call's retry. */
 export function recordLeaving({ context, claim }: Call): Promise<unknown> {
   const isPending = and(isCall(claim), eq(calls.status, "pending"));
@@ -53,16 +49,36 @@ export function recordFailure(call: Call): Promise<unknown> {
   );
 }
 
-const storeReply = prepared((db) =>
-  db
+const storeReplies = prepared((db) => {
+  const place = { conversationId: "uuid", position: "int" };
+  const types = { ...place, replyKey: "text", excerpt: "text", status: "text", answer: "jsonb", flags: "jsonb" };
+  return db
     .update(calls)
     .set({
-      ...allGiven("replyKey", "status", "excerpt"),
-      answer: given("answer", calls.answer),
-      flags: given("flags", calls.flags),
+      ...{ replyKey: sql`replies."replyKey"`, excerpt: sql`replies.excerpt`, status: sql`replies.status` },
+      ...{ answer: sql`replies.answer`, flags: sql`replies.flags` },
     })
-    .where(and(eq(calls.conversationId, given("conversationId")), eq(calls.position, given("position")))),
+    .from(givenRows("replies", types))
+    .where(sql`${calls.conversationId} = replies."conversationId" and ${calls.position} = replies.position`);
+});
+
+type Replied = Pick<
+  typeof calls.$inferSelect,
+  "workspaceId" | "conversationId" | "position" | "replyKey" | "excerpt" | "status" | "answer" | "flags"
+>;
+
+const storeReply = batched(
+  async (db, replies: Replied[]): Promise<undefined[]> => {
+    await storeReplies(db).execute({ replies: storableJson(replies) });
+    return [];
+  },
+  ({ workspaceId }) => workspaceId,
 );
+
+const settling = new Set<Promise<unknown>>();
+
+/** Waits until the calls that have been answered are charged to their caps. */
+export const allSettled = () => Promise.all(settling);
 
 /** One write, which the agent waits for: its next request must find this reply. The cap is settled afterwards. */
 export async function recordReply(
@@ -88,15 +104,17 @@ export async function recordReply(
       ...(isSideCall(history) && { side: true }),
     };
     const last = reply.blocks.findLast(isAction);
-    const excerpt = excerptOf(history, reply.blocks);
-    const signs = {
+    await storeReply(context.db, {
+      ...{ workspaceId: context.workspaceId, conversationId: claim.conversationId, position: claim.position },
       replyKey: last ? replyKeyOf(last, history.context) : null,
-      excerpt: excerpt && storableText(excerpt),
-    };
-    const status = isWhole && !hasLeft ? "answered" : "interrupted";
-    await storeReply(context.db).execute({ ...claim, ...signs, status, answer, flags });
+      excerpt: excerptOf(history, reply.blocks),
+      status: isWhole && !hasLeft ? "answered" : "interrupted",
+      ...{ answer, flags },
+    });
   } finally {
-    // The embedded database would hold up the reply for as long as this takes.
-    setTimeout(() => quietly(settle(isWhole && usage ? spendOf(model, at, usage, prices) : "worst")), 5);
+    // After the reply has gone out.
+    const charging = setImmediate().then(() => settle(isWhole && usage ? spendOf(model, at, usage, prices) : "worst"));
+    const charged = quietly(charging).then(() => settling.delete(charged));
+    settling.add(charged);
   }
 }
