@@ -68,6 +68,8 @@ export async function openGateway(
   const databaseUrl = database === "Postgres" ? await newDatabase(postgres ?? (await startCluster(defer)), defer) : "";
   const keys: string[] = [];
   async function seed(context: Context) {
+    // Node can abort when a thread is ended while it loads, and this seed is over sooner than that.
+    await context.threads.run("maskDrafts", []);
     while (keys.length < agents) keys.push((await createApiKey(context, { name: `Agent ${keys.length}` })).key);
     const connection = await saveConnection(context, { provider: "vllm", name: "Local", baseUrl, apiKey: "k" });
     const arms = specs.map((spec, index) => ({ name: `${index}`, spec }));

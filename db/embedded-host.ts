@@ -2,6 +2,7 @@ import type { MessagePort } from "node:worker_threads";
 import { PGlite, type Results, type RowMode, type Transaction, types } from "@electric-sql/pglite";
 import { type Endpoint, expose } from "comlink";
 import { durably } from "./embedded-disk";
+import { keepingPlans } from "./embedded-plans";
 import { sharedTurns } from "./embedded-turns";
 
 export interface Statement {
@@ -29,6 +30,7 @@ export function hostEmbedded(port: MessagePort, pauseMs = 0): void {
 
 function hostOf(port: MessagePort, pauseMs: number) {
   let client: PGlite;
+  let planned: Pick<PGlite, "query">;
   const inTurn = sharedTurns(pauseMs);
   const transactions = new Map<number, ReturnType<typeof transact>>();
 
@@ -53,13 +55,14 @@ function hostOf(port: MessagePort, pauseMs: number) {
   return {
     open: withFields(async (folder: string, syncs: boolean) => {
       client = await PGlite.create({ ...(syncs ? durably(folder) : { dataDir: folder }), parsers: BYTEA_OUT });
+      planned = keepingPlans(client);
       client.onNotification((channel, payload) => port.postMessage({ channel, payload } satisfies Notification));
     }),
 
     query: withFields(async (statement: Statement, lane: Lane) =>
       typeof lane === "number"
         ? run(await transactionOf(lane).begun, statement)
-        : inTurn(lane.givesWay, () => run(client, statement)),
+        : inTurn(lane.givesWay, () => run(planned, statement)),
     ),
 
     /** The job queue's statements, which may have a transaction of their own. If it fails, it is over before anyone else's turn. */

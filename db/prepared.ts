@@ -1,7 +1,7 @@
-import { type Column, type SQL, sql } from "drizzle-orm";
+import { type SQL, sql } from "drizzle-orm";
 import type { Db } from "./types";
 
-/** For a statement that an agent waits for. It is built once for each session, and a Postgres server plans it once. */
+/** For a statement that an agent waits for. It is built once for each session, and Postgres keeps its plan. */
 export function prepared<Statement>(build: (db: Db) => { prepare(name: string): Statement }): (db: Db) => Statement {
   const statements = new WeakMap<object, Statement>();
   return (db) => {
@@ -17,7 +17,10 @@ export function allGiven<Name extends string>(...names: Name[]) {
   return Object.fromEntries(names.map((name) => [name, given(name)])) as Record<Name, SQL>;
 }
 
-/** A value that each run of a statement gives by name. A `column` encodes it as it does its own. */
-export function given(name: string, column?: Column): SQL {
-  return sql`${sql.param(sql.placeholder(name), column)}`;
+/** Marks a prepared statement for the embedded database, whose driver passes on no name. */
+export const GIVEN = "/* given */";
+
+/** A value that each run of a statement gives by name. */
+export function given(name: string): SQL {
+  return sql`${sql.param(sql.placeholder(name))} ${sql.raw(GIVEN)}`;
 }

@@ -1,6 +1,6 @@
 import { catalogueWindowTokens } from "@/lib/engine/billing/catalogue";
 import { submit } from "@/lib/engine/replay/acceptance";
-import { compact, freshMemory, receive } from "@/lib/engine/strategies/compact";
+import { compact, freshMemory, receive, type StrategyMemory } from "@/lib/engine/strategies/compact";
 import type { Strategy } from "@/lib/engine/strategies/spec";
 import type { Rejection, Traits, WriteRequest, Written } from "@/lib/engine/strategies/types";
 import { modelRules } from "@/lib/engine/trace/model-rules";
@@ -39,29 +39,80 @@ function toBlock(pieces: readonly Piece[], id: number, piece: Piece, tokens: num
   return { id, kind, text, tool, sealed, injected, step, tokens, answers };
 }
 
+/** A strategy's run to the end of a history, with all that it was told. */
+interface Run extends Pick<Applied, "breakpoints"> {
+  strategy: Strategy;
+  model: string;
+  windowTokens: ReturnType<typeof catalogueWindowTokens>;
+  prompt: Prompt;
+  memory: StrategyMemory;
+  /** `idleSeconds` is set where a step ended. */
+  seen: { piece: Piece; tokens: number; idleSeconds?: number | null }[];
+}
+
+/** By the first piece of a history's messages, which its next request may share. A run lives no longer than that does. */
+const runs = new WeakMap<Piece, Run>();
+
+const endsStep = (pieces: readonly Piece[], id: number) => pieces[id + 1]?.step !== pieces[id]?.step;
+
+/** Whether a run from the first step would be told just what this one was, and so come to where it stands. */
+function leadsTo({ seen }: Run, pieces: readonly Piece[], host: Host): boolean {
+  return seen.every(({ piece, tokens, idleSeconds }, id) => {
+    const now = pieces[id];
+    if (now?.key !== piece.key || now.step !== piece.step || now.answers !== piece.answers) return false;
+    return (
+      host.tokensOf(now) === tokens && (endsStep(pieces, id) ? host.idleSecondsAt(now) : undefined) === idleSeconds
+    );
+  });
+}
+
+function takeRun(anchor: Piece | undefined): Run | undefined {
+  const run = anchor && runs.get(anchor);
+  if (anchor) runs.delete(anchor);
+  return run;
+}
+
 /**
  * Runs a strategy over a history from its first step. The outcome depends only on the history and the host, so a retry,
- * a rewind or the agent's own compaction needs no care, and any process can serve any request.
+ * a rewind or the agent's own compaction needs no care, and any process can serve any request. Where the request before
+ * has made the first steps of the same run, it goes on from there.
  */
 export async function applyStrategy(
   strategy: Strategy,
   { pieces, model }: Pick<History, "pieces" | "model">,
   host: Host,
 ): Promise<Applied> {
-  const [prompt, memory, origins] = [new Prompt(), freshMemory(), new Map<number, number>()];
-  const windowTokens = catalogueWindowTokens(model);
+  const anchor = pieces.find(({ message }) => message >= 0);
+  const earlier = takeRun(anchor);
+  const run: Run =
+    earlier?.strategy === strategy && earlier.model === model && leadsTo(earlier, pieces, host)
+      ? earlier
+      : {
+          strategy,
+          model,
+          windowTokens: catalogueWindowTokens(model),
+          prompt: new Prompt(),
+          memory: freshMemory(),
+          breakpoints: [],
+          seen: [],
+        };
+  const { prompt, memory, seen, windowTokens } = run;
+  const origins = new Map<number, number>();
   const { reasoning } = modelRules(model);
-  let breakpoints: number[] = [];
-  for (const [id, piece] of pieces.entries()) {
-    receive(prompt, [toBlock(pieces, id, piece, host.tokensOf(piece))]);
-    const { step } = piece;
-    if (pieces[id + 1]?.step === step) continue;
+  let hasAsked = false;
+  for (let id = seen.length; id < pieces.length; id++) {
+    const piece = pieces[id] as Piece;
+    const [tokens, { step }] = [host.tokensOf(piece), piece];
+    const idleSeconds = endsStep(pieces, id) ? host.idleSecondsAt(piece) : undefined;
+    seen.push({ piece, tokens, idleSeconds });
+    receive(prompt, [toBlock(pieces, id, piece, tokens)]);
+    if (idleSeconds === undefined) continue;
 
-    const idleSeconds = host.idleSecondsAt(piece);
     const compacting = compact(strategy, memory, { step, prompt, windowTokens, idleSeconds });
     let next = compacting.next();
     while (!next.done) {
       const request = next.value;
+      hasAsked = true;
       const written = await host.write(request, {
         prompt,
         origins,
@@ -75,7 +126,9 @@ export async function applyStrategy(
     }
     if (!strategy.traits.restates && submit(prompt, next.value, reasoning) === "rejected")
       throw new Error(`${model} refuses a tool loop whose reasoning was left out.`);
-    breakpoints = next.value.breakpoints;
+    run.breakpoints = next.value.breakpoints;
   }
-  return { blocks: prompt.blocks, breakpoints, origins };
+  // The host may answer a request for text in another way once its step is past.
+  if (anchor && !hasAsked) runs.set(anchor, run);
+  return { blocks: [...prompt.blocks], breakpoints: run.breakpoints, origins };
 }

@@ -58,8 +58,29 @@ export function asCommand(pieces: readonly Piece[], draft: Draft): Draft {
   return isCommand ? { kind: "tool-call", text: draft.text, tool: "bash", ref: COMMAND } : draft;
 }
 
-/** Reads a request's blocks, and where each stands. */
-export function readHistory<Api extends Layout>(dialect: Api, body: Fields, model: string): History<Api> {
+/** The pieces of the messages with which both start, if nothing else that they depend on has changed. */
+function sharedPieces(earlier: History, { dialect, model, context, messages, pieces: setup }: History): Piece[] {
+  const isAlike =
+    earlier.dialect === dialect &&
+    earlier.model === model &&
+    earlier.context === context &&
+    earlier.pieces.findIndex(({ message }) => message >= 0) === setup.length &&
+    setup.every(({ draft }, id) => draft.kind === earlier.pieces[id]?.draft.kind);
+  if (!isAlike) return [];
+  const changed = earlier.messages.findIndex((message, index) => message !== messages[index]);
+  return earlier.pieces.filter(({ message }) => message >= 0 && (changed < 0 || message < changed));
+}
+
+/**
+ * Reads a request's blocks, and where each stands. Where it starts with the very objects that `earlier` did, it shares
+ * their pieces, so neither may be changed.
+ */
+export function readHistory<Api extends Layout>(
+  dialect: Api,
+  body: Fields,
+  model: string,
+  earlier?: History,
+): History<Api> {
   const listed = body[dialect.list];
   const messages = typeof listed === "string" ? [dialect.note(listed)] : list(listed).map(fields);
   const context = dialect.contextOf?.(body) ?? "";
@@ -95,7 +116,14 @@ export function readHistory<Api extends Layout>(dialect: Api, body: Fields, mode
   }
 
   for (const draft of setupBlocks(body)) add({ draft, slot: "" }, -1);
-  for (const [index, message] of messages.entries()) {
+  const history = { dialect, body, model, context, messages, pieces };
+  for (const piece of earlier ? sharedPieces(earlier, history) : []) {
+    if (piece.draft.kind === "tool-call") calls.set(piece.draft.ref, pieces.length);
+    pieces.push(piece);
+    ({ step, head } = piece);
+  }
+  for (let index = (pieces.at(-1)?.message ?? -1) + 1; index < messages.length; index++) {
+    const message = messages[index] ?? {};
     const isReply = dialect.isReply(message);
     if (isReply && !dialect.isReply(messages[index - 1] ?? {})) step++;
     const found = dialect.read(message, index < start, model);
@@ -103,7 +131,7 @@ export function readHistory<Api extends Layout>(dialect: Api, body: Fields, mode
     const blank: Found = { draft: { kind: isReply ? "text" : "user", text: "" }, slot: "", frozen: true };
     for (const one of found.length > 0 ? found : [blank]) add(one, index);
   }
-  return { dialect, body, model, context, messages, pieces };
+  return history;
 }
 
 /** Starts the name that tells an encrypted summary from the one before it. */

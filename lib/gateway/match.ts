@@ -1,6 +1,6 @@
 import type { Draft } from "@/lib/engine/trace/builder";
 import { maskSecrets } from "@/lib/engine/trace/secrets";
-import { type History, isAction, replyKeyOf } from "./history";
+import { type History, isAction, type Piece, replyKeyOf } from "./history";
 import type { CallStatus } from "./types";
 
 const RECENT_HEADS = 96;
@@ -31,25 +31,37 @@ export interface Candidate {
   isLatest: boolean;
 }
 
-export function signsOf({ dialect, pieces, messages, context }: History): Signs {
-  const all = pieces.flatMap(({ head }, index) => (head === "" ? [] : [[head, index + 1] as const]));
-  const heads = [...all.slice(-RECENT_HEADS).reverse(), ...all.slice(0, OPENING_HEADS).reverse()];
-  const actions = pieces.flatMap(({ draft, step, message }, index) =>
-    draft.kind === "summary" || (isAction(draft) && dialect.isReply(messages[message] ?? {}))
-      ? { draft, step, end: index + 1 }
-      : [],
-  );
-  const replies = actions
-    .filter(({ step }, index) => actions[index + 1]?.step !== step)
-    .slice(-RECENT_REPLIES)
-    .reverse()
-    .map(({ draft, step, end }) => ({
+/** The last action of each of the latest replies, the newest first. */
+function repliesOf({ dialect, pieces, messages, context }: History): Signs["replies"] {
+  const replies: Signs["replies"] = [];
+  for (let end = pieces.length, laterStep = -1; end > 0 && replies.length < RECENT_REPLIES; end--) {
+    const { draft, step, message } = pieces[end - 1] as Piece;
+    const acts = draft.kind === "summary" || (isAction(draft) && dialect.isReply(messages[message] ?? {}));
+    if (!acts || step === laterStep) continue;
+    laterStep = step;
+    replies.push({
       key: replyKeyOf(draft, context),
       head: pieces.findLast((piece) => piece.step < step)?.head,
       end,
       isDistinct: draft.kind !== "text" || draft.text.length >= DISTINCT_CHARS,
-    }));
-  return { head: pieces.at(-1)?.head ?? "", heads: new Map(heads), replies };
+    });
+  }
+  return replies;
+}
+
+export function signsOf(history: History): Signs {
+  const { pieces } = history;
+  // The setup has no hash, and every piece after the first that has one does too.
+  const first = pieces.findIndex(({ head }) => head !== "");
+  const heads = new Map<string, number>();
+  function add(from: number, to: number) {
+    for (let length = to; length > from; length--) heads.set((pieces[length - 1] as Piece).head, length);
+  }
+  if (first >= 0) {
+    add(Math.max(first, pieces.length - RECENT_HEADS), pieces.length);
+    add(first, Math.min(first + OPENING_HEADS, pieces.length));
+  }
+  return { head: pieces.at(-1)?.head ?? "", heads, replies: repliesOf(history) };
 }
 
 /** The history and the reply of the call to which a request adds one step. If that is its context's latest, it is the best match. */

@@ -1,11 +1,12 @@
 import type { Fields } from "@/lib/engine/importers/fields";
 import { HEADINGS } from "@/lib/engine/lab/protocol";
+import { entryOf } from "@/lib/engine/lists";
 import { FREE_BREAKPOINTS } from "@/lib/engine/replay/meter";
 import type { Traits } from "@/lib/engine/strategies/types";
 import type { Draft } from "@/lib/engine/trace/builder";
 import type { PromptBlock } from "@/lib/engine/trace/prompt-block";
 import type { Applied } from "./apply";
-import type { Kept } from "./dialects/dialect";
+import type { Kept, Layout } from "./dialects/dialect";
 import { type History, type Keyed, keyed, type Piece } from "./history";
 import { MAX_MARKERS, markersIn, markersOf, unmarked, withLifetime } from "./markers";
 import { withPinned } from "./pinned";
@@ -25,6 +26,8 @@ interface Outgoing {
   /** How many slots the source has. */
   slots: number;
   kept: Map<string, Kept>;
+  /** The first piece of it that stays. A note has none. */
+  piece?: Piece;
 }
 
 const LABELS: Partial<Record<PromptBlock["kind"], string>> = {
@@ -47,14 +50,21 @@ function isNote(block: PromptBlock, { draft, answers, pinned }: Piece, { restate
   return restates === true && (answers !== undefined || draft.kind in LABELS);
 }
 
+const edits = new WeakMap<PromptBlock, Keyed>();
+
+/** A piece with the text that a strategy gave it. A run that goes on keeps its blocks, so each is hashed once. */
+function keyedAs(block: PromptBlock, { draft: { kind, tool, ref, injected } }: Piece): Keyed {
+  return entryOf(edits, block, () => keyed({ kind, text: block.text, tool, ref, injected }));
+}
+
 function lay({ dialect, messages, pieces }: History, { blocks, origins }: Applied, traits: Traits) {
   const slots = messages.map(() => 0);
   for (const { message } of pieces) if (message >= 0) slots[message] = (slots[message] ?? 0) + 1;
   const outgoing: Outgoing[] = [];
   const sent: Keyed[] = [];
   const places = new Map<number, { at: number; kept: Kept }>();
-  function keep(id: number, source: Fields, count: number, slot: string, kept: Kept) {
-    if (outgoing.at(-1)?.source !== source) outgoing.push({ source, slots: count, kept: new Map() });
+  function keep(id: number, source: Fields, count: number, slot: string, kept: Kept, piece?: Piece) {
+    if (outgoing.at(-1)?.source !== source) outgoing.push({ source, slots: count, kept: new Map(), piece });
     outgoing.at(-1)?.kept.set(slot, kept);
     places.set(id, { at: outgoing.length - 1, kept });
   }
@@ -71,16 +81,31 @@ function lay({ dialect, messages, pieces }: History, { blocks, origins }: Applie
       continue;
     }
     const text = block.form && !piece.frozen ? block.text : undefined;
-    const { kind, tool, ref, injected } = piece.draft;
-    sent.push(text === undefined ? piece : keyed({ kind, text, tool, ref, injected }));
+    sent.push(text === undefined ? piece : keyedAs(block, piece));
     const source = messages[piece.message];
-    if (source) keep(block.id, source, slots[piece.message] ?? 0, piece.slot, { text });
+    if (source) keep(block.id, source, slots[piece.message] ?? 0, piece.slot, { text }, piece);
   }
   return { outgoing, sent, places };
 }
 
 function isWhole({ slots, kept }: Outgoing): boolean {
   return kept.size === slots && [...kept.values()].every(({ text, marker }) => text === undefined && !marker);
+}
+
+const rewrites = new WeakMap<Piece, { kept: Outgoing["kept"]; message: Fields }>();
+
+/** A message that shares its pieces with the last request, and is edited alike, is the same object again, whose bytes are known. */
+function rewritten(dialect: Layout, { source, kept, piece }: Outgoing): Fields {
+  const last = piece && rewrites.get(piece);
+  const isPlain = [...kept.values()].every(({ marker }) => !marker);
+  const isSame =
+    isPlain &&
+    last?.kept.size === kept.size &&
+    [...kept].every(([slot, { text }]) => last.kept.has(slot) && last.kept.get(slot)?.text === text);
+  if (isSame) return last.message;
+  const message = dialect.write(source, kept);
+  if (piece && isPlain) rewrites.set(piece, { kept, message });
+  return message;
 }
 
 /** The messages whose markers can make way for a strategy's: the provider looks back from the last one anyway. */
@@ -93,7 +118,7 @@ function spare(messages: readonly Fields[], wanted: readonly (number | undefined
 export function render(history: History, applied: Applied, traits: Traits): Rendered {
   const { dialect, body } = history;
   const { outgoing, sent, places } = lay(history, applied, traits);
-  const write = (one: Outgoing) => (isWhole(one) ? one.source : dialect.write(one.source, one.kept));
+  const write = (one: Outgoing) => (isWhole(one) ? one.source : rewritten(dialect, one));
   const messages = outgoing.map(write);
 
   const end = history.messages.findLast((message) => markersIn(message).length > 0);

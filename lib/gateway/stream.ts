@@ -6,11 +6,11 @@ import type { Dialect } from "./dialects/dialect";
 const NO_CHOICES = /"choices":\s*(\[\s*\]|null)/;
 
 /** Where the fields are new, the agent's own bytes stay as they are. */
-export function withFields(body: Fields, json: string, added: Fields): string {
+export function withFields(body: Fields, json: Buffer, added: Fields): Buffer {
   const names = Object.keys(added);
   if (names.length === 0) return json;
-  if (names.some((name) => name in body)) return JSON.stringify({ ...body, ...added });
-  return `${json.slice(0, json.lastIndexOf("}"))},${JSON.stringify(added).slice(1)}`;
+  if (names.some((name) => name in body)) return Buffer.from(JSON.stringify({ ...body, ...added }));
+  return Buffer.concat([json.subarray(0, json.lastIndexOf("}")), Buffer.from(`,${JSON.stringify(added).slice(1)}`)]);
 }
 
 /** Agents that did not ask for it read the first choice of every chunk, which this one lacks. */

@@ -31,12 +31,10 @@ export function outputLimit({ dialect, body, model }: History<Dialect>): number 
 }
 
 /** The most that a request could cost. An image is billed by its area, and not by the length of its data. */
-export function worstCost(history: History<Dialect>, json: string, sent: (Keyed | Piece)[], prices: PriceBook): Spend {
+export function worstCost(history: History<Dialect>, json: Buffer, sent: (Keyed | Piece)[], prices: PriceBook): Spend {
   const { dialect, body, model } = history;
-  const images = sent.flatMap((block) =>
-    "opaque" in block && block.draft.kind === "image" ? fields(block.opaque) : [],
-  );
-  const bytes = Buffer.byteLength(json) + sum(images.map((image) => IMAGE_BYTES - JSON.stringify(image).length));
+  const images = sent.filter((block): block is Piece => block.draft.kind === "image" && "opaque" in block);
+  const bytes = json.length + sum(images.map(({ opaque }) => IMAGE_BYTES - JSON.stringify(fields(opaque)).length));
   const output = outputLimit(history) ?? ADDED_LIMIT_TOKENS;
   const { usd, tokens } = worstOf(
     bytes,

@@ -4,6 +4,7 @@ import { STRATEGIES } from "@/lib/engine/strategies/registry";
 import { parseSpec } from "@/lib/engine/strategies/spec";
 import { applyStrategy } from "@/lib/gateway/apply";
 import { objectionTo } from "@/lib/gateway/arms";
+import { splitBody, writeBody } from "@/lib/gateway/body";
 import { messages as anthropic } from "@/lib/gateway/dialects/messages";
 import { DIALECTS } from "@/lib/gateway/dialects/registry";
 import { readHistory } from "@/lib/gateway/history";
@@ -54,16 +55,19 @@ function requestOf(messages, markers: number) {
   };
 }
 
-async function edited(spec: string, body) {
-  const [strategy, history] = [parseSpec(spec), readHistory(anthropic, body, MODEL)];
+async function editedFrom(spec: string, history, charsAToken = 4) {
+  const strategy = parseSpec(spec);
   const applied = await applyStrategy(strategy, history, {
-    tokensOf: ({ draft }) => Math.ceil(draft.text.length / 4),
+    tokensOf: ({ draft }) => Math.ceil(draft.text.length / charsAToken),
     idleSecondsAt: () => null,
     write: async ({ task, sources }) => ({ text: `A ${task} up to ${sources.at(-1)?.id}`, tokens: 3 }),
   });
   const rendered = render(history, applied, strategy.traits);
-  return { ...rendered, body: rendered.body ?? body };
+  return { ...rendered, body: rendered.body ?? history.body };
 }
+
+const edited = (spec: string, body, charsAToken = 4) =>
+  editedFrom(spec, readHistory(anthropic, body, MODEL), charsAToken);
 
 const directivesIn = ({ messages }) => JSON.stringify(messages).match(/output_config|tool_addition/g);
 
@@ -98,6 +102,50 @@ test.each(SPECS)(
       }),
       { seed: 1, numRuns: 15 },
     ),
+);
+
+const turns = fc.record({
+  // The host's sizes, and the agent's tools, can differ from one request to the next.
+  charsAToken: fc.constantFrom(4, 4, 4, 4, 1),
+  hasTools: fc.constantFrom(true, true, true, false),
+  does: fc.constantFrom("goes on", "goes on", "goes on", "goes on", "adds a word", "retries", "rewinds", "masks"),
+  spaces: fc.constantFrom(0, 0, 0, 0, 1),
+});
+
+test.each(SPECS)("under %s a request that is read on from the last one goes out as one that is read afresh", (spec) =>
+  fc.assert(
+    fc.asyncProperty(fc.nat(2), fc.array(turns, { minLength: 10, maxLength: 14 }), async (markers, all) => {
+      const messages = [{ role: "user", content: [text("Täsk")] }];
+      const result = (id, content) => ({ role: "user", content: [{ type: "tool_result", tool_use_id: id, content }] });
+      let earlier = null;
+      for (const [step, { charsAToken, hasTools, does, spaces }] of all.entries()) {
+        const request = { ...requestOf(messages, markers), ...(markers === 0 && { messages }) };
+        const json = JSON.stringify({ ...request, tools: hasTools ? request.tools : [] }, null, spaces);
+        const split = splitBody(Buffer.from(json), anthropic, 100, () => earlier?.split);
+        const history = readHistory(anthropic, split.body, MODEL, earlier?.history);
+        earlier = { split, history };
+        expect(history).toEqual(readHistory(anthropic, JSON.parse(json), MODEL));
+        const [quick, plain] = [
+          await editedFrom(spec, history, charsAToken),
+          await edited(spec, JSON.parse(json), charsAToken),
+        ];
+        expect(writeBody(quick.body, anthropic).toString()).toBe(JSON.stringify(plain.body));
+        expect(quick.sent).toEqual(plain.sent);
+
+        const id = `call-${step}`;
+        const reply = {
+          role: "assistant",
+          content: [text(`Step ${step}`), { type: "tool_use", id, name: "read", input: {} }],
+        };
+        if (does === "goes on") messages.push(reply, result(id, `${id} ${'"wörd" '.repeat(40 + step)}`));
+        if (does === "adds a word") messages.push({ role: "user", content: [text("And then?")] });
+        if (does === "rewinds" && messages.length > 4) messages.splice(-2);
+        const old = messages[2]?.content[0].tool_use_id;
+        if (does === "masks" && old) messages[2] = result(old, `Cleared at ${step}.`);
+      }
+    }),
+    { seed: 1, numRuns: 8 },
+  ),
 );
 
 test.each([

@@ -1,11 +1,18 @@
-import { sql } from "drizzle-orm";
+import { setTimeout as sleep } from "node:timers/promises";
+import { eq, sql } from "drizzle-orm";
 import { drizzle as onEmbedded } from "drizzle-orm/pglite";
 import { drizzle as onServer } from "drizzle-orm/postgres-js";
 import postgres from "postgres";
 import { expect, inject, onTestFinished, test, vi } from "vitest";
+import { members } from "@/db/schema/auth";
+import { conversationCalls as calls } from "@/db/schema/experiments";
+import { apiKeys } from "@/db/schema/team";
+import { hashToken } from "@/lib/server/auth/token";
+import { getExperiment } from "@/lib/server/services/experiments/get";
+import { tendGateway } from "@/lib/server/services/gateway/tend";
 import { storedCap } from "@/lib/server/services/written/allowance";
 import { toolTurn } from "../providers/tool-loop";
-import { CALL_USD, ENDLESS, fileText, openGateway } from "./gateway";
+import { CALL_USD, EDITED, ENDLESS, fileText, openGateway } from "./gateway";
 import { setUpWorkspaces } from "./harness";
 
 const newWorkspace = setUpWorkspaces();
@@ -32,7 +39,7 @@ async function openProcess(context, id) {
       id,
       path: ["arms", "edited", "chat", "completions"],
       request: new Request("http://localhost", { method: "POST" }),
-      json: JSON.stringify({ model: "small", max_tokens: 100, messages }),
+      readJson: async () => Buffer.from(JSON.stringify({ model: "small", max_tokens: 100, messages })),
     });
 }
 
@@ -62,6 +69,51 @@ test("two processes serve a conversation in turns, with one summary and under on
   const { traces, experiment } = await settled();
   expect(traces.map(({ trace }) => trace.threads.map(({ calls }) => calls.length))).toEqual([[6, 1]]);
   expect(experiment.spending.spentUsd).toBeCloseTo(7 * CALL_USD, 9);
+});
+
+test("a request waits for the reply that another process is still storing", async () => {
+  const context = await newWorkspace();
+  const { id, agent, settled } = await openGateway(context);
+  // Another run of the task opens alike, and would be taken for this one by its opening alone.
+  await agent(EDITED).step();
+  const { messages } = await agent(EDITED).step();
+  await settled();
+  const [, own] = await context.db.select().from(calls).where(eq(calls.experimentId, id)).orderBy(calls.createdAt);
+  const store = (set) => context.db.update(calls).set(set).where(eq(calls.conversationId, own.conversationId));
+  const post = await openProcess(context, id);
+  await store({ status: "pending", replyKey: null });
+  const [answering] = [post(messages), await sleep(50)];
+  await store({ status: own.status, replyKey: own.replyKey });
+  await answering;
+  await settled();
+  expect(await context.db.$count(calls, eq(calls.conversationId, own.conversationId))).toBe(2);
+});
+
+test("many conversations at once each keep their calls, and a shutdown waits for the last", async () => {
+  const context = await newWorkspace();
+  const { id, agent, settled } = await openGateway(context);
+  await Promise.all(Array.from({ length: 8 }, (_, n) => agent(n % 2 ? EDITED : {}, `Task ${n}`).step(3 + (n % 3))));
+  await tendGateway(context.db)();
+  const { spending } = await getExperiment(context, { id });
+  expect(spending).toMatchObject({ calls: 31, lostCalls: 0, spentUsd: expect.closeTo(31 * CALL_USD, 9) });
+  const { traces } = await settled();
+  expect(traces.map(({ title, calls }) => [title, calls]).sort()).toEqual(
+    Array.from({ length: 8 }, (_, n) => [`Task ${n}`, 3 + (n % 3)]),
+  );
+});
+
+test("a key that another process has revoked, or whose holder it has demoted, is refused at once", async () => {
+  const context = await newWorkspace();
+  const { agent, post, sent, url, key } = await openGateway(context);
+  const { messages } = await agent().step(2);
+  const isHolder = eq(members.userId, context.actor.userId);
+  await context.db.update(members).set({ role: "viewer" }).where(isHolder);
+  expect((await post({ messages })).status).toBe(403);
+  await context.db.update(members).set({ role: "owner" }).where(isHolder);
+  expect((await post({ messages })).status).toBe(200);
+  await context.db.delete(apiKeys).where(eq(apiKeys.tokenHash, hashToken(key)));
+  const answers = await Promise.all([post({ messages }), fetch(`${url}/v1/models`, { headers: { "x-api-key": key } })]);
+  expect([...answers.map(({ status }) => status), sent.length]).toEqual([401, 401, 3]);
 });
 
 test("holds that race from two processes take just the room that there is", async () => {

@@ -57,9 +57,9 @@ test("samples have a run rate, people, a confirmed saving, a test and bills, sta
   const { generated, report } = await getArmComparison(context, arms);
   expect([generated, report.sets[1].change.accuracy]).toMatchObject([true, { wins: 1, losses: 1, tasks: 24 }]);
   const request = new Request("http://localhost/", { method: "POST" });
-  const json = JSON.stringify({ model: "gpt-5.4", messages: [{ role: "user", content: "Hello" }] });
+  const json = Buffer.from(JSON.stringify({ model: "gpt-5.4", messages: [{ role: "user", content: "Hello" }] }));
   await expect(
-    relayRequest(context, { id: sampleTest.id, path: ["chat", "completions"], request, json }),
+    relayRequest(context, { id: sampleTest.id, path: ["chat", "completions"], request, readJson: async () => json }),
   ).rejects.toMatchObject({ code: "forbidden" });
 
   const [invoice] = (await getInvoice(context, { ...logged, generated })).providers;

@@ -17,10 +17,9 @@ function segmentsOf({ pathname }: URL): string[] {
 async function answer(incoming: IncomingMessage, outgoing: ServerResponse, url: URL, id: string, path: string[]) {
   const hangUp = new AbortController();
   outgoing.on("close", () => outgoing.writableFinished || hangUp.abort());
-  const { method, headers } = incoming;
-  const init = { method, headers, body: method === "POST" ? incoming : null, duplex: "half", signal: hangUp.signal };
-  // Node's Request takes these, which the standard type does not say.
-  const request = new Request(url, init as unknown as RequestInit);
+  const headers = new Headers(incoming.headers as Record<string, string>);
+  // A `Request` would put the body through a web stream, which copies it.
+  const request = { method: incoming.method ?? "", url: url.href, headers, body: incoming, signal: hangUp.signal };
   const response = await gatewayHandler(request, { params: Promise.resolve({ id, path }) });
   outgoing.writeHead(response.status, Object.fromEntries(response.headers));
   if (!response.headers.has("x-accel-buffering")) return void outgoing.end(Buffer.from(await response.arrayBuffer()));

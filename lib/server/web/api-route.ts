@@ -6,8 +6,10 @@ import type { Context } from "@/lib/server/services/service";
 import { contextOf, currentRuntime } from "./current-runtime";
 import { respond } from "./respond";
 
+type Addressed = Pick<Request, "headers" | "url">;
+
 /** Each provider's clients send it in their own way. Gemini's may put it in the address, which only the gateway allows. */
-function keyOf({ headers, url }: Request): string | null {
+export function keyOf({ headers, url }: Addressed): string | null {
   const bearer = headers.get("authorization")?.match(/^Bearer +(\S+)$/i)?.[1];
   const sent = bearer ?? headers.get("x-api-key") ?? headers.get("x-goog-api-key");
   if (sent) return sent;
@@ -16,11 +18,11 @@ function keyOf({ headers, url }: Request): string | null {
 }
 
 /** A route handler for a program, which acts as the member whose API key it sends. Cookies count for nothing. */
-export function apiRoute<Params = Record<string, string>>(
-  handle: (context: Context, request: Request, params: Params) => Promise<Response | object>,
+export function apiRoute<Params = Record<string, string>, Asked extends Addressed = Request>(
+  handle: (context: Context, request: Asked, params: Params) => Promise<Response | object>,
   authenticate: (db: Db, key: string) => Promise<Caller> = authenticateKey,
 ) {
-  return async (request: Request, { params }: { params: Promise<Params> }): Promise<Response> => {
+  return async (request: Asked, { params }: { params: Promise<Params> }): Promise<Response> => {
     const key = keyOf(request);
     const response = await respond(async () => {
       if (!key) throw new ServiceError("unauthorized", "Send an API key in the header `Authorization: Bearer <key>`.");

@@ -1,15 +1,18 @@
+import { isUtf8 } from "node:buffer";
 import { formatBytes } from "@/lib/engine/format";
 import { unzstd } from "@/lib/engine/importers/archives/zstd";
-import { scanValue, skipBlank } from "@/lib/engine/importers/json/scan";
+import { asBuffer } from "@/lib/engine/importers/json/scan";
 import { isTooHeavy } from "@/lib/engine/importers/json/weight";
-import { LIMITS } from "@/lib/server/limits";
 import { ServiceError } from "@/lib/server/services/error";
+import { refuseDeep } from "@/lib/server/services/json";
 
 const MAX_PARSED_BYTES = 400e6;
 
+export type WithBody = Pick<Request, "headers"> & { body: AsyncIterable<Uint8Array> | null };
+
 /** Reads a body as it streams in, and stops at the limit. It stays in memory, as its secrets are not yet masked. */
 export async function readBody(
-  request: Request,
+  request: WithBody,
   maxBytes: number,
   refusal = `The file is over the limit of ${formatBytes(maxBytes)} (TURNWEIGH_MAX_FILE_MB).`,
 ): Promise<Uint8Array> {
@@ -40,7 +43,7 @@ export async function readBody(
 }
 
 /** Codex compresses its requests while it is signed in to ChatGPT. Null if the body holds more than there is room for. */
-function unpacked({ headers }: Request, bytes: Uint8Array, roomBytes: number): Uint8Array | null {
+function unpacked({ headers }: WithBody, bytes: Uint8Array, roomBytes: number): Uint8Array | null {
   const encoding = headers.get("content-encoding")?.toLowerCase() || "identity";
   if (encoding === "identity") return bytes;
   if (encoding !== "zstd") throw new ServiceError("unsupported", "Send the body plain or with zstd.");
@@ -51,13 +54,19 @@ function unpacked({ headers }: Request, bytes: Uint8Array, roomBytes: number): U
   }
 }
 
-/** Reads JSON that will be parsed on the thread that serves pages, and refuses what would exhaust its heap or stack. */
-export async function readJsonText(request: Request, what: string, maxMb: number): Promise<string> {
+/** Reads JSON as plain UTF-8, and refuses what would exhaust the heap. Whoever parses it must check its depth. */
+export async function readJsonBytes(request: WithBody, what: string, maxMb: number): Promise<Buffer> {
   const overLimit = `${what} may be at most ${maxMb} MB.`;
   const bytes = unpacked(request, await readBody(request, maxMb * 1e6, overLimit), maxMb * 1e6);
   if (!bytes) throw new ServiceError("too-large", overLimit);
   if (isTooHeavy(bytes, MAX_PARSED_BYTES)) throw new ServiceError("too-large", "The body holds too many values.");
-  if (scanValue(bytes, skipBlank(bytes, 0), bytes.length, LIMITS.jsonDepth).ending === "too-deep")
-    throw new ServiceError("invalid", "The body is nested too deeply (TURNWEIGH_MAX_JSON_DEPTH).");
-  return new TextDecoder().decode(bytes);
+  // Decoding drops a byte-order mark, and mends what is not valid.
+  return bytes[0] !== 0xef && isUtf8(bytes) ? asBuffer(bytes) : Buffer.from(new TextDecoder().decode(bytes));
+}
+
+/** Reads JSON that will be parsed on the thread that serves pages, and refuses what would exhaust its heap or stack. */
+export async function readJsonText(request: Request, what: string, maxMb: number): Promise<string> {
+  const json = await readJsonBytes(request, what, maxMb);
+  refuseDeep(json);
+  return json.toString();
 }

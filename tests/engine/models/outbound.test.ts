@@ -58,6 +58,23 @@ test.each(["127.0.0.1", "2130706433", "0x7f.1", "[::ffff:127.0.0.1]", "models.te
   },
 );
 
+test("bytes go as they are, under the same rules", async () => {
+  const [init, answer] = [
+    { method: "POST", body: Buffer.from('{"a": "ü"}') },
+    { status: 429, body: "Later" },
+  ];
+  const { port, baseUrl, requests } = await serve(inTurn(answer, { status: 307, headers: { location: "/other" } }));
+  for (const host of ["127.0.0.1", "models.test"])
+    expect(await failureOf(createOutbound({ allow: [] }, toLoopback)(`http://${host}:${port}/`, init))).toContain(
+      "private",
+    );
+  const outbound = createOutbound({ allow: LOOPBACK });
+  const response = await outbound(baseUrl, init);
+  expect({ status: response.status, body: await response.text() }).toEqual(answer);
+  expect(await failureOf(outbound(baseUrl, init))).toContain("redirect");
+  expect(requests.map(({ raw }) => raw)).toEqual(Array(2).fill('{"a": "ü"}'));
+});
+
 test("a name is looked up once for each connection, and checked each time", async () => {
   const { port, requests } = await serve(inTurn({ headers: { connection: "close" } }));
   const policy = { allow: LOOPBACK };

@@ -6,11 +6,12 @@ import { createExperiment } from "@/lib/server/services/experiments/create";
 import { getExperiment } from "@/lib/server/services/experiments/get";
 import { changeStage, stageChange } from "@/lib/server/services/experiments/stage";
 import { experimentChange, updateExperiment } from "@/lib/server/services/experiments/update";
-import { authenticateAgent } from "@/lib/server/services/gateway/authenticate";
+import { authenticateAgent, presumeAgent } from "@/lib/server/services/gateway/authenticate";
+import type { AgentRequest } from "@/lib/server/services/gateway/open";
 import { relayRequest } from "@/lib/server/services/gateway/relay";
 import { type Context, requireRole } from "@/lib/server/services/service";
-import { apiRoute } from "@/lib/server/web/api-route";
-import { readJsonText } from "@/lib/server/web/read-body";
+import { apiRoute, keyOf } from "@/lib/server/web/api-route";
+import { readJsonBytes, type WithBody } from "@/lib/server/web/read-body";
 import { type Described, operation, requireId } from "../operation";
 import { experimentBody, experimentSummary } from "../schemas/experiment";
 import { reportOperations } from "./reports";
@@ -76,10 +77,17 @@ export const gatewayEndpoints = {
 };
 
 /** Serves every address below an experiment's base URL. */
-export const gatewayHandler = apiRoute<{ id: string; path: string[] }>(async (context, request, { id, path }) => {
-  // The service checks this too, but only once the whole body has been read.
-  requireRole(context, "member");
-  requireId(id);
-  const json = request.method === "POST" ? await readJsonText(request, "A request", MAX_REQUEST_MB) : undefined;
-  return relayRequest(context, { id, path, request, json });
-}, authenticateAgent);
+export const gatewayHandler = apiRoute<{ id: string; path: string[] }, AgentRequest & WithBody>(
+  async (context, request, { id, path }) => {
+    requireId(id);
+    // The service does nothing but read until this has given the body, and so until the key is checked.
+    async function readJson() {
+      const reading = request.method === "POST" ? readJsonBytes(request, "A request", MAX_REQUEST_MB) : undefined;
+      reading?.catch(() => {});
+      requireRole({ ...context, ...(await authenticateAgent(context.db, keyOf(request) ?? "")) }, "member");
+      return reading;
+    }
+    return relayRequest(context, { id, path, request, readJson });
+  },
+  presumeAgent,
+);

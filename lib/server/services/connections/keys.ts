@@ -1,4 +1,5 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from "node:crypto";
+import { Recent } from "@/lib/engine/billing/recent";
 
 const CIPHER = "aes-256-gcm";
 const IV_BYTES = 12;
@@ -11,7 +12,10 @@ interface Owner {
   baseUrl: string;
 }
 
-const cipherKey = (secret: string) => Buffer.from(hkdfSync("sha256", secret, "", "connection keys", 32));
+/** The gateway opens a key for every request. */
+const derived = new Recent<Buffer>(1);
+const cipherKey = (secret: string) =>
+  derived.get(secret) ?? derived.keep(secret, Buffer.from(hkdfSync("sha256", secret, "", "connection keys", 32)));
 const ownerBytes = ({ workspaceId, baseUrl }: Owner) => Buffer.from(JSON.stringify([workspaceId, baseUrl]));
 
 export function sealKey(secret: string, owner: Owner, apiKey: string): string {

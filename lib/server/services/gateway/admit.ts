@@ -13,11 +13,12 @@ import type { Opened, Send } from "./open";
 import { impatient, promptly } from "./patience";
 import { answeringRecalls } from "./recall";
 import { recordFailure } from "./record";
+import { written } from "./under-way";
 import { type Note, noteUnrecorded, writeBacklog } from "./unrecorded";
 
 export interface Arrival {
   routing: Routing;
-  json: string;
+  json: Buffer;
   send: Send;
   signal: AbortSignal;
   read(): Call["history"];
@@ -25,9 +26,9 @@ export interface Arrival {
 
 type Handle = (call: Call) => Promise<Response>;
 
-/** What went unrecorded is written first, since this request may go on from it. */
+/** The latest replies and what went unrecorded are written first, since this request may go on from them. */
 async function claimPromptly(context: Context, { experiment }: Opened, claiming: Claiming): Promise<Claim> {
-  await promptly(writeBacklog(context.db, experiment.id));
+  await promptly(written(experiment.id).then(() => writeBacklog(context.db, experiment.id)));
   const claimed = claimCall(context.db, experiment, claiming);
   return promptly(claimed).catch((error) => {
     // A row that comes too late would stay pending.
@@ -51,7 +52,7 @@ async function serve(call: Call, handle: Handle, sendOriginal: (fault: unknown) 
 }
 
 /** Without the database a cap cannot count, but one that had no room left still has none. */
-function refuseIfSpent({ hardCap, prices }: Opened, history: Call["history"], json: string): void {
+function refuseIfSpent({ hardCap, prices }: Opened, history: Call["history"], json: Buffer): void {
   if (!hardCap) return;
   const { maxUsd, maxTokens, spentUsd, spentTokens } = hardCap;
   const { usd, tokens } = worstCost(history, json, history.pieces, prices);

@@ -1,3 +1,4 @@
+import { hasRole } from "@/db/roles";
 import type { Db } from "@/db/types";
 import { hashToken } from "@/lib/server/auth/token";
 import { authenticateKey } from "../api-keys/authenticate";
@@ -19,6 +20,12 @@ export async function authenticateAgent(db: Db, key: string): Promise<Caller> {
     if (known) return known;
     throw error instanceof ServiceError ? error : cannotCheck("this API key");
   }
+}
+
+/** Who held a key a moment ago, so that reading can begin while it is checked. Nothing else may be done on this alone. */
+export async function presumeAgent(db: Db, key: string): Promise<Caller> {
+  const known = knownKeys.get(hashToken(key));
+  return known && hasRole(known.actor.role, "member") ? known : authenticateAgent(db, key);
 }
 
 export const cannotCheck = (what: string) =>

@@ -33,7 +33,7 @@ export interface Call {
 
 /** A body to send, and the blocks in it. */
 export interface Attempt {
-  json: string;
+  json: Buffer;
   sent: Keyed[];
   isEdited: boolean;
   /** It asks for usage that the agent did not ask for. */

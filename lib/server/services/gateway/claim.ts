@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { and, type Column, desc, eq, gt, isNotNull, or, type SQL, sql } from "drizzle-orm";
 import { takeTurn } from "@/db/advisory-lock";
 import { batched, givenRows, type Several } from "@/db/batched";
@@ -16,6 +17,8 @@ import type { Experiment } from "../experiments/rows";
 import { own } from "../own";
 
 const CANDIDATES = 64;
+/** The waits for a reply that another process has passed on and is still storing. If it has died, they are in vain. */
+const REPLY_WAITS_MS = [10, 20, 50, 100, 200, 500];
 
 /** A request's place in its conversation. */
 export interface Claim {
@@ -141,14 +144,23 @@ async function findPrevious(db: Db, experiment: Experiment, wanted: Wanted, sign
   // Hashes hold no comma.
   const array = (hashes: string[]) => sql`string_to_array(${hashes.join()}, ',')`;
   const [heads, replies] = [array([...signs.heads.keys()]), array(signs.replies.map(({ key }) => key))];
-  const alike = await earlierCalls(
-    db,
-    scope,
-    or(sql`${calls.head} = any(${heads})`, sql`${calls.replyKey} = any(${replies})`),
-    sql`${calls.head} = ${signs.head} and ${calls.status} <> 'answered' desc`,
-    sql`array_position(${replies}, ${calls.replyKey})`,
-    sql`array_position(${heads}, ${calls.head})`,
-  );
+  const findAlike = () =>
+    earlierCalls(
+      db,
+      scope,
+      or(sql`${calls.head} = any(${heads})`, sql`${calls.replyKey} = any(${replies})`),
+      sql`${calls.head} = ${signs.head} and ${calls.status} <> 'answered' desc`,
+      sql`array_position(${replies}, ${calls.replyKey})`,
+      sql`array_position(${heads}, ${calls.head})`,
+    );
+  const before = stepBefore(signs)?.before;
+  let alike = await findAlike();
+  for (const ms of REPLY_WAITS_MS) {
+    if (!alike.some(({ head, status, isLatest }) => head === before && status === "pending" && isLatest)) break;
+    if (bestMatch(signs, alike, isNamed)?.isNext) break;
+    await sleep(ms);
+    alike = await findAlike();
+  }
   const best = bestMatch(signs, alike, isNamed);
   if (best?.isSure || !history) return best?.call;
   const isRecentText = and(isNotNull(calls.excerpt), gt(calls.createdAt, sql`now() - interval '1 hour'`));

@@ -1,6 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { describeAnswer, describeFailure } from "@/lib/engine/models/failure";
 import type { ModelError } from "@/lib/engine/models/types";
+import { isRecall } from "@/lib/engine/strategies/recall/tool";
 import { agentHeaders } from "@/lib/gateway/headers";
 import { readReply } from "@/lib/gateway/reply";
 import { relayStream } from "@/lib/gateway/stream";
@@ -9,6 +10,7 @@ import type { Attempt, Call } from "./call";
 import type { Send } from "./open";
 import { quietly, recordLeaving, recordReply } from "./record";
 import { holdFor } from "./spend";
+import { keepTrack } from "./under-way";
 
 /** After the agent hangs up, the provider has this long to finish, since only then does it say what it billed. */
 const GRACE_MS = 30_000;
@@ -35,7 +37,7 @@ function unbuffer(headers: Headers): void {
 export const toResponse = ({ text, ...init }: Refusal) => new Response(text, init);
 
 /** Sends the agent's own bytes, and relays the answer without reading it. */
-export async function passOn(send: Send, json: string | undefined, signal: AbortSignal, apiKey: string) {
+export async function passOn(send: Send, json: Buffer | undefined, signal: AbortSignal, apiKey: string) {
   const response = await send(json, signal).catch((error) => {
     throw unreachable(error, apiKey);
   });
@@ -88,8 +90,16 @@ export async function forward(call: Call, attempt: Attempt, send: Send, apiKey: 
     const reply = readReply(call.history, text, isStream);
     await saving;
     const isWhole = reply.isWhole && !isBroken;
-    const recording = recordReply(call, attempt, { ...reply, isWhole }, { at, latencyMs, hasLeft, settle });
-    await quietly(Promise.all([prompt, recording]), call);
+    const record = () => {
+      const recording = recordReply(call, attempt, { ...reply, isWhole }, { at, latencyMs, hasLeft, settle });
+      return quietly(Promise.all([prompt, recording]), call);
+    };
+    // An agent that has a tool to run gets its reply first. Any other reply may be a summary, or be tried again, and
+    // another process could not tell from the next request that it has to wait for this write.
+    const goesFirst = isWhole && !hasLeft && reply.blocks.at(-1)?.kind === "tool-call" && !reply.blocks.some(isRecall);
+    const recording = goesFirst ? setImmediate().then(record) : record();
+    keepTrack(call.experiment.id, recording);
+    if (!goesFirst) await recording;
   }
 
   if (isStream && response.body) {

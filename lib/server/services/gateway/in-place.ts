@@ -32,7 +32,7 @@ async function sendOnce({ history, upstream }: Call, json: string, budgetTokens:
   const { send, apiKey } = upstream;
   const at = Date.now();
   try {
-    const response = await send(json, new AbortController().signal);
+    const response = await send(Buffer.from(json), new AbortController().signal);
     if (!response.ok) throw describeAnswer(response.status, (await readRefusal(response, apiKey)).text, "", apiKey);
     const isStream = response.headers.get("content-type")?.includes("text/event-stream") ?? false;
     const { blocks, facts, isWhole } = readReply(history, await response.text(), isStream);

@@ -95,14 +95,14 @@ export async function openExperiment(context: Context, id: string) {
     /** The database failed, so all this is as it was last known. */
     isFromMemory,
     /** The first of these APIs that the provider serves, and a way to send the request there. */
-    sender(dialects: Dialect[], path: string, request: Request) {
+    sender(dialects: Dialect[], path: string, request: AgentRequest) {
       const query = new URL(request.url).searchParams;
       for (const dialect of dialects) {
         const place = dialect.locate(provider, path, query);
         if (place === null) continue;
         const headers = providerHeaders(request.headers, endpoint, dialect);
         const send: Send = (body, signal) =>
-          context.outbound(`${baseURL}/${place}`, { method: request.method, headers, body, signal });
+          context.outbound(`${baseURL}/${place}`, { method: request.method, headers, body: body as BodyInit, signal });
         return { dialect, send };
       }
       throw new ServiceError(
@@ -113,5 +113,6 @@ export async function openExperiment(context: Context, id: string) {
   };
 }
 
+export type AgentRequest = Pick<Request, "method" | "url" | "headers" | "signal">;
 export type Opened = Awaited<ReturnType<typeof openExperiment>>;
-export type Send = (body: string | undefined, signal: AbortSignal) => Promise<Response>;
+export type Send = (body: Buffer | undefined, signal: AbortSignal) => Promise<Response>;

@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import { and, eq, sql } from "drizzle-orm";
 import { batched, givenRows } from "@/db/batched";
 import { storableJson } from "@/db/columns";
@@ -18,6 +17,7 @@ import type { Attempt, Call } from "./call";
 import { isCall } from "./claim";
 import { briefly } from "./patience";
 import { scheduleBuild } from "./schedule";
+import { keepTrack } from "./under-way";
 import { noteUnrecorded } from "./unrecorded";
 
 /** The agent gets its reply whatever becomes of the books. If this fails, the call `lost` counts as unrecorded. */
@@ -75,12 +75,7 @@ const storeReply = batched(
   ({ workspaceId }) => workspaceId,
 );
 
-const settling = new Set<Promise<unknown>>();
-
-/** Waits until the calls that have been answered are charged to their caps. */
-export const allSettled = () => Promise.all(settling);
-
-/** One write, which the agent waits for: its next request must find this reply. The cap is settled afterwards. */
+/** The agent's next request must find this reply. The cap is settled afterwards. */
 export async function recordReply(
   call: Call,
   { sent }: Attempt,
@@ -112,9 +107,7 @@ export async function recordReply(
       ...{ answer, flags },
     });
   } finally {
-    // After the reply has gone out.
-    const charging = setImmediate().then(() => settle(isWhole && usage ? spendOf(model, at, usage, prices) : "worst"));
-    const charged = quietly(charging).then(() => settling.delete(charged));
-    settling.add(charged);
+    const bill = isWhole && usage ? spendOf(model, at, usage, prices) : "worst";
+    keepTrack("charges", quietly(settle(bill)));
   }
 }

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { type Fields, fields, list, text } from "@/lib/engine/importers/fields";
+import { type Fields, fields } from "@/lib/engine/importers/fields";
 import { ModelError } from "@/lib/engine/models/types";
 import { readAddress } from "@/lib/gateway/address";
-import type { Dialect } from "@/lib/gateway/dialects/dialect";
+import { writeBody } from "@/lib/gateway/body";
 import { DIALECTS } from "@/lib/gateway/dialects/registry";
-import { type Keyed, readHistory } from "@/lib/gateway/history";
+import type { Keyed } from "@/lib/gateway/history";
 import { withFields } from "@/lib/gateway/stream";
 import { ADDED_LIMIT_TOKENS, outputLimit } from "@/lib/gateway/worst";
 import { ServiceError } from "../error";
@@ -15,7 +15,8 @@ import { hasEnded } from "./claim";
 import { countTokens } from "./count";
 import { editRequest, toDetail } from "./edit";
 import { forward, passOn, toResponse } from "./forward";
-import { openExperiment, type Send } from "./open";
+import { type AgentRequest, openExperiment, type Send } from "./open";
+import { readRequest } from "./read";
 import { recordFailure } from "./record";
 
 const ABOUT_LIMIT = /max(imum)?[ _]?(completion|new|output)?[ _]?tokens|context length/i;
@@ -23,26 +24,14 @@ const ABOUT_LIMIT = /max(imum)?[ _]?(completion|new|output)?[ _]?tokens|context 
 const name = z.string().max(200).optional();
 const routingSchema = z.object({ arm: name, task: name, conversation: name });
 
-function parseBody(dialect: Dialect, endpoint: string, json: string): { body: Fields; model: string } {
-  try {
-    const body = fields(JSON.parse(json));
-    const model = dialect.calls.exec(endpoint)?.groups?.model ?? text(body.model);
-    const isAsking = text(body[dialect.list]) || list(body[dialect.list]).length > 0 || dialect.refusal?.(body);
-    if (model && model.length <= 200 && isAsking) return { body, model };
-  } catch {
-    throw new ServiceError("invalid", "The body is not valid JSON.");
-  }
-  throw new ServiceError("invalid", `The body needs \`model\` and \`${dialect.list}\`.`);
-}
-
 /** Sends the edited request, and takes back each of the gateway's changes that the provider refuses. */
-async function sendCall(call: Call, json: string, send: Send, apiKey: string): Promise<Response> {
+async function sendCall(call: Call, json: Buffer, send: Send, apiKey: string): Promise<Response> {
   const { body, pieces, dialect } = call.history;
   let asksUsage = true;
   // A provider that refuses the limit under every name has a model that cannot write so much.
   const limitFields =
     call.hasHardCap && outputLimit(call.history) === null ? dialect.limiting(body, ADDED_LIMIT_TOKENS) : [];
-  function attemptAt(body: Fields, json: string, sent: Keyed[], isEdited: boolean): Attempt {
+  function attemptAt(body: Fields, json: Buffer, sent: Keyed[], isEdited: boolean): Attempt {
     const asking = asksUsage && dialect.askingForUsage?.(body);
     const added = [...limitFields.slice(0, 1), ...(asking ? [asking] : [])];
     return { json: withFields(body, json, Object.fromEntries(added)), sent, isEdited, hidesUsage: Boolean(asking) };
@@ -52,7 +41,7 @@ async function sendCall(call: Call, json: string, send: Send, apiKey: string): P
   let refusedEdit = false;
   for (;;) {
     const attempt = edited?.body
-      ? attemptAt(edited.body, JSON.stringify(edited.body), edited.sent, true)
+      ? attemptAt(edited.body, writeBody(edited.body, dialect), edited.sent, true)
       : attemptAt(body, json, pieces, false);
     const answer = await forward(call, attempt, send, apiKey);
     if (answer instanceof Response) return answer;
@@ -77,13 +66,17 @@ export const relayRequest = defineService({
   input: z.object({
     id: z.uuid(),
     path: z.array(z.string()),
-    request: z.custom<Request>((value) => typeof fields(value).url === "string"),
-    json: z.string().optional(),
+    request: z.custom<AgentRequest>((value) => typeof fields(value).url === "string"),
+    readJson: z.custom<() => Promise<Buffer | undefined>>((value) => typeof value === "function").optional(),
   }),
-  async run(context, { id, path, request, json }): Promise<Response> {
-    const opened = await openExperiment(context, id).catch((error) => {
+  async run(context, { id, path, request, readJson }): Promise<Response> {
+    const opening = openExperiment(context, id).catch((error) => {
       throw error instanceof ModelError ? new ServiceError("forbidden", error.message) : error;
     });
+    // The body is read meanwhile, and to its end even if the test is refused: the agent may not listen before that.
+    opening.catch(() => {});
+    const json = await readJson?.();
+    const opened = await opening;
     const { experiment, apiKey, prices, hardCap, sender } = opened;
     const { endpoint, ...given } = readAddress(path, request.headers);
     const [routing, { signal }] = [parseInput(routingSchema, given), request];
@@ -99,7 +92,7 @@ export const relayRequest = defineService({
       throw new ServiceError("not-found", `The gateway takes POST at ${DIALECTS.map(({ path }) => path).join(", ")}.`);
 
     const { dialect, send } = sender(called, endpoint, request);
-    const { body, model } = parseBody(dialect, endpoint, json);
+    const { body, model, read } = readRequest(id, dialect, endpoint, json);
     const refusal = dialect.refusal?.(body);
     if (refusal) return Response.json(refusal, { status: 400 });
     if (hardCap?.maxTokens === null && !prices.ratesAt(model, Date.now())) {
@@ -109,7 +102,7 @@ export const relayRequest = defineService({
         `No price is known for ${model}, so a cap in dollars cannot hold it. ${remedy}`,
       );
     }
-    const arrival = { routing, json, send, signal, read: () => readHistory(dialect, body, model) };
+    const arrival = { routing, json, send, signal, read };
     return admit(context, opened, arrival, (call) => sendCall(call, json, send, apiKey));
   },
 });

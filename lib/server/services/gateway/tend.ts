@@ -2,7 +2,7 @@ import type { Db } from "@/db/types";
 import { recheckKeys } from "../api-keys/known";
 import { recheckExperiments } from "./open";
 import { briefly } from "./patience";
-import { allSettled } from "./record";
+import { allWritten } from "./under-way";
 import { writeBacklog } from "./unrecorded";
 
 const EVERY_MS = 1_000;
@@ -21,6 +21,6 @@ export function tendGateway(db: Db): () => Promise<unknown> {
   const tending = setInterval(tend, EVERY_MS).unref();
   return () => {
     clearInterval(tending);
-    return briefly(Promise.all([tend(), allSettled()]));
+    return briefly(allWritten()).then(() => briefly(tend()));
   };
 }
