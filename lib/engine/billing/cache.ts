@@ -14,9 +14,11 @@ function takesPosition(block: PromptBlock, previous: PromptBlock | undefined, un
  * that reaches past it, so all entries are prefixes of the current prompt and one value for each length describes them.
  */
 export class PromptCache {
-  /** The setting under which each was written. */
-  private entries: string[] = [];
-  private setting = "";
+  /** The setting under which each was written, as its place among those seen plus one. The rest are 0. */
+  private entries = new Int32Array(16);
+  private longest = 0;
+  private settings = [""];
+  private setting = 1;
   private sentLength = 0;
   private intactLength = 0;
   private lastUsedAt: number | null = null;
@@ -30,15 +32,16 @@ export class PromptCache {
   /** The prompt changed at this position. */
   invalidate(position: number): void {
     this.intactLength = Math.min(this.intactLength, position);
-    if (this.entries.length > position + 1) this.entries.length = position + 1;
+    for (; this.longest > position; this.longest--) this.entries[this.longest] = 0;
   }
 
   /** Requests that differ in how the model is to reason share only their fixed prefix. */
-  useSetting(setting: string, fixedLength: number): void {
-    if (setting === this.setting) return;
-    this.setting = setting;
+  useSetting(name: string, fixedLength: number): void {
+    if (name === this.settings[this.setting - 1]) return;
+    if (!this.settings.includes(name)) this.settings = [...this.settings, name];
+    this.setting = this.settings.indexOf(name) + 1;
     this.intactLength = Math.min(this.intactLength, fixedLength);
-    if (this.entries[fixedLength] !== undefined) this.entries[fixedLength] = setting;
+    if (this.entries[fixedLength]) this.mark(fixedLength);
   }
 
   hasExpired(at: number | null, ttlSeconds: number): boolean {
@@ -46,8 +49,8 @@ export class PromptCache {
   }
 
   clear(): void {
-    this.entries = [];
-    this.intactLength = 0;
+    this.invalidate(0);
+    this.entries[0] = 0;
   }
 
   /** The tokens that a request would read. */
@@ -77,7 +80,7 @@ export class PromptCache {
     let longest = 0;
     for (const length of lengths) {
       if (prompt.tokensBefore(length) < rule.minTokens) continue;
-      this.entries[length] = this.setting;
+      this.mark(length);
       longest = Math.max(longest, length);
     }
     this.sentLength = prompt.length;
@@ -88,14 +91,24 @@ export class PromptCache {
 
   /** Notes a request that no log shows, sent some time after the last one with a breakpoint at this length. */
   warm(length: number, afterSeconds: number): void {
-    this.entries[length] = this.setting;
+    this.mark(length);
     if (this.lastUsedAt !== null) this.lastUsedAt += afterSeconds * 1000;
+  }
+
+  private mark(length: number): void {
+    if (length >= this.entries.length) {
+      const entries = new Int32Array(2 * length);
+      entries.set(this.entries);
+      this.entries = entries;
+    }
+    this.entries[length] = this.setting;
+    if (length > this.longest) this.longest = length;
   }
 
   private lookBack(prompt: Prompt, breakpoint: number, positions: number, unit: "block" | "message"): number {
     let passed = 0;
     for (let length = breakpoint; length > 0 && passed < positions; length--) {
-      if (this.entries[length] === this.setting) return length;
+      if (length <= this.longest && this.entries[length] === this.setting) return length;
       const block = prompt.blocks[length - 1];
       if (block && takesPosition(block, length > 1 ? prompt.blocks[length - 2] : undefined, unit)) passed++;
     }

@@ -26,7 +26,7 @@ const PRICE_PERIOD_MS = 1_800_000;
 
 function discounted(card: RateCard, discount: number): RateCard {
   const { webSearchUsd } = card;
-  return { ...scaleCard(card, 1 - discount), ...(webSearchUsd && { webSearchUsd: webSearchUsd * (1 - discount) }) };
+  return Object.assign(scaleCard(card, 1 - discount), webSearchUsd && { webSearchUsd: webSearchUsd * (1 - discount) });
 }
 
 /** One's own rates stand for standard service. What the provider adds for other service and for searches stays. */
@@ -59,7 +59,7 @@ function listCard(model: string, at: number, sources: PriceSources): RateCard | 
 
 export function priceBook(pricing: Pricing = listPricing()): PriceBook {
   const { overrides, discount, undatedAt } = pricing;
-  const known = new Map<string, RateCard | null>();
+  const known = new Map<string, Map<number, RateCard | null>>();
   const find = (model: string, at: number): RateCard | null => {
     const card = listCard(model, at, pricing);
     const base = Object.hasOwn(overrides, model) ? overrides[model] : undefined;
@@ -69,8 +69,8 @@ export function priceBook(pricing: Pricing = listPricing()): PriceBook {
   return {
     ratesAt(model, at) {
       if (model === null) return null;
-      const key = `${Math.floor((at ?? undatedAt) / PRICE_PERIOD_MS)} ${model}`;
-      return entryOf(known, key, () => find(model, at ?? undatedAt));
+      const cards = entryOf(known, model, () => new Map());
+      return entryOf(cards, Math.floor((at ?? undatedAt) / PRICE_PERIOD_MS), () => find(model, at ?? undatedAt));
     },
   };
 }

@@ -62,16 +62,16 @@ function scaleRates(rates: Rates, factor: number | Rates): Rates {
 
 /** Scales the rates of tokens, and replaces the factors given. */
 export function scaleCard(card: RateCard, factor: number | Rates, factors?: Factors): RateCard {
-  return {
-    ...card,
+  // A spread would give each card a shape of its own, and every step reads from one.
+  return Object.assign({}, card, {
     base: scaleRates(card.base, factor),
     factors: { ...card.factors, ...factors },
     tiers: card.tiers.map((tier) => ({
-      ...tier,
+      aboveTokens: tier.aboveTokens,
       rates: scaleRates(tier.rates, factor),
       factors: { ...tier.factors, ...factors },
     })),
-  };
+  });
 }
 
 function tierFor({ tiers }: RateCard, inputTokens: number) {
@@ -109,16 +109,31 @@ const audioPremium = (tokens: Audio, multiples: Audio): Audio => ({
   output: tokens.output * (multiples.output - 1),
 });
 
+/** It takes no `Usage`, since logs give those in many shapes, and a replay prices millions of calls. */
+export function costsAt(
+  rates: Rates,
+  uncached: number,
+  read: number,
+  written: number,
+  long: number,
+  output: number,
+): BucketCosts {
+  return {
+    uncached: (uncached * rates.input) / PER_MILLION,
+    cacheWrite: (written * rates.cacheWrite + long * rates.cacheWriteLong) / PER_MILLION,
+    cacheRead: (read * rates.cacheRead) / PER_MILLION,
+    output: (output * rates.output) / PER_MILLION,
+  };
+}
+
 export function bucketCosts(card: RateCard, usage: Usage): BucketCosts {
   const rates = ratesFor(card, promptTokens(usage), usage);
   const { uncached, cacheRead, cacheWrite, cacheWriteLong, output, audio } = usage;
   const extra = audio && card.audio ? audioPremium(audio, card.audio) : NO_AUDIO;
-  return {
-    uncached: ((uncached + extra.uncached) * rates.input) / PER_MILLION,
-    cacheWrite: ((cacheWrite ?? 0) * rates.cacheWrite + cacheWriteLong * rates.cacheWriteLong) / PER_MILLION,
-    cacheRead: (((cacheRead ?? 0) + extra.cacheRead) * rates.cacheRead) / PER_MILLION,
-    output: ((output + extra.output) * rates.output) / PER_MILLION + searchFeesUsd(card, usage),
-  };
+  const read = (cacheRead ?? 0) + extra.cacheRead;
+  const costs = costsAt(rates, uncached + extra.uncached, read, cacheWrite ?? 0, cacheWriteLong, output + extra.output);
+  costs.output += searchFeesUsd(card, usage);
+  return costs;
 }
 
 export function sumBuckets(costs: BucketCosts): number {

@@ -1,6 +1,7 @@
 import type { Compacting } from "@/lib/engine/strategies/compact";
 import type { Strategy } from "@/lib/engine/strategies/spec";
 import type { Authored, ReplayWriter } from "./authored";
+import { courseOf } from "./course";
 import type { PreparedThread } from "./prepare";
 import type { ReplayedStep, ReplayOptions } from "./step";
 import { Stepper } from "./stepper";
@@ -51,7 +52,8 @@ export function* replayThread(
   writer?: ReplayWriter,
 ): Generator<ReplayedStep | Promise<void>> {
   // What a stand-in says has no bearing on the cost, unless a real writer goes on to read it.
-  const stepper = new Stepper(thread, strategy, options, options.refetches === true && !writer);
+  const course = courseOf(thread, strategy.traits, options, options.refetches === true && !writer);
+  const stepper = new Stepper(course, strategy.stages);
   for (let step = 0; step < thread.calls.length; step++) {
     const now = stepper.begin(step);
     yield writer ? yield* finishWritten(stepper, now, thread, writer) : stepper.finish(now);

@@ -44,7 +44,8 @@ export function onTier(served: Served | undefined, wanted: "standard" | "flex", 
 export function servedAlike(usage: Usage, served: Served | undefined): Usage {
   if (!served) return usage;
   const { service, audio } = served;
-  if (!audio) return { ...usage, ...service };
+  // A spread would give each usage a shape of its own.
+  if (!audio) return Object.assign({}, usage, service);
   const inPrompt = Math.round(audio.prompt * promptTokens(usage));
   const cacheRead = Math.min(inPrompt, Math.round(audio.cacheRead * (usage.cacheRead ?? 0)));
   const uncached = Math.min(usage.uncached, inPrompt - cacheRead);
@@ -53,7 +54,7 @@ export function servedAlike(usage: Usage, served: Served | undefined): Usage {
 
 /** The recorded call itself, which also runs its searches and speaks its reply. */
 export function withOwnReply(usage: Usage, served: Served | undefined): Usage {
-  if (!served) return usage;
+  if (!served?.webSearches && !served?.audio) return usage;
   const { webSearches, audio } = served;
   return {
     ...usage,

@@ -8,24 +8,23 @@ import {
   receive,
   writeWith,
 } from "@/lib/engine/strategies/compact";
-import type { Strategy } from "@/lib/engine/strategies/spec";
-import type { Json, StepView, WriteRequest, Written } from "@/lib/engine/strategies/types";
+import type { Json, Stage, StepView, WriteRequest, Written } from "@/lib/engine/strategies/types";
 import { Prompt } from "@/lib/engine/trace/prompt";
 import { isRequest } from "@/lib/engine/trace/prompt-block";
 import { applyEvent, type SizedCall, type SizedEvent, stripReasoning } from "@/lib/engine/trace/sized";
 import { plainUsage } from "@/lib/engine/trace/usage";
 import { submit } from "./acceptance";
 import { atLifetime, resized } from "./compactors";
+import type { Course } from "./course";
 import { Holdings } from "./fact-index";
-import { type ContextLimit, forcedSummary, limitUnder, restoredAt, wouldCompact } from "./limit";
+import { forcedSummary, restoredAt, wouldCompact } from "./limit";
 import { Meter, marksEndItself, type Terms, termsBut } from "./meter";
 import { recordedSummaryTokens } from "./own-compaction";
 import { OwnPrunes } from "./own-prunes";
 import type { PreparedThread } from "./prepare";
 import { CutRequests, checkNeeds, NO_NEEDS, REFETCH_CALL_TOKENS, refetch } from "./retention";
-import { termsUnder, termsWith } from "./scenario";
 import { withOwnReply } from "./service";
-import type { ReplayedStep, ReplayOptions } from "./step";
+import type { ReplayedStep } from "./step";
 import { writerOf } from "./summariser";
 import { patchTokens, standInFor, WRITER_INSTRUCTION_TOKENS, writerCalls } from "./writer-bill";
 
@@ -58,34 +57,29 @@ export class Stepper {
   private readonly memory = freshMemory();
   private readonly cutRequests: CutRequests;
   private prunes: OwnPrunes | null;
-  private readonly limit: ContextLimit;
-  private readonly keepsRecorded: boolean;
+  private readonly thread: PreparedThread;
   private nextId: number;
   /** Of the step under way. */
   private outputTokens = 0;
   private prunedLate = false;
 
-  /** With `sizeOnly`, a stand-in's text is left empty. */
   constructor(
-    private readonly thread: PreparedThread,
-    private readonly strategy: Strategy,
-    private readonly options: ReplayOptions,
-    private readonly sizeOnly = options.refetches,
+    private readonly course: Course,
+    private readonly stages: Stage[],
   ) {
-    const { traits } = strategy;
+    const { thread, traits, options } = course;
+    this.thread = thread;
     this.holdings = new Holdings(thread.facts);
     this.prompt = new Prompt(options.observer ? [this.holdings, options.observer] : [this.holdings]);
     this.meter = new Meter(this.prompt);
     this.cutRequests = new CutRequests(thread.requestsHeldUntil);
-    this.keepsRecorded = traits.keepsRecorded === true;
     this.prunes = traits.keepsPrunes && !traits.keepsRecorded ? new OwnPrunes() : null;
-    this.limit = limitUnder(traits, thread, options.scenario.limitTokens);
     this.nextId = thread.nextId;
   }
 
   /** A copy for a strategy of the same traits that has done nothing so far. `states` are those of its stages. */
-  fork(strategy: Strategy, states: Json[]): Stepper {
-    const fork = new Stepper(this.thread, strategy, this.options, this.sizeOnly);
+  fork(stages: Stage[], states: Json[]): Stepper {
+    const fork = new Stepper(this.course, stages);
     fork.prompt.copy(this.prompt);
     fork.holdings.copy(this.holdings);
     fork.meter.copy(this.meter);
@@ -105,16 +99,16 @@ export class Stepper {
 
   /** Takes in what the agent read and did before a call. The rest of the step fills in what this returns. */
   begin(step: number): ReplayedStep {
-    const { thread, prompt, options } = this;
+    const { thread, prompt, course } = this;
     const recorded = thread.terms[step] as Terms;
     const call = thread.calls[step] as SizedCall;
-    const terms = termsWith(termsUnder(recorded, options.scenario, options.prices), this.strategy.traits, thread.role);
+    const terms = course.terms[step] as Terms;
     const now = this.opened(step, terms);
     receive(prompt, call.added);
     if (stripsReasoning(call, recorded, terms)) stripReasoning(prompt);
     this.meter.arrive(terms);
     if (call.events.length > 0)
-      this.repeat(now, this.keepsRecorded ? call.events : call.events.filter(({ automatic }) => !automatic));
+      this.repeat(now, course.keepsRecorded ? call.events : call.events.filter(({ automatic }) => !automatic));
     return now;
   }
 
@@ -136,24 +130,25 @@ export class Stepper {
   /** The rest of a step that has begun, with the offline writer. */
   finish(now: ReplayedStep): ReplayedStep {
     const write = (request: WriteRequest) => this.standIn(now, request);
-    const changes = compactWith(this.strategy, this.memory, this.viewAt(now), write);
+    const changes = compactWith(this.stages, this.memory, this.viewAt(now), write);
     const forcing = this.holdToLimit(now, changes);
     if (forcing) writeWith(forcing, write);
     return this.send(now, changes);
   }
 
   compact(now: ReplayedStep): Compacting<Changes> {
-    return compact(this.strategy, this.memory, this.viewAt(now));
+    return compact({ stages: this.stages }, this.memory, this.viewAt(now));
   }
 
   /** Repeats what the agent would still have done by itself. Returns the summary that a full context forces, if any. */
   holdToLimit(now: ReplayedStep, changes: Changes): Compacting<void> | null {
-    if (this.keepsRecorded) return null;
-    const { prompt, limit } = this;
+    const { keepsRecorded, mayOverflow, limit } = this.course;
+    if (keepsRecorded) return null;
+    const { prompt } = this;
     const { step, call } = now;
     this.prunedLate = this.prunes?.repeat(prompt, step, call.events) ?? false;
     if (call.events.length > 0) {
-      if (!this.strategy.traits.mayOverflow && wouldCompact(call.events, prompt.tokens, limit)) {
+      if (!mayOverflow && wouldCompact(call.events, prompt.tokens, limit)) {
         now.atLimit = "summarised";
         this.repeat(
           now,
@@ -163,7 +158,7 @@ export class Stepper {
       }
       prompt.splice([{ remove: restoredAt(call), insert: [] }]);
     }
-    if (prompt.tokens <= limit.tokens || this.strategy.traits.mayOverflow) return null;
+    if (prompt.tokens <= limit.tokens || mayOverflow) return null;
     now.atLimit = "summarised";
     const summary = forcedSummary(prompt, step, limit, this.thread.ownCompaction);
     return applyEdits([summary], this.memory, prompt, step, changes);
@@ -171,7 +166,7 @@ export class Stepper {
 
   /** Answers a request for text with the offline writer's, and bills it. */
   standIn(now: ReplayedStep, request: WriteRequest): Written {
-    const written = standInFor(request, this.thread, this.prompt, this.sizeOnly);
+    const written = standInFor(request, this.thread, this.prompt, this.course.sizeOnly);
     now.writerUsage.push(...writerCalls(request, written.tokens, now.terms, this.meter));
     this.outputTokens += patchTokens(request);
     now.usedStandIn ||= written.standIn === true;
@@ -180,17 +175,16 @@ export class Stepper {
 
   send(now: ReplayedStep, changes: Changes): ReplayedStep {
     const { thread, prompt, meter } = this;
-    const { traits } = this.strategy;
-    const { refetches, prices } = this.options;
+    const { traits, restates, keepsState, limit, options } = this.course;
+    const { refetches, prices } = options;
     const { step, terms } = now;
-    if (prompt.tokens > this.limit.tokens) now.atLimit = "overflowed";
-    if (!traits.restates) now.acceptance = submit(prompt, changes, terms.rules.reasoning);
+    if (prompt.tokens > limit.tokens) now.atLimit = "overflowed";
+    if (!restates) now.acceptance = submit(prompt, changes, terms.rules.reasoning);
 
     const request = {
       breakpoints: changes.breakpoints,
       // A state at the end is gone by the next step.
-      cachesEnd:
-        marksEndItself(terms) || !(traits.restates || (traits.keepsState && prompt.blocks.at(-1)?.kind === "state")),
+      cachesEnd: marksEndItself(terms) || !(restates || (keepsState && prompt.blocks.at(-1)?.kind === "state")),
       editedFrom: this.prunedLate ? 0 : changes.from,
     };
     const lacked = this.cutRequests.lackedAt(step, changes.cutRequests);
@@ -230,7 +224,7 @@ export class Stepper {
 
   private repeat({ step, call, terms, loggedWriters, writerUsage }: ReplayedStep, events: SizedEvent[]): void {
     const { prompt } = this;
-    const logged = this.options.loggedWriters
+    const logged = this.course.options.loggedWriters
       ?.get(step)
       ?.filter(({ event }) => events.some((e) => e === call.events[event]));
     // The writer read the prompt, which a strategy may have made smaller than the recorded one.

@@ -1,5 +1,5 @@
-import { bucketCosts, PER_MILLION, ratesFor, usageCostUsd } from "@/lib/engine/billing/rates";
-import { addTokens, promptTokens, type Usage } from "@/lib/engine/trace/usage";
+import { bucketCosts, costsAt, PER_MILLION, ratesFor, usageCostUsd } from "@/lib/engine/billing/rates";
+import { addTokens, type Usage } from "@/lib/engine/trace/usage";
 import type { WriterCall } from "./compactors";
 import type { Terms } from "./meter";
 import type { ReplayedStep } from "./step";
@@ -59,10 +59,11 @@ const KEYS = Object.keys(emptyTally()) as (keyof Tally)[];
 
 export function sumTallies(parts: readonly Tally[]): Tally {
   const total = emptyTally();
-  for (const part of parts) {
+  for (const key of KEYS) {
+    let sum = 0;
     // A comparison that was under way during an upgrade has tallies without the newer keys.
-    for (const key of KEYS)
-      total[key] = key === "peakPrompt" ? Math.max(total[key], part[key]) : total[key] + (part[key] ?? 0);
+    for (const part of parts) sum = key === "peakPrompt" ? Math.max(sum, part[key]) : sum + (part[key] ?? 0);
+    total[key] = sum;
   }
   return total;
 }
@@ -103,10 +104,21 @@ export function writersOf({
   return writers;
 }
 
-function addCall(tally: Tally, usage: Usage, { model, card }: Terms): void {
+/** Gives the size of its prompt. */
+function addCall(tally: Tally, usage: Usage, { model, card, served }: Terms): number {
+  const { uncached, cacheWriteLong, output } = usage;
+  const read = usage.cacheRead ?? 0;
+  const written = usage.cacheWrite ?? 0;
+  const input = uncached + read + written + cacheWriteLong;
   tally.calls++;
-  addTokens(tally, usage);
-  const costs = bucketCosts(card ?? weighingCard(model), usage);
+  tally.input += input;
+  tally.cacheRead += read;
+  tally.cacheWrite += written + cacheWriteLong;
+  tally.output += output;
+  const weighing = card ?? weighingCard(model);
+  const costs = served
+    ? bucketCosts(weighing, usage)
+    : costsAt(ratesFor(weighing, input), uncached, read, written, cacheWriteLong, output);
   if (card) {
     tally.uncachedUsd += costs.uncached;
     tally.cacheWriteUsd += costs.cacheWrite;
@@ -119,6 +131,7 @@ function addCall(tally: Tally, usage: Usage, { model, card }: Terms): void {
     tally.cacheReadUnpriced += costs.cacheRead;
     tally.outputUnpriced += costs.output;
   }
+  return input;
 }
 
 function addWhole(tally: Tally, bucket: "writer" | "unreplayed", call: WriterCall, ownModel: string | null): void {
@@ -138,9 +151,8 @@ export function addUnreplayed(tally: Tally, call: WriterCall): void {
 export function addStep(tally: Tally, step: ReplayedStep): void {
   const { call, terms, usage, refetchUsage, needs } = step;
   const writers = writersOf(step);
-  const input = promptTokens(usage);
   if (refetchUsage) addCall(tally, refetchUsage, terms);
-  addCall(tally, usage, terms);
+  const input = addCall(tally, usage, terms);
   for (const writer of writers) addWhole(tally, "writer", writer, terms.model);
 
   tally.promptTokens += input;
@@ -165,7 +177,7 @@ export function addStep(tally: Tally, step: ReplayedStep): void {
       continue;
     }
     tally.plainReasoningBlocks++;
-    const { output } = ratesFor(terms.card ?? weighingCard(terms.model), input, usage);
+    const { output } = ratesFor(terms.card ?? weighingCard(terms.model), input, terms.served?.service);
     tally.plainReasoningUsd += (tokens * terms.tokenFactor * output) / PER_MILLION;
   }
 }

@@ -3,6 +3,7 @@
 import { groupBy } from "@/lib/engine/lists";
 import type { Strategy } from "@/lib/engine/strategies/spec";
 import type { Json, Stage, StepView } from "@/lib/engine/strategies/types";
+import { courseOf } from "./course";
 import type { PreparedThread } from "./prepare";
 import { billingOf, type Outcome, type PreparedTrace, strategyFor, toOutcome, withUnreplayed } from "./replay-trace";
 import type { ReplayedStep, ReplayOptions } from "./step";
@@ -10,13 +11,15 @@ import { Stepper } from "./stepper";
 import { addStep, emptyTally, type Tally } from "./tally";
 import { withToolChanges } from "./tool-changes";
 
+const copyOf = (tally: Tally) => Object.assign(emptyTally(), tally);
+
 interface Member {
   strategy: Strategy;
   tally: Tally;
 }
 
 /** The stages' next states, or null if any of them acts at this step. */
-function statesIfIdle({ stages }: Strategy, states: Json[], view: StepView): Json[] | null {
+function statesIfIdle(stages: Stage[], states: Json[], view: StepView): Json[] | null {
   const next: Json[] = [];
   for (let index = 0; index < stages.length; index++) {
     const { state, edits, breakpoints } = (stages[index] as Stage).step(states[index] ?? null, view);
@@ -26,21 +29,25 @@ function statesIfIdle({ stages }: Strategy, states: Json[], view: StepView): Jso
   return next;
 }
 
-/** Adds a thread's steps to the tallies of some strategies that have the same traits. */
+/**
+ * Adds a thread's steps to the tallies of some strategies that have the same traits. Those that have never acted share
+ * one tally, and each takes a copy when it first does.
+ */
 function tallyAlike(thread: PreparedThread, members: Member[], { options, counts }: ReturnType<typeof billingOf>) {
   const { strategy: first } = members[0] as Member;
   const withTools = withToolChanges(thread, first);
-  const trunk = new Stepper(thread, { ...strategyFor(thread, first), stages: [] }, options);
-  const shared: ReplayedStep[] = [];
-  let waiting = members.map(({ strategy, tally }) => ({
-    strategy: strategyFor(thread, strategy),
-    tally,
+  const trunk = new Stepper(courseOf(thread, strategyFor(thread, first).traits, options), []);
+  let waiting = members.map((member) => ({
+    member,
+    stages: strategyFor(thread, member.strategy).stages,
     states: [] as Json[],
   }));
+  let tallies = new Set(members.map(({ tally }) => tally));
 
-  function branch({ strategy, tally, states }: (typeof waiting)[number], from: ReplayedStep): void {
-    for (const step of shared) addStep(tally, step);
-    const stepper = trunk.fork(strategy, states);
+  function branch({ member, stages, states }: (typeof waiting)[number], from: ReplayedStep): void {
+    const tally = copyOf(member.tally);
+    member.tally = tally;
+    const stepper = trunk.fork(stages, states);
     for (let step = from.step; step < thread.calls.length; step++) {
       const replayed = stepper.finish(step === from.step ? stepper.resume(from) : stepper.begin(step));
       if (counts(replayed)) addStep(tally, withTools(replayed));
@@ -50,27 +57,34 @@ function tallyAlike(thread: PreparedThread, members: Member[], { options, counts
   for (let step = 0; step < thread.calls.length; step++) {
     const now = trunk.begin(step);
     const view = trunk.viewAt(now);
-    const isAlone = waiting.length === 1;
-    waiting = waiting.filter((member) => {
-      const states = isAlone ? null : statesIfIdle(member.strategy, member.states, view);
-      if (states) member.states = states;
-      else branch(member, now);
+    const { length } = waiting;
+    waiting = waiting.filter((one) => {
+      const states = length === 1 ? null : statesIfIdle(one.stages, one.states, view);
+      if (states) one.states = states;
+      else branch(one, now);
       return states;
     });
     if (waiting.length === 0) return;
-    if (counts(trunk.finish(now))) shared.push(withTools(now));
+    if (waiting.length < length) tallies = new Set(waiting.map(({ member }) => member.tally));
+    if (!counts(trunk.finish(now))) continue;
+    withTools(now);
+    for (const tally of tallies) addStep(tally, now);
   }
-  for (const { tally } of waiting) for (const step of shared) addStep(tally, step);
 }
 
 function tallyTogether(trace: PreparedTrace, strategies: Strategy[], options: ReplayOptions): Map<Strategy, Tally> {
-  const members = strategies.map((strategy) => ({ strategy, tally: emptyTally() }));
-  const groups = groupBy(members, ({ strategy }) => JSON.stringify(strategy.stages.map(({ traits }) => traits)));
+  const groups = Array.from(
+    groupBy(strategies, ({ stages }) => JSON.stringify(stages.map(({ traits }) => traits))).values(),
+    (alike) => {
+      const tally = emptyTally();
+      return alike.map((strategy): Member => ({ strategy, tally }));
+    },
+  );
   for (const [index, thread] of trace.threads.entries()) {
     const billing = billingOf(trace, index, options);
-    for (const alike of groups.values()) tallyAlike(thread, alike, billing);
+    for (const alike of groups) tallyAlike(thread, alike, billing);
   }
-  return new Map(members.map(({ strategy, tally }) => [strategy, withUnreplayed(tally, trace, options)]));
+  return new Map(groups.flat().map(({ strategy, tally }) => [strategy, withUnreplayed(copyOf(tally), trace, options)]));
 }
 
 /** What `replayTrace` gives for each strategy, to the last digit. */

@@ -60,9 +60,9 @@ export function standInFor(
   const held = previous
     ? previous.tokens - (previous.standIn ? instruction : 0)
     : earlierPatches(prompt) * request.patchTokens;
-  const written = write(
-    { ...request, budgetTokens: Math.min(request.budgetTokens, held + request.patchTokens) },
-    sizeOnly,
-  );
-  return { ...written, tokens: written.tokens + instruction };
+  const { task, sources, patchTokens } = request;
+  const budgetTokens = Math.min(request.budgetTokens, held + patchTokens);
+  const written = write({ task, sources, budgetTokens, patchTokens }, sizeOnly);
+  written.tokens += instruction;
+  return written;
 }

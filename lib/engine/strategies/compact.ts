@@ -110,7 +110,7 @@ const noChanges = (): Changes => ({
 });
 
 /** Runs one step of one stage. Replays, live runs and the gateway all come through here. */
-function decide({ stages }: Strategy, index: number, memory: StrategyMemory, view: StepView, changes: Changes): Edit[] {
+function decide(stages: Stage[], index: number, memory: StrategyMemory, view: StepView, changes: Changes): Edit[] {
   const { state, edits, breakpoints } = (stages[index] as Stage).step(memory.states[index] ?? null, view);
   memory.states[index] = state;
   if (breakpoints) for (const id of breakpoints) changes.breakpoints.push(id);
@@ -120,10 +120,14 @@ function decide({ stages }: Strategy, index: number, memory: StrategyMemory, vie
 type View = StepView & { prompt: Prompt };
 
 /** Runs one step of a strategy on a prompt. */
-export function* compact(strategy: Strategy, memory: StrategyMemory, view: View): Compacting<Changes> {
+export function* compact(
+  { stages }: Pick<Strategy, "stages">,
+  memory: StrategyMemory,
+  view: View,
+): Compacting<Changes> {
   const changes = noChanges();
-  for (let index = 0; index < strategy.stages.length; index++) {
-    const edits = decide(strategy, index, memory, view, changes);
+  for (let index = 0; index < stages.length; index++) {
+    const edits = decide(stages, index, memory, view, changes);
     if (edits.length > 0) yield* applyEdits(edits, memory, view.prompt, view.step, changes);
   }
   return changes;
@@ -132,10 +136,10 @@ export function* compact(strategy: Strategy, memory: StrategyMemory, view: View)
 type Write = (request: WriteRequest) => Written | Rejection;
 
 /** The same for a host that writes at once. Most steps edit nothing, and this makes no generator for them. */
-export function compactWith(strategy: Strategy, memory: StrategyMemory, view: View, write: Write): Changes {
+export function compactWith(stages: Stage[], memory: StrategyMemory, view: View, write: Write): Changes {
   const changes = noChanges();
-  for (let index = 0; index < strategy.stages.length; index++) {
-    const edits = decide(strategy, index, memory, view, changes);
+  for (let index = 0; index < stages.length; index++) {
+    const edits = decide(stages, index, memory, view, changes);
     if (edits.length > 0) writeWith(applyEdits(edits, memory, view.prompt, view.step, changes), write);
   }
   return changes;

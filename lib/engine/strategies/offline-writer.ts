@@ -1,6 +1,6 @@
 import { entryOf } from "@/lib/engine/lists";
 import { sumOf } from "@/lib/engine/stats/basics";
-import { charsOf } from "@/lib/engine/trace/content/block";
+import { type Content, charsOf } from "@/lib/engine/trace/content/block";
 import { NOTE_CHARS, type Note, notesOf, toNote } from "@/lib/engine/trace/content/notes";
 import { type PromptBlock, totalTokens } from "@/lib/engine/trace/prompt-block";
 import type { WriteRequest, Written } from "./types";
@@ -11,18 +11,20 @@ const STATE = { open: '{"notes":["', between: '","', close: '"]}' };
 
 const LINES = { open: "", between: "\n", close: "" };
 
-function joined(notes: Note[], { open, between, close }: typeof STATE): Pick<Written, "text" | "figures"> {
+function joined(notes: Note[], { open, between, close }: typeof STATE): Content {
   if (notes.every(({ text }) => text !== undefined))
     return { text: open + notes.map(({ text }) => text).join(between) + close };
   const chars = open.length + sumOf(notes, (note) => note.chars + between.length) - between.length + close.length;
   return { text: "", figures: { chars, hash: "", notes } };
 }
 
-function paraphrased(sources: readonly PromptBlock[]): Pick<Written, "text" | "figures"> {
+function paraphrased(sources: readonly PromptBlock[]): Content {
   if (sources.every(({ figures }) => !figures)) return { text: sources.map(({ text }) => text).join("\n") };
   const mentions = sources.flatMap(({ figures }) => figures?.mentions ?? []);
   return { text: "", figures: { chars: sumOf(sources, (block) => charsOf(block) + 1) - 1, hash: "", mentions } };
 }
+
+const standIn = ({ text, figures }: Content, tokens: number): Written => ({ text, figures, tokens, standIn: true });
 
 /**
  * Stands in for a model by quoting the newest excerpts of its sources that fit the budget. Its text is billed at the
@@ -46,9 +48,9 @@ export function offlineWriter(scale: number): (request: WriteRequest, sizeOnly?:
     if (form === "masked" || (source.kind === "reasoning" && task !== "reasoning")) return [];
     if (part && part.head < NOTE_CHARS) return [];
     const block = part?.of ?? source;
-    const { kind, tool, text, figures, standIn } = block;
+    const { kind, tool, text, figures } = block;
     if (figures) return notesOf(block);
-    if (standIn) return ownNotes(block);
+    if (block.standIn) return ownNotes(block);
     const known = ofText.get(text);
     if (known?.kind === kind && known.tool === tool) return known.notes;
     const notes = notesOf(block);
@@ -60,9 +62,8 @@ export function offlineWriter(scale: number): (request: WriteRequest, sizeOnly?:
     const { task, sources, budgetTokens } = request;
     if (task === "prune") throw new Error("llmlingua needs its model. Use it in a comparison, a replay or a run.");
     const tokens = Math.min(budgetTokens, totalTokens(sources));
-    if (sizeOnly) return { text: "", tokens, standIn: true };
-    if (task === "reasoning" && request.style === "paraphrase")
-      return { ...paraphrased(sources), tokens, standIn: true };
+    if (sizeOnly) return standIn({ text: "" }, tokens);
+    if (task === "reasoning" && request.style === "paraphrase") return standIn(paraphrased(sources), tokens);
     const notes: Note[] = [];
     let room = tokens / scale - NOTE_FRAME_TOKENS;
     for (let source = sources.length - 1; source >= 0 && room > 0; source--) {
@@ -75,6 +76,6 @@ export function offlineWriter(scale: number): (request: WriteRequest, sizeOnly?:
     }
     const written = joined(notes.reverse(), task === "state" ? STATE : LINES);
     last = { notes, text: written.text };
-    return { ...written, tokens, standIn: true };
+    return standIn(written, tokens);
   };
 }

@@ -130,15 +130,14 @@ export const summary = defineStrategy({
     const { prompt, step } = view;
     if (step === 0 || !isDue(state ?? 0, view, options)) return { state, edits: [] };
     const { keepUser = 0, wholeTurns, uncached, excerpt, passes, own } = options;
-    const sizes = sizesOf(view, options);
+    const { budgetTokens, attachedTokens } = sizesOf(view, options);
     const oldest = oldestKept(view, options);
     const history = withoutNewestRequests(historyBefore(prompt, oldest), keepUser);
     // A summary as long as what it replaces would be paid for at every step and free nothing. An agent that
     // summarises whole turns has no such check: within a long turn it writes its summary again at every step.
-    if (wholeTurns ? oldest === 0 : totalTokens(history) <= sizes.budgetTokens + sizes.attachedTokens)
-      return { state, edits: [] };
+    if (wholeTurns ? oldest === 0 : totalTokens(history) <= budgetTokens + attachedTokens) return { state, edits: [] };
     const reads = uncached || excerpt ? "sources" : "prompt";
-    const written = summarise(view, history, { ...sizes, reads, passes, excerptChars: excerpt });
+    const written = summarise(view, history, { budgetTokens, attachedTokens, reads, passes, excerptChars: excerpt });
     return { state: oldest, edits: own ? [written, ...prefixCut(view)] : [written] };
   },
 });

@@ -38,8 +38,7 @@ function runFacts(run: string, emit: (fact: string) => void): void {
   } else if (isFact(last)) emit(last);
 }
 
-function lineFacts(line: string, wanted: Wanted, emit: (fact: string) => void): void {
-  if (line.length < MIN_PASSAGE_LENGTH || !wanted.mayEnd(line.trimEnd())) return;
+function lineFacts(line: string, emit: (fact: string) => void): void {
   emit(line.replace(LINE_LABEL, "").trim());
   if (line[0] === "+" || line[0] === "-") emit(line.slice(1).trim());
 }
@@ -85,15 +84,33 @@ export function factsUsed(action: string): Set<string> {
   return facts;
 }
 
+/** A thread's texts repeat the same few names. */
+function wantedIn(run: string, wanted: Wanted): string[] {
+  const known = wanted.inRun.get(run);
+  if (known) return known;
+  const facts: string[] = [];
+  runFacts(run, (fact) => wanted.has(fact) && facts.push(fact));
+  wanted.inRun.set(run, facts);
+  return facts;
+}
+
+/** Emits the wanted facts in a plain text, each with the run or the line that holds it, and where that starts. */
+function eachFact(text: string, wanted: Wanted, emit: (fact: string, within: string, start: number) => void): void {
+  const { runs, lines } = wanted.suspectsIn(text, MIN_PASSAGE_LENGTH);
+  for (let at = 0; at < runs.length; at += 2) {
+    const run = text.slice(runs[at], runs[at + 1]);
+    for (const fact of wantedIn(run, wanted)) emit(fact, run, runs[at] as number);
+  }
+  for (let at = 0; at < lines.length; at += 2) {
+    const line = text.slice(lines[at], lines[at + 1]);
+    lineFacts(line, (fact) => wanted.has(fact) && emit(fact, line, lines[at] as number));
+  }
+}
+
 /** The wanted facts that a later tool call could take from a text. */
 export function factsHeld(text: string, wanted: Wanted): string[] {
   const found = new Set<string>();
-  const emit = (fact: string) => wanted.has(fact) && found.add(fact);
-  const inRun = (run: string) => runFacts(run, emit);
-  const scan = (value: string) => {
-    wanted.eachRun(value, inRun);
-    for (const line of value.split("\n")) lineFacts(line, wanted, emit);
-  };
+  const scan = (value: string) => eachFact(value, wanted, (fact) => found.add(fact));
   if (text[0] === "{" || text[0] === "[") eachArgument(text, scan);
   else scan(text);
   return [...found];
@@ -101,10 +118,5 @@ export function factsHeld(text: string, wanted: Wanted): string[] {
 
 /** Emits those and some others, each with where it starts. JSON is read as plain text, which is what a cut makes of it. */
 export function factsPlaced(text: string, wanted: Wanted, emit: (fact: string, start: number) => void): void {
-  wanted.eachRun(text, (run, start) => runFacts(run, (fact) => emit(fact, start + run.lastIndexOf(fact))));
-  let start = 0;
-  for (const line of text.split("\n")) {
-    lineFacts(line, wanted, (fact) => emit(fact, start + line.lastIndexOf(fact)));
-    start += line.length + 1;
-  }
+  eachFact(text, wanted, (fact, within, start) => emit(fact, start + within.lastIndexOf(fact)));
 }

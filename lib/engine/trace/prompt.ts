@@ -104,41 +104,38 @@ export class Prompt {
 
   /** Ids that are not in the prompt are passed over. Returns the first position that changed. */
   splice(splices: readonly PromptSplice[]): number {
-    const { length } = this;
+    const { blocks } = this;
+    const { length } = blocks;
     const inserts: { at: number; insert: readonly PromptBlock[] }[] = [];
     let from = length;
+    let last = 0;
     let isInOrder = true;
-    for (const { remove, insert, before } of splices) {
+    for (let index = 0; index < splices.length; index++) {
+      const { remove, insert, before } = splices[index] as PromptSplice;
       let at = length;
-      for (const id of remove) at = Math.min(at, this.positionOf(id) ?? at);
+      for (let id = 0; id < remove.length; id++) at = Math.min(at, this.positionOf(remove[id] as number) ?? at);
       from = Math.min(from, at);
       if (before !== undefined) at = before === "end" ? length : (this.positionOf(before) ?? at);
       from = Math.min(from, at);
       if (insert.length === 0) continue;
-      isInOrder &&= at >= (inserts.at(-1)?.at ?? 0);
+      isInOrder &&= at >= last;
+      last = at;
       inserts.push({ at, insert });
     }
     if (from === length && inserts.length === 0) return from;
     if (!isInOrder) inserts.sort((a, b) => a.at - b.at);
 
-    for (const { remove } of splices) for (const id of remove) this.places[slotOf(id)] = 0;
-    const tail = this.blocks.splice(from);
-    const stays = tail.map((block) => this.positionOf(block.id) !== undefined);
-    for (let offset = 0; offset < tail.length; offset++) if (!stays[offset]) this.leave(tail[offset] as PromptBlock);
-    let next = 0;
-    for (let offset = 0; offset <= tail.length; offset++) {
-      const block = offset < tail.length ? tail[offset] : undefined;
-      for (; next < inserts.length && inserts[next]?.at === from + offset; next++) {
-        // An inserted block joins the step whose place it takes, which keeps the prompt in order of step.
-        const step = (block ?? tail.at(-1) ?? this.blocks.at(-1))?.step ?? 0;
-        for (const inserted of inserts[next]?.insert ?? []) {
-          const placed = inserted.step === step ? inserted : revised(inserted, { step });
-          this.push(placed);
-          this.enter(placed);
-        }
-      }
-      if (block && stays[offset]) this.push(block);
+    const tail = blocks.slice(from);
+    // An inserted block joins the step whose place it takes, which keeps the prompt in order of step.
+    const lastStep = blocks.at(-1)?.step ?? 0;
+    const gone = this.takeOut(splices, tail);
+    while (blocks.length > from) blocks.pop();
+    let offset = 0;
+    for (const { at, insert } of inserts) {
+      for (; from + offset < at; offset++) if (!gone[offset]) this.push(tail[offset] as PromptBlock);
+      this.insert(insert, offset < tail.length ? (tail[offset] as PromptBlock).step : lastStep);
     }
+    for (; offset < tail.length; offset++) if (!gone[offset]) this.push(tail[offset] as PromptBlock);
     if (tail.length > 0) this.changedAt = Math.min(this.changedAt, from);
     return from;
   }
@@ -160,6 +157,28 @@ export class Prompt {
     const { changedAt } = this;
     this.changedAt = Number.POSITIVE_INFINITY;
     return changedAt;
+  }
+
+  /** Gives, for each block of the tail, whether it has left. */
+  private takeOut(splices: readonly PromptSplice[], tail: PromptBlock[]): boolean[] {
+    const { places } = this;
+    for (const { remove } of splices)
+      for (let id = 0; id < remove.length; id++) places[slotOf(remove[id] as number)] = 0;
+    const gone: boolean[] = [];
+    for (const block of tail) {
+      const hasLeft = places[slotOf(block.id)] === 0;
+      if (hasLeft) this.leave(block);
+      gone.push(hasLeft);
+    }
+    return gone;
+  }
+
+  private insert(blocks: readonly PromptBlock[], step: number): void {
+    for (const block of blocks) {
+      const placed = block.step === step ? block : revised(block, { step });
+      this.push(placed);
+      this.enter(placed);
+    }
   }
 
   private push(block: PromptBlock): void {

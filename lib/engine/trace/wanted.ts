@@ -1,41 +1,54 @@
 // Few of a text's words and lines are facts that some call uses. A small table rules out most of the others, which
 // saves making a string of each and looking it up.
+import { unitsOf } from "./code-units";
 
-const [OTHER, JOINER, LETTER] = [0, 1, 2];
-const KINDS = Uint8Array.from({ length: 128 }, (_, code) => {
+const ASCII = 128;
+/** What a character does, and what the table says of a hash. */
+const [ENDS_RUN, ENDS_LINE, SPACE, LETTER] = [1, 2, 4, -128];
+const KINDS = new Int8Array(2 ** 16).fill(ENDS_RUN);
+for (let code = 0; code < ASCII; code++) {
   const character = String.fromCharCode(code);
-  if (/[\w@]/.test(character)) return LETTER;
-  return /[./-]/.test(character) ? JOINER : OTHER;
-});
-const kindOf = (code: number) => (code < KINDS.length ? KINDS[code] : OTHER);
+  if (/[\w@]/.test(character)) KINDS[code] = LETTER;
+  else if (/[./-]/.test(character)) KINDS[code] = 0;
+  else if (/\s/.test(character)) KINDS[code] = ENDS_RUN | SPACE | (character === "\n" ? ENDS_LINE : 0);
+}
+const isKind = (code: number | undefined, kind: number) => ((KINDS[code as number] as number) & kind) !== 0;
 
 const SLOTS = 2 ** 15;
 const mixed = (hash: number, code: number) => (Math.imul(hash, 31) + code) | 0;
 
-function slotOf(text: string, from: number, to: number): number {
+function slotOf(units: Uint16Array, from: number, to: number): number {
   let hash = 0;
-  for (let at = from; at < to; at++) hash = mixed(hash, text.charCodeAt(at));
+  for (let at = from; at < to; at++) hash = mixed(hash, units[at] as number);
   return hash & (SLOTS - 1);
 }
 
 /** A line is known by its end, since tools put labels before it. No fact is shorter than the short ending. */
 const ENDING = { long: 12, short: 3 };
-const endingOf = (text: string, chars: number) => slotOf(text, Math.max(0, text.length - chars), text.length);
 
-const [IN_WORD, ENDS_LINE] = [1, 2];
+/** The parts of a text that may hold a fact, each as its start and then its end. */
+export interface Suspects {
+  /** Runs of the characters that paths, identifiers and numbers are made of. */
+  runs: number[];
+  lines: number[];
+}
 
 /** The facts to look for in some texts. */
 export class Wanted {
+  /** The wanted facts in each run that has been looked at. */
+  readonly inRun = new Map<string, string[]>();
   private readonly facts: ReadonlySet<string>;
-  private readonly signs = new Uint8Array(SLOTS);
+  private readonly inWord = new Uint8Array(SLOTS);
+  private readonly endsLine = new Uint8Array(SLOTS);
 
   constructor(facts: Iterable<string>) {
     this.facts = new Set(facts);
     for (const fact of this.facts) {
-      (this.signs[endingOf(fact, fact.length < ENDING.long ? ENDING.short : ENDING.long)] as number) |= ENDS_LINE;
+      const ending = fact.slice(fact.length < ENDING.long ? -ENDING.short : -ENDING.long);
+      this.endsLine[slotOf(unitsOf(ending), 0, ending.length)] = 1;
       if (/[^\w@./-]/.test(fact)) continue;
       const longest = fact.split(/[./-]/).reduce((a, b) => (b.length > a.length ? b : a));
-      (this.signs[slotOf(longest, 0, longest.length)] as number) |= IN_WORD;
+      this.inWord[slotOf(unitsOf(longest), 0, longest.length)] = ENDS_RUN;
     }
   }
 
@@ -43,31 +56,49 @@ export class Wanted {
     return this.facts.has(fact);
   }
 
-  mayEnd(line: string): boolean {
-    const { signs } = this;
-    const found = (signs[endingOf(line, ENDING.long)] as number) | (signs[endingOf(line, ENDING.short)] as number);
-    return (found & ENDS_LINE) !== 0;
+  suspectsIn(text: string, shortestLine: number): Suspects {
+    const [units, { length }] = [unitsOf(text), text];
+    const suspects: Suspects = { runs: [], lines: [] };
+    for (let start = 0; start <= length; ) {
+      const end = this.readLine(units, start, length, suspects.runs);
+      if (end - start >= shortestLine && this.mayEnd(units, start, end)) suspects.lines.push(start, end);
+      start = end + 1;
+    }
+    return suspects;
   }
 
-  /** Visits the runs of the characters that paths, identifiers and numbers are made of, but only those that may hold one. */
-  eachRun(text: string, visit: (run: string, start: number) => void): void {
-    const { signs } = this;
-    let start = 0;
+  /** Notes a line's runs, and gives its end. A branch at each word's end would be mispredicted, so there is none. */
+  private readLine(units: Uint16Array, from: number, length: number, runs: number[]): number {
+    const { inWord } = this;
     let hash = 0;
-    let found = 0;
-    for (let at = 0; at <= text.length; at++) {
-      const code = at < text.length ? text.charCodeAt(at) : 0;
-      const kind = kindOf(code);
-      if (kind === LETTER) {
-        hash = mixed(hash, code);
-        continue;
+    let awaited = ENDS_LINE;
+    for (let at = from; at <= length; at++) {
+      const code = units[at] as number;
+      const kind = KINDS[code] as number;
+      // All ones for a letter.
+      const letter = kind >> 7;
+      awaited |= (inWord[hash & (SLOTS - 1)] as number) & ~letter;
+      hash = mixed(hash, code) & letter;
+      if ((kind & awaited) === 0) continue;
+      if (awaited & ENDS_RUN) {
+        let start = at;
+        while (start > from && !isKind(units[start - 1], ENDS_RUN)) start--;
+        if (start < at) runs.push(start, at);
       }
-      found |= signs[hash & (SLOTS - 1)] as number;
-      hash = 0;
-      if (kind === JOINER) continue;
-      if (found & IN_WORD && at > start) visit(text.slice(start, at), start);
-      found = 0;
-      start = at + 1;
+      if (kind & ENDS_LINE) return at;
+      awaited = ENDS_LINE;
     }
+    return length;
+  }
+
+  private mayEnd(units: Uint16Array, from: number, to: number): boolean {
+    let end = to;
+    while (end > from && isKind(units[end - 1], SPACE)) end--;
+    if (end === from) return false;
+    // It may be one of Unicode's other spaces.
+    if ((units[end - 1] as number) >= ASCII) return true;
+    const { endsLine } = this;
+    const long = slotOf(units, Math.max(from, end - ENDING.long), end);
+    return endsLine[long] === 1 || endsLine[slotOf(units, Math.max(from, end - ENDING.short), end)] === 1;
   }
 }

@@ -31,17 +31,14 @@ export function withEnds(block: PromptBlock, head: number, gap: string, tail: nu
     head: Math.min(head, part?.head ?? head),
     tail: part && part.head !== Infinity ? Math.min(tail, part.tail) : tail,
   };
-  const changes = { tokens, form: "truncated", part: kept } as const;
-  if (!figures) {
-    return revised(block, {
-      ...changes,
-      text: (text.slice(0, head) + gap + text.slice(text.length - tail)).toWellFormed(),
-    });
+  const form = "truncated";
+  if (figures) {
+    const chars = Math.min(head, figures.chars) + gap.length + tail;
+    return revised(block, { tokens, form, part: kept, figures: { ...figures, chars } });
   }
-  return revised(block, {
-    ...changes,
-    figures: { ...figures, chars: Math.min(head, figures.chars) + gap.length + tail },
-  });
+  // Mending the joined text would copy it, and a replay seldom reads it.
+  const ends = text.slice(0, head).toWellFormed() + gap + text.slice(text.length - tail).toWellFormed();
+  return revised(block, { tokens, form, part: kept, text: ends });
 }
 
 /** Adds words of our own, which hold no fact. */

@@ -8,12 +8,12 @@ const SLOT_FIELDS = 4;
 const LENGTH_BITS = 8;
 const LONGEST_KEY = 2 ** LENGTH_BITS - 1;
 
+/** By how many bytes are left, from -3 on: the bits of the next four that count. A branch would be mispredicted. */
+const MASKS = Int32Array.from({ length: LONGEST_KEY + 4 }, (_, at) => 2 ** (8 * Math.max(0, Math.min(4, at - 3))) - 1);
+
 /** Up to four bytes as a number. */
-function wordAt(bytes: DataView, from: number, to: number): number {
-  const word = bytes.getInt32(from, true);
-  if (to - from >= 4) return word;
-  return to > from ? word & ((1 << (8 * (to - from))) - 1) : 0;
-}
+const wordAt = (bytes: DataView, from: number, to: number) =>
+  bytes.getInt32(from, true) & (MASKS[to - from + 3] as number);
 
 /**
  * A map from runs of bytes to whole numbers, of a fixed size. Unlike a `Map`, it needs no string to look one up, and

@@ -1,14 +1,9 @@
-import { ABSENT, ByteMap, PADDING } from "./byte-map";
+import { ABSENT, ByteMap } from "./byte-map";
 import { mergedLength } from "./merge";
-import { classifyBytes, pieceEnd } from "./pieces";
+import { classifyBytes, pieceEnd, workspace } from "./pieces";
 
 /** The counts of recent pieces. */
 const counts = new ByteMap(2 ** 16);
-
-function workspace(length: number) {
-  const bytes = Buffer.alloc(length + PADDING);
-  return { bytes, view: new DataView(bytes.buffer), classes: new Uint8Array(bytes.length) };
-}
 
 const SHORT_CHARS = 2 ** 16;
 /** A character takes three bytes at most. */
@@ -19,9 +14,10 @@ const SHORT = workspace(3 * SHORT_CHARS);
  * vocabulary from gpt-tokenizer 4.1, whose own count takes over twice the CPU time on 9 MB of public logs.
  */
 export function textTokens(text: string): number {
-  const { bytes, view, classes } = text.length <= SHORT_CHARS ? SHORT : workspace(Buffer.byteLength(text));
+  const room = text.length <= SHORT_CHARS ? SHORT : workspace(Buffer.byteLength(text));
+  const { bytes, view, classes } = room;
   const length = bytes.write(text);
-  classifyBytes(bytes, length, classes);
+  classifyBytes(room, length);
   let tokens = 0;
   for (let at = 0; at < length; ) {
     const end = pieceEnd(bytes, classes, at);

@@ -1,5 +1,6 @@
 // Before it merges anything, o200k cuts a text into pieces with a regular expression. This makes the same cuts in
 // UTF-8, without making a string of each piece.
+import { PADDING } from "./byte-map";
 
 const UPPER = 1;
 const LOWER = 2;
@@ -34,6 +35,16 @@ function classify(codePoint: number): number {
   return flags;
 }
 
+const classOf = (codePoint: number) => known[codePoint] || classify(codePoint);
+
+/** Room for a text's bytes and their classes. */
+export function workspace(length: number) {
+  const [bytes, classes] = [Buffer.alloc(length + PADDING), new Uint8Array(length + PADDING)];
+  return { bytes, view: new DataView(bytes.buffer), classes, classView: new DataView(classes.buffer) };
+}
+
+type Workspace = ReturnType<typeof workspace>;
+
 const continues = (bytes: Buffer, at: number) => ((bytes[at] as number) & 0xc0) === 0x80;
 
 function characterStart(bytes: Buffer, at: number): number {
@@ -48,21 +59,30 @@ function characterEnd(bytes: Buffer, at: number): number {
   return end;
 }
 
+/** The classes of two ASCII characters, by their bytes. */
+const PAIRS = Uint16Array.from({ length: 0x8000 }, (_, pair) => classOf(pair & 0x7f) | (classOf(pair >> 8) << 8));
+
 /** Gives each byte the classes of the character that it is part of. A zero in both arrays marks the end of the text. */
-export function classifyBytes(bytes: Buffer, length: number, classes: Uint8Array): void {
+export function classifyBytes({ bytes, view, classes, classView }: Workspace, length: number): void {
   bytes[length] = 0;
-  classes[length] = 0;
   for (let at = 0; at < length; ) {
-    let codePoint = bytes[at] as number;
+    const four = view.getInt32(at, true);
+    if ((four & 0x80808080) === 0) {
+      classView.setInt32(at, (PAIRS[four & 0xffff] as number) | ((PAIRS[four >> 16] as number) << 16), true);
+      at += 4;
+      continue;
+    }
+    let codePoint = four & 0xff;
     if (codePoint < 0x80) {
-      classes[at++] = known[codePoint] || classify(codePoint);
+      classes[at++] = classOf(codePoint);
       continue;
     }
     const end = characterEnd(bytes, at);
     codePoint &= 0x7f >> (end - at);
     for (let next = at + 1; next < end; next++) codePoint = (codePoint << 6) | ((bytes[next] as number) & 0x3f);
-    while (at < end) classes[at++] = known[codePoint] || classify(codePoint);
+    while (at < end) classes[at++] = classOf(codePoint);
   }
+  classes[length] = 0;
 }
 
 function skip(classes: Uint8Array, from: number, flag: number): number {
