@@ -1,6 +1,6 @@
 import { entryOf } from "@/lib/engine/lists";
 import { identityOf } from "@/lib/engine/trace/content/block";
-import { factsIn, factsUsedBy, mentions, placedFactsIn } from "@/lib/engine/trace/content/held";
+import { factsIn, factsUsedBy, placedFactsIn } from "@/lib/engine/trace/content/held";
 import type { PromptObserver } from "@/lib/engine/trace/prompt";
 import type { PromptBlock } from "@/lib/engine/trace/prompt-block";
 import type { SizedThread } from "@/lib/engine/trace/sized";
@@ -23,8 +23,9 @@ export class FactIndex {
   private readonly inText = new Map<string, readonly number[]>();
   private readonly places = new Map<string, PlacedFact[]>();
   private readonly inPart = new WeakMap<Part, readonly number[]>();
+  private holders: PromptBlock[][] | undefined;
 
-  constructor(thread: SizedThread) {
+  constructor(private readonly thread: SizedThread) {
     this.inBlock = Array.from({ length: thread.nextId });
     this.used = thread.calls.map(({ actions }) =>
       this.idsOf([...new Set(actions.flatMap((action) => [...factsUsedBy(action)]))]),
@@ -40,6 +41,21 @@ export class FactIndex {
     if (form !== undefined) return this.heldIn(block);
     this.inBlock[id] ??= this.heldIn(block);
     return this.inBlock[id];
+  }
+
+  /** The recorded blocks that hold a fact, in the order of their steps. */
+  holdersOf(fact: number): PromptBlock[] {
+    this.holders ??= this.findHolders();
+    return this.holders[fact] as PromptBlock[];
+  }
+
+  private findHolders(): PromptBlock[][] {
+    const holders = this.facts.map((): PromptBlock[] => []);
+    for (const { added, events } of this.thread.calls) {
+      const inserted = events.flatMap(({ splices }) => splices.flatMap(({ insert }) => insert));
+      for (const block of [...added, ...inserted]) for (const fact of this.heldBy(block)) holders[fact]?.push(block);
+    }
+    return holders;
   }
 
   private heldIn(block: PromptBlock): readonly number[] {
@@ -73,8 +89,6 @@ export class FactIndex {
 /** Follows which facts a prompt holds as blocks come and go. */
 export class Holdings implements PromptObserver {
   private readonly holders: Int32Array;
-  /** With what has been looked for in each, and whether it was found. */
-  private readonly standIns = new Map<PromptBlock, Map<number, boolean>>();
 
   constructor(private readonly index: FactIndex) {
     this.holders = new Int32Array(index.facts.length);
@@ -82,31 +96,18 @@ export class Holdings implements PromptObserver {
 
   copy(other: Holdings): void {
     this.holders.set(other.holders);
-    for (const [block, answers] of other.standIns) this.standIns.set(block, answers);
   }
 
   entered(block: PromptBlock): void {
-    if (block.standIn) this.standIns.set(block, new Map());
     this.count(block, 1);
   }
 
   left(block: PromptBlock): void {
-    if (block.standIn) this.standIns.delete(block);
     this.count(block, -1);
   }
 
   holds(fact: number): boolean {
     return (this.holders[fact] ?? 0) > 0;
-  }
-
-  /** Whether the offline writer's text has the fact. That earns no retention. */
-  assumes(fact: number): boolean {
-    for (const [block, answers] of this.standIns) {
-      const isThere = answers.get(fact) ?? mentions(block, this.index.facts[fact] ?? "");
-      answers.set(fact, isThere);
-      if (isThere) return true;
-    }
-    return false;
   }
 
   private count(block: PromptBlock, change: number): void {

@@ -77,6 +77,10 @@ export const marksEndItself = ({ cache }: Terms) => cache?.regime === "breakpoin
 
 const isSummary = ({ kind }: PromptBlock) => kind === "summary";
 
+function lastSummaryFrom({ blocks }: Prompt, from: number): PromptBlock | undefined {
+  for (let at = blocks.length - 1; at >= from; at--) if (isSummary(blocks[at] as PromptBlock)) return blocks[at];
+}
+
 function hasExpired(cache: PromptCache | undefined, terms: Terms): boolean {
   if (!cache || !terms.cache) return false;
   const { ttlSeconds, longTtlSeconds = ttlSeconds } = terms.cache;
@@ -190,7 +194,7 @@ export class Meter {
     const { prompt } = this;
     const changedAt = prompt.takeChange();
     if (changedAt < Infinity) {
-      const summary = habits.restartsAtSummary && prompt.blocks.slice(changedAt).findLast(isSummary);
+      const summary = habits.restartsAtSummary && lastSummaryFrom(prompt, changedAt);
       const restarts = summary && summary.id !== this.summaryId;
       if (restarts) this.hasRestarted = true;
       if (summary) this.summaryId = summary.id;

@@ -9,7 +9,16 @@ import { type LoggedCalls, loggedCalls, loggedWriters } from "./logged-writers";
 import { replayThread } from "./loop";
 import { type PreparedThread, prepareThread } from "./prepare";
 import type { ReplayedStep, ReplayOptions } from "./step";
-import { addStep, addUnreplayed, emptyTally, type Tally, tallyCostUsd, tallyWeight, unpricedWeight } from "./tally";
+import {
+  addStep,
+  addUnreplayed,
+  emptyTally,
+  type Tally,
+  tallyCostUsd,
+  tallyWeight,
+  unpricedWeight,
+  writersOf,
+} from "./tally";
 import { withToolChanges } from "./tool-changes";
 import { billUnreplayed } from "./unreplayed";
 import { atOnce, type Waiting } from "./waiting";
@@ -55,15 +64,20 @@ export function prepareTrace(trace: Trace, prices: PriceBook): PreparedTrace {
 
 function toRow(thread: number, replayed: ReplayedStep): StepRow {
   const { step, usage, terms, needs } = replayed;
-  const alone = emptyTally();
-  addStep(alone, replayed);
+  const { input, cacheRead, cacheWrite, output } = addTokens(noTokens(), usage);
+  // Nearly every step is one call with a price.
+  const alone = terms.card && writersOf(replayed).length === 0 ? null : emptyTally();
+  if (alone) addStep(alone, replayed);
   return {
     thread,
     step,
-    ...addTokens(noTokens(), usage),
+    input,
+    cacheRead,
+    cacheWrite,
+    output,
     costUsd: terms.card && usageCostUsd(terms.card, usage),
-    writerUsd: terms.card || alone.writerUsd > 0 ? alone.writerUsd : null,
-    unpricedWeight: unpricedWeight(alone),
+    writerUsd: terms.card || alone?.writerUsd ? (alone?.writerUsd ?? 0) : null,
+    unpricedWeight: alone ? unpricedWeight(alone) : 0,
     needed: needs.needed,
     missed: needs.missed.length,
     assumed: needs.assumed.length,

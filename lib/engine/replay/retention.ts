@@ -1,13 +1,8 @@
 import { allOf } from "@/lib/engine/trace/content/block";
-import type { PromptObserver } from "@/lib/engine/trace/prompt";
+import type { Prompt, PromptObserver } from "@/lib/engine/trace/prompt";
 import { isFixed, isRequest, type PromptBlock, promptBlock } from "@/lib/engine/trace/prompt-block";
 import { type FactIndex, Holdings } from "./fact-index";
-
-/** A fact that a call used and that its recorded prompt held. */
-export interface Need {
-  fact: number;
-  lastSeenIn: PromptBlock;
-}
+import type { Need, Reach } from "./reach";
 
 export interface NeedCheck {
   needed: number;
@@ -88,7 +83,8 @@ export class CutRequests {
  */
 export function checkNeeds(
   needs: readonly Need[],
-  holdings: Holdings,
+  reach: Reach,
+  { prompt, step }: { prompt: Prompt; step: number },
   lacked: PromptBlock | undefined,
   refetches = false,
 ): NeedCheck {
@@ -101,9 +97,9 @@ export function checkNeeds(
     lacksRequest: missed.length > 0,
   };
   for (const need of needs) {
-    if (holdings.holds(need.fact)) continue;
+    if (reach.holds(need, prompt, step)) continue;
     check.missed.push(need);
-    if (!refetches && holdings.assumes(need.fact)) check.assumed.push(need);
+    if (!refetches && reach.assumes(need.fact)) check.assumed.push(need);
   }
   return check;
 }

@@ -16,12 +16,12 @@ import { plainUsage } from "@/lib/engine/trace/usage";
 import { submit } from "./acceptance";
 import { atLifetime, resized } from "./compactors";
 import type { Course } from "./course";
-import { Holdings } from "./fact-index";
 import { forcedSummary, restoredAt, wouldCompact } from "./limit";
 import { Meter, marksEndItself, type Terms, termsBut } from "./meter";
 import { recordedSummaryTokens } from "./own-compaction";
 import { OwnPrunes } from "./own-prunes";
 import type { PreparedThread } from "./prepare";
+import { Reach } from "./reach";
 import { CutRequests, checkNeeds, NO_NEEDS, REFETCH_CALL_TOKENS, refetch } from "./retention";
 import { withOwnReply } from "./service";
 import type { ReplayedStep } from "./step";
@@ -51,7 +51,7 @@ function withoutReadLuck(terms: Terms, firstTokens: number): Terms {
  * text takes the parts of `finish` in turn: `compact`, `holdToLimit` and `send`.
  */
 export class Stepper {
-  private readonly holdings: Holdings;
+  private readonly reach: Reach;
   private readonly prompt: Prompt;
   private readonly meter: Meter;
   private readonly memory = freshMemory();
@@ -69,8 +69,8 @@ export class Stepper {
   ) {
     const { thread, traits, options } = course;
     this.thread = thread;
-    this.holdings = new Holdings(thread.facts);
-    this.prompt = new Prompt(options.observer ? [this.holdings, options.observer] : [this.holdings]);
+    this.reach = new Reach(thread.facts);
+    this.prompt = new Prompt(options.observer ? [this.reach, options.observer] : [this.reach]);
     this.meter = new Meter(this.prompt);
     this.cutRequests = new CutRequests(thread.requestsHeldUntil);
     this.prunes = traits.keepsPrunes && !traits.keepsRecorded ? new OwnPrunes() : null;
@@ -81,7 +81,7 @@ export class Stepper {
   fork(stages: Stage[], states: Json[]): Stepper {
     const fork = new Stepper(this.course, stages);
     fork.prompt.copy(this.prompt);
-    fork.holdings.copy(this.holdings);
+    fork.reach.copy(this.reach);
     fork.meter.copy(this.meter);
     Object.assign(fork.memory, this.memory, { states });
     fork.prunes = this.prunes?.clone() ?? null;
@@ -188,7 +188,7 @@ export class Stepper {
       editedFrom: this.prunedLate ? 0 : changes.from,
     };
     const lacked = this.cutRequests.lackedAt(step, changes.cutRequests);
-    now.needs = checkNeeds(thread.needs[step] ?? [], this.holdings, lacked, refetches);
+    now.needs = checkNeeds(thread.needs[step] ?? [], this.reach, now, lacked, refetches);
     let sentOn = terms;
     if (refetches && now.needs.missed.length > 0) {
       now.refetchUsage = meter.send(terms, request, REFETCH_CALL_TOKENS);

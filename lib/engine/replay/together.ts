@@ -11,8 +11,6 @@ import { Stepper } from "./stepper";
 import { addStep, emptyTally, type Tally } from "./tally";
 import { withToolChanges } from "./tool-changes";
 
-const copyOf = (tally: Tally) => Object.assign(emptyTally(), tally);
-
 interface Member {
   strategy: Strategy;
   tally: Tally;
@@ -45,7 +43,7 @@ function tallyAlike(thread: PreparedThread, members: Member[], { options, counts
   let tallies = new Set(members.map(({ tally }) => tally));
 
   function branch({ member, stages, states }: (typeof waiting)[number], from: ReplayedStep): void {
-    const tally = copyOf(member.tally);
+    const tally = Object.assign(emptyTally(), member.tally);
     member.tally = tally;
     const stepper = trunk.fork(stages, states);
     for (let step = from.step; step < thread.calls.length; step++) {
@@ -84,7 +82,9 @@ function tallyTogether(trace: PreparedTrace, strategies: Strategy[], options: Re
     const billing = billingOf(trace, index, options);
     for (const alike of groups) tallyAlike(thread, alike, billing);
   }
-  return new Map(groups.flat().map(({ strategy, tally }) => [strategy, withUnreplayed(copyOf(tally), trace, options)]));
+  const members = groups.flat();
+  for (const tally of new Set(members.map(({ tally }) => tally))) withUnreplayed(tally, trace, options);
+  return new Map(members.map(({ strategy, tally }) => [strategy, tally]));
 }
 
 /** What `replayTrace` gives for each strategy, to the last digit. */

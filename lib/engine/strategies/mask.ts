@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { sumOf } from "@/lib/engine/stats/basics";
 import { charsOf } from "@/lib/engine/trace/content/block";
 import { type PromptBlock, revised } from "@/lib/engine/trace/prompt-block";
 import { count, flag, plural, recall, specOnly, tokensText } from "./options";
@@ -95,13 +94,13 @@ export const mask = defineStrategy({
     const { edge, turns } = state;
     const { turnStep } = view.prompt;
     if (turns.at(-1) !== turnStep) state = { edge, turns: [...turns, turnStep].slice(-(options.keepTurns ?? 1)) };
-    const found = isDue(view, options) ? maskable(view, state, options) : [];
-    const newest = found.at(-1);
     const breakpoints = options.breakpoint && edge ? [edge.id] : [];
-    const freed = sumOf(found, (block) => sizeOf(block, options.rough) - placeholderTokens(block, options.recall));
-    if (!newest || freed < (options.min ?? 0)) {
-      return { state, edits: [], breakpoints };
-    }
+    if (!isDue(view, options)) return { state, edits: [], breakpoints };
+    const found = maskable(view, state, options);
+    const newest = found.at(-1);
+    let freed = 0;
+    for (const block of found) freed += sizeOf(block, options.rough) - placeholderTokens(block, options.recall);
+    if (!newest || freed < (options.min ?? 0)) return { state, edits: [], breakpoints };
     return {
       state: { edge: { id: newest.id, step: newest.step }, turns: state.turns },
       edits: found.map((block) => ({

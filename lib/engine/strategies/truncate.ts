@@ -3,7 +3,6 @@ import { formatCount } from "@/lib/engine/format";
 import { charsOf, withEnds } from "@/lib/engine/trace/content/block";
 import { opensWith } from "@/lib/engine/trace/content/signs";
 import { type PromptBlock, revised } from "@/lib/engine/trace/prompt-block";
-import { blocksFrom } from "./history";
 import { count, ownPruning, recall, share, specOnly, tokensText } from "./options";
 import { cutForRecall, isRecall } from "./recall/tool";
 import { defineStrategy, type Edit } from "./types";
@@ -49,7 +48,8 @@ const options = z.strictObject({
 type Options = z.output<typeof options>;
 
 export function isAmong(names: string, tool = ""): boolean {
-  return names.split("/").some((name) => (name.endsWith("*") ? tool.startsWith(name.slice(0, -1)) : tool === name));
+  if (names.includes("/")) return names.split("/").some((name) => isAmong(name, tool));
+  return names.endsWith("*") ? tool.startsWith(names.slice(0, -1)) : tool === names;
 }
 
 function limited(
@@ -80,7 +80,8 @@ export const truncate = defineStrategy({
   step(_, { prompt, step }, options) {
     const edits: Edit[] = [];
     // The step before is looked at again for results that were fetched after the strategy had seen it.
-    for (const block of blocksFrom(prompt, step - 1)) {
+    for (let position = prompt.startOfStep(step - 1); position < prompt.length; position++) {
+      const block = prompt.blocks[position] as PromptBlock;
       if (block.kind !== "tool-result" || (options.only && !isAmong(options.only, block.tool))) continue;
       // Cutting what the model has asked to see whole would only make it ask again.
       if (isRecall(block) || (block.recallId && block.step < step)) continue;

@@ -15,11 +15,10 @@ for (let code = 0; code < ASCII; code++) {
 const isKind = (code: number | undefined, kind: number) => ((KINDS[code as number] as number) & kind) !== 0;
 
 const SLOTS = 2 ** 15;
-const mixed = (hash: number, code: number) => (Math.imul(hash, 31) + code) | 0;
 
 function slotOf(units: Uint16Array, from: number, to: number): number {
   let hash = 0;
-  for (let at = from; at < to; at++) hash = mixed(hash, units[at] as number);
+  for (let at = from; at < to; at++) hash = ((hash << 5) - hash + (units[at] as number)) | 0;
   return hash & (SLOTS - 1);
 }
 
@@ -69,16 +68,19 @@ export class Wanted {
 
   /** Notes a line's runs, and gives its end. A branch at each word's end would be mispredicted, so there is none. */
   private readLine(units: Uint16Array, from: number, length: number, runs: number[]): number {
+    // In a bundle a module's constants are variables, which a loop would read again at each turn.
+    const kinds = KINDS;
     const { inWord } = this;
+    const lastSlot = SLOTS - 1;
     let hash = 0;
     let awaited = ENDS_LINE;
     for (let at = from; at <= length; at++) {
       const code = units[at] as number;
-      const kind = KINDS[code] as number;
+      const kind = kinds[code] as number;
       // All ones for a letter.
       const letter = kind >> 7;
-      awaited |= (inWord[hash & (SLOTS - 1)] as number) & ~letter;
-      hash = mixed(hash, code) & letter;
+      awaited |= (inWord[hash & lastSlot] as number) & ~letter;
+      hash = ((hash << 5) - hash + code) & letter;
       if ((kind & awaited) === 0) continue;
       if (awaited & ENDS_RUN) {
         let start = at;

@@ -1,7 +1,8 @@
 import { formatCountOf } from "@/lib/engine/format";
 import { Holdings } from "@/lib/engine/replay/fact-index";
 import type { PreparedThread } from "@/lib/engine/replay/prepare";
-import { type Need, sourcesOf } from "@/lib/engine/replay/retention";
+import type { Need } from "@/lib/engine/replay/reach";
+import { sourcesOf } from "@/lib/engine/replay/retention";
 import { sumFields } from "@/lib/engine/stats/basics";
 import { filesRead } from "@/lib/engine/trace/content/files-read";
 import { Prompt } from "@/lib/engine/trace/prompt";
