@@ -6,6 +6,7 @@ import { monthlySavingUsd } from "@/lib/engine/plan/claim";
 import type { ChoiceName } from "@/lib/engine/plan/lever";
 import { formatDollars } from "@/lib/engine/plan/words";
 import { planSavings } from "@/lib/library/planning";
+import { compileLess } from "../compiler";
 import type { ScenarioFlags } from "../options";
 import { printJson, printLine, warn } from "../output";
 import { fromPaths } from "../reading";
@@ -29,6 +30,7 @@ function printBill(total: Spend, traces: number): void {
 }
 
 export async function optimize(paths: string[], flags: Flags): Promise<void> {
+  compileLess();
   const { choice, minRetention, monthly } = flags;
   const { plan, report, unread, traces, document } = await planSavings(
     fromPaths(paths),

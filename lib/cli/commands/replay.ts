@@ -2,6 +2,7 @@ import { formatCount, formatUsd } from "@/lib/engine/format";
 import { memoryStore } from "@/lib/engine/models/store";
 import { prunesAny } from "@/lib/engine/strategies/spec";
 import { replayTraces, type Step } from "@/lib/library/comparison";
+import { compileLess } from "../compiler";
 import type { ScenarioFlags } from "../options";
 import { printJson, printLine, printTable, usageColumns } from "../output";
 import { fromPaths } from "../reading";
@@ -27,6 +28,7 @@ function printSteps(spec: string, steps: Step[]): void {
 
 export async function replay(paths: string[], flags: Flags): Promise<void> {
   if (!flags.strategy) throw new Error("Name at least one strategy, for example --strategy mask:keep=10,every=25.");
+  compileLess();
   const { strategy: strategies, budget: budgetTokens, perStep } = flags;
   const [input, options] = [fromPaths(paths), { ...scenarioOptions(flags), strategies, budgetTokens, perStep }];
   const report = prunesAny(strategies)

@@ -12,6 +12,8 @@ const SYMBOL = 64;
 /** What a run of symbols takes along after it. */
 const SYMBOL_TAIL = 128;
 
+const SMALL_LETTER = LOWER | LETTER;
+
 const CLASSES: [number, RegExp][] = [
   [UPPER, /[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]/u],
   [LOWER, /[\p{Ll}\p{Lm}\p{Lo}\p{M}]/u],
@@ -114,7 +116,11 @@ const contractionLength = (bytes: Buffer, at: number) =>
 /** Where the piece that starts here ends. */
 export function pieceEnd(bytes: Buffer, classes: Uint8Array, at: number): number {
   const first = classes[at] as number;
-  let end = wordEnd(classes, at, first & (LETTER | DIGIT | NEWLINE) ? at : characterEnd(bytes, at));
+  // Most pieces are small letters, alone or after a blank.
+  let end = bytes[at] === BLANK ? at + 1 : at;
+  if (classes[end] === SMALL_LETTER) {
+    while ((classes[++end] as number) & LOWER);
+  } else end = wordEnd(classes, at, first & (LETTER | DIGIT | NEWLINE) ? at : characterEnd(bytes, at));
   if (end > at) return bytes[end] === APOSTROPHE ? end + contractionLength(bytes, end) : end;
 
   if (first & DIGIT) {
