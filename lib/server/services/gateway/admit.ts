@@ -13,7 +13,6 @@ import type { Opened, Send } from "./open";
 import { impatient, promptly } from "./patience";
 import { answeringRecalls } from "./recall";
 import { recordFailure } from "./record";
-import { written } from "./under-way";
 import { type Note, noteUnrecorded, writeBacklog } from "./unrecorded";
 
 export interface Arrival {
@@ -26,9 +25,9 @@ export interface Arrival {
 
 type Handle = (call: Call) => Promise<Response>;
 
-/** The latest replies and what went unrecorded are written first, since this request may go on from them. */
+/** What went unrecorded is written first, since this request may go on from it. */
 async function claimPromptly(context: Context, { experiment }: Opened, claiming: Claiming): Promise<Claim> {
-  await promptly(written(experiment.id).then(() => writeBacklog(context.db, experiment.id)));
+  await promptly(writeBacklog(context.db, experiment.id));
   const claimed = claimCall(context.db, experiment, claiming);
   return promptly(claimed).catch((error) => {
     // A row that comes too late would stay pending.

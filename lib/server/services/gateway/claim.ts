@@ -15,6 +15,7 @@ import { drawArm } from "@/lib/gateway/stages";
 import { ServiceError } from "../error";
 import type { Experiment } from "../experiments/rows";
 import { own } from "../own";
+import { repliesStored } from "./under-way";
 
 const CANDIDATES = 64;
 /** The waits for a reply that another process has passed on and is still storing. If it has died, they are in vain. */
@@ -154,6 +155,7 @@ async function findPrevious(db: Db, experiment: Experiment, wanted: Wanted, sign
       sql`array_position(${heads}, ${calls.head})`,
     );
   const before = stepBefore(signs)?.before;
+  await repliesStored(experiment.id);
   let alike = await findAlike();
   for (const ms of REPLY_WAITS_MS) {
     if (!alike.some(({ head, status, isLatest }) => head === before && status === "pending" && isLatest)) break;
@@ -206,8 +208,9 @@ export async function claimCall(db: Db, experiment: Experiment, { routing, signs
   const wanted = wantedBy(experiment, routing);
   const row = { workspaceId: experiment.workspaceId, experimentId: experiment.id, head: signs.head };
   const isPinned = wanted.arm !== undefined;
-  const before = stepBefore(signs);
-  const step = before && (await addStep(db, { ...row, ...scopeOf(experiment, wanted), ...before }));
+  const last = stepBefore(signs);
+  if (last) await repliesStored(experiment.id, last.before);
+  const step = last && (await addStep(db, { ...row, ...scopeOf(experiment, wanted), ...last }));
   if (step) {
     const { index: _, isNext, idleSeconds, ...place } = step;
     return { ...place, isPinned, ...(isNext && { next: { head: signs.head, idleSeconds } }) };

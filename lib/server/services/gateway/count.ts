@@ -12,7 +12,6 @@ import { editRequest } from "./edit";
 import { passOn } from "./forward";
 import type { Opened } from "./open";
 import { impatient, promptly } from "./patience";
-import { written } from "./under-way";
 
 type Counting = Omit<Arrival, "read"> & { dialect: Dialect };
 
@@ -23,7 +22,6 @@ async function editedBody(context: Context, opened: Opened, counting: Counting) 
   const body = fields(await new Response(json.toString()).json().catch(() => null));
   if (isFromMemory || list(body[dialect.list]).length < 2) return null;
   const history = readHistory(dialect, body, text(body.model) ?? experiment.agent.model);
-  await promptly(written(experiment.id));
   const claim = await promptly(findClaim(context.db, experiment, { routing, signs: signsOf(history), history }));
   const edited = claim && (await editRequest({ ...callOf(context, opened, counting, history, claim), isFree: true }));
   return edited?.body ?? null;

@@ -98,7 +98,7 @@ export async function forward(call: Call, attempt: Attempt, send: Send, apiKey: 
     // another process could not tell from the next request that it has to wait for this write.
     const goesFirst = isWhole && !hasLeft && reply.blocks.at(-1)?.kind === "tool-call" && !reply.blocks.some(isRecall);
     const recording = goesFirst ? setImmediate().then(record) : record();
-    keepTrack(call.experiment.id, recording);
+    keepTrack(recording, { experimentId: call.experiment.id, head: call.history.pieces.at(-1)?.head ?? "" });
     if (!goesFirst) await recording;
   }
 

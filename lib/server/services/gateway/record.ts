@@ -108,6 +108,6 @@ export async function recordReply(
     });
   } finally {
     const bill = isWhole && usage ? spendOf(model, at, usage, prices) : "worst";
-    keepTrack("charges", quietly(settle(bill)));
+    keepTrack(quietly(settle(bill)));
   }
 }
