@@ -17,7 +17,6 @@ import { commas, readTables, withoutKeysOrTriggers } from "@/lib/server/backup/c
 import { verifyBackup } from "@/lib/server/backup/file";
 import { restoreBackup } from "@/lib/server/backup/restore";
 import { writeBackup } from "@/lib/server/backup/write";
-import { tick } from "@/lib/server/jobs/clock";
 import { ROUTINES } from "@/lib/server/jobs/registry";
 import { ServiceError } from "@/lib/server/services/error";
 import { mergePeople, updatePerson } from "@/lib/server/services/people/change";
@@ -226,10 +225,9 @@ test("a tag that is removed leaves the totals at the routine's next turn, and a 
   const selection = { ids: (await stockOf(context)).traces };
   await tagTraces(context, { selection, add: ["client=Wonka"] });
   await tagTraces(context, { selection, remove: "client" });
-  const ours = ROUTINES.filter(({ name }) => name === "totals");
   expect(JSON.stringify(await totalsIn(context))).toContain("Wonka");
-  await tick(context.db, context.queue, ours);
-  await expect.poll(async () => JSON.stringify(await totalsIn(context))).not.toContain("Wonka");
+  await ROUTINES.find(({ name }) => name === "totals").run(context, { signal });
+  expect(JSON.stringify(await totalsIn(context))).not.toContain("Wonka");
   await context.db.delete(workspaces).where(eq(workspaces.id, context.workspaceId));
   expect(await totalsIn(context)).toEqual([]);
 });

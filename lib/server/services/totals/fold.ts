@@ -130,7 +130,11 @@ export const foldTotals = defineService({
 });
 
 export const totalsRoutine = {
-  where: sql`exists (select from ${traceTotals} where workspace_id = ${workspaces.id})`,
+  where: or(
+    ...[traceTotals, spendTotals].map(
+      (table) => sql`exists (select from ${table} where workspace_id = ${workspaces.id})`,
+    ),
+  ),
   async run(context: Context, input: { signal: AbortSignal }) {
     await foldTotals(context, input);
     // The embedded database has no autovacuum, and would read past the old rows for ever.
