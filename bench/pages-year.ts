@@ -14,7 +14,7 @@ type Seeded = Awaited<ReturnType<typeof seedYear>>;
 
 const usualPages = (): Page[] => [
   ["Spend", "/spend", "person-1"],
-  ["trace list", "/traces", "work="],
+  ["trace list", "/traces", "claude-"],
   ["reports", "/reports", "Reports"],
   ["plan", "/plan", "Plan"],
   ["budgets", "/spend/budgets", "Budgets"],
@@ -29,13 +29,13 @@ const otherViews = ({ personId, pages }: Seeded): Page[] => [
   ["Spend of a person", `/spend?person=${personId}`, "person-0"],
   ["Spend of a tag", "/spend?tag=work%3Dfix", "person-1"],
   ["Spend of a year", `/spend?from=${new Date(Date.now() - 365 * 864e5).toISOString().slice(0, 10)}`, "person-1"],
-  ["traces of a person", `/traces?person=${personId}`, "work="],
+  ["traces of a person", `/traces?person=${personId}`, "claude-"],
   ["traces of a tag", "/traces?tag=work%3Dfix", "work=fix"],
-  ["traces of a week", `/traces?from=${new Date(Date.now() - 7 * 864e5).toISOString().slice(0, 10)}`, "work="],
-  ["traces by cost", "/traces?sort=cost", "work="],
-  ["traces by title", "/traces?sort=title&order=asc", "work="],
-  ["traces searched", "/traces?q=claude+project-1", "work="],
-  ["traces, last page", `/traces?page=${pages - 1}`, "work="],
+  ["traces of a week", `/traces?from=${new Date(Date.now() - 7 * 864e5).toISOString().slice(0, 10)}`, "claude-"],
+  ["traces by cost", "/traces?sort=cost", "claude-"],
+  ["traces by title", "/traces?sort=title&order=asc", "claude-"],
+  ["traces searched", "/traces?q=claude+project-1", "claude-"],
+  ["traces, last page", `/traces?page=${pages - 1}`, "claude-"],
 ];
 
 function printSizes(title: string, { tables, steps, traces }: Pick<Seeded, "tables" | "steps" | "traces">): void {
