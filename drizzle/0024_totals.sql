@@ -63,6 +63,7 @@ CREATE INDEX "traces_workspace_id_revision_index" ON "traces" USING btree ("work
 CREATE INDEX "traces_person_id_format_ended_at_index" ON "traces" USING btree ("person_id","format","ended_at" DESC NULLS LAST);--> statement-breakpoint
 CREATE INDEX "traces_subscription_index" ON "traces" USING btree ("person_id","format","ended_at" DESC NULLS LAST) WHERE subscription is not null;--> statement-breakpoint
 CREATE INDEX "traces_folder_index" ON "traces" USING btree ("workspace_id",left(project, 200));--> statement-breakpoint
+CREATE INDEX "traces_site_index" ON "traces" USING btree ("project_id",hashtextextended(quote_nullable(project) || quote_nullable(repository), 0),"ended_at" DESC NULLS LAST) WHERE not generated;--> statement-breakpoint
 -- A statement that adds up rows of trace_spend (s), each with its trace (t), into a row for each value of `period`.
 CREATE FUNCTION spend_totals_from(source text, sign text, period text) RETURNS text LANGUAGE sql AS $$
   SELECT format('

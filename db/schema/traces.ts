@@ -47,6 +47,9 @@ export const unreadFiles = pgTable(
   (table) => [primaryKey({ columns: [table.workspaceId, table.key] })],
 );
 
+/** The same for traces with the same folder and remote. */
+export const SITE_HASH = sql`hashtextextended(quote_nullable(project) || quote_nullable(repository), 0)`;
+
 /** A trace's identity and the recorded figures of its current version. Null is "unknown", never zero. */
 export const traces = pgTable(
   "traces",
@@ -138,6 +141,9 @@ export const traces = pgTable(
       .where(sql`subscription is not null`),
     // A whole path can be too long for an index.
     index("traces_folder_index").on(table.workspaceId, sql`left(project, 200)`),
+    index("traces_site_index")
+      .on(table.projectId, SITE_HASH, table.endedAt.desc().nullsLast())
+      .where(sql`not generated`),
   ],
 );
 

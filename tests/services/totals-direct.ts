@@ -10,6 +10,7 @@ import { groupBy } from "@/lib/engine/lists";
 import { sumKnown } from "@/lib/engine/trace/usage";
 import { listPeople } from "@/lib/server/services/people/list";
 import { tracesByModel } from "@/lib/server/services/prices/list";
+import { listProjects } from "@/lib/server/services/projects/list";
 import { tagKeysOf } from "@/lib/server/services/spend/get";
 import { readCells } from "@/lib/server/services/spend/rows";
 import { listTraces } from "@/lib/server/services/traces/list";
@@ -20,6 +21,7 @@ export const rowsIn = ({ db, workspaceId }, table) => db.select().from(table).wh
 
 const near = (value) => (value === null ? null : expect.closeTo(value, 9));
 const distinct = (values) => [...new Set(values)].sort();
+const lastOf = (own) => own.flatMap(({ endedAt }) => endedAt ?? []).sort((a, b) => b - a)[0] ?? null;
 const counts = (values) => new Map([...groupBy(values, (value) => value)].map(([key, all]) => [key, all.length]));
 
 /** Each trace with its keys, under the names that filters and groupings use. */
@@ -90,12 +92,26 @@ export async function expectLists(context, filters = [{}]) {
   expect((await tagKeysOf(context, false)).sort()).toEqual(keys);
   const { projects } = await ownersOf(context);
   expect(projects.map(({ id }) => id).sort()).toEqual(distinct(all.flatMap(({ project }) => project ?? [])));
+  const used = Array.from(
+    groupBy(real, ({ project }) => project),
+    ([id, own]) => {
+      const valuesOf = (key) => distinct(own.flatMap((trace) => trace[key] ?? []));
+      return {
+        id,
+        traces: own.length,
+        lastAt: lastOf(own),
+        folders: valuesOf("folder"),
+        repositories: valuesOf("repository"),
+      };
+    },
+  );
+  const byId = (rows) => rows.filter(({ id }) => id).sort((a, b) => a.id.localeCompare(b.id));
+  expect(byId(await listProjects(context, {}))).toMatchObject(byId(used));
   for (const { id, agents } of await listPeople(context, {})) {
     const theirs = groupBy(
       real.filter(({ person }) => person === id),
       ({ agent }) => agent,
     );
-    const lastOf = (own) => own.flatMap(({ endedAt }) => endedAt ?? []).sort((a, b) => b - a)[0] ?? null;
     const expected = [...theirs].map(([agent, own]) => ({
       agent,
       traces: own.length,
