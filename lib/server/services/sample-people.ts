@@ -4,7 +4,7 @@ import { traceTotals } from "@/db/schema/totals";
 import { SAMPLE_PEOPLE } from "@/lib/engine/lab/samples/team";
 import { own } from "./own";
 import type { Scope } from "./service";
-import { valuesOf } from "./totals/read";
+import { valuesOf } from "./trace-totals";
 
 const KNOWN_AS = SAMPLE_PEOPLE.map((name) => name.toLowerCase());
 

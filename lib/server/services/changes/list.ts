@@ -13,7 +13,7 @@ import { plannedAs } from "../plans/agent-of";
 import { hasOnlySamples } from "../plans/standing";
 import { byId, defineService, type Scope } from "../service";
 import { keepCurrent } from "../standing";
-import { hasTraces, isOfKind, knownSum } from "../totals/read";
+import { hasTraces, isOfKind, knownSum } from "../trace-totals";
 import { ownersOf } from "../traces/owners";
 import { timeZoneOf } from "../workspaces/time-zone";
 import { savedByDay, savingsIn, totalOf } from "./savings";

@@ -9,7 +9,7 @@ import { loggedDays, reachBack } from "../spend/month";
 import { loadNames, readQuery } from "../spend/query";
 import { amountOf, readCells } from "../spend/rows";
 import { SPEND_DIMENSIONS, type SpendQuery, spendQuery } from "../spend/types";
-import { holdsTraces } from "../totals/read";
+import { holdsTraces } from "../trace-totals";
 import { timeZoneOf } from "../workspaces/time-zone";
 import { FILLING_DAYS, openingPeriod, partLogged, periodToCompare, presetsOf, samplePeriod } from "./periods";
 import { layersOf, STACKS, type Stack } from "./stacks";

@@ -8,7 +8,7 @@ import { sum } from "@/lib/engine/stats/basics";
 import { own } from "../own";
 import { isSamplePerson } from "../sample-people";
 import { defineService } from "../service";
-import { hasTraces, traceCount } from "../totals/read";
+import { hasTraces, traceCount } from "../trace-totals";
 
 export type Person = Awaited<ReturnType<typeof listPeople>>[number];
 

@@ -11,7 +11,7 @@ import type { Scope } from "../service";
 import { loggedDays } from "../spend/month";
 import { amountOf, groupCells, readCells, spendMatching, spentIn } from "../spend/rows";
 import type { Standing } from "../standing";
-import { holdsTraces } from "../totals/read";
+import { holdsTraces } from "../trace-totals";
 import { timeZoneOf } from "../workspaces/time-zone";
 import { computePlan } from "./compute";
 

@@ -8,7 +8,7 @@ import { SUPPLEMENT_DATE } from "@/lib/engine/billing/supplement";
 import { REFERENCE } from "@/lib/engine/lab/reference";
 import { own } from "../own";
 import { defineService, type Scope } from "../service";
-import { countTraces, tally } from "../totals/read";
+import { countTraces, tally } from "../trace-totals";
 import { loadPriceSettings, publisherUrl, workspacePricing } from "./pricing";
 
 type PriceList = Awaited<ReturnType<typeof listPrices>>;

@@ -4,7 +4,7 @@ import { traceTotals } from "@/db/schema/totals";
 import { SITE_HASH, traces } from "@/db/schema/traces";
 import { own } from "../own";
 import { defineService } from "../service";
-import { hasTraces, traceCount } from "../totals/read";
+import { hasTraces, traceCount } from "../trace-totals";
 
 const firstSite = (which: SQL) => sql`(select ${SITE_HASH} as hash, project, repository, ended_at from ${traces}
   where project_id = ${projects.id} and not generated and ${which} order by 1, ended_at desc nulls last limit 1)`;

@@ -8,7 +8,7 @@ import { agentName } from "@/lib/reports/review/labels";
 import { own } from "../own";
 import { type Context, defineService } from "../service";
 import { tagKeysOf } from "../spend/get";
-import { holdsTraces, tally } from "../totals/read";
+import { holdsTraces, tally } from "../trace-totals";
 import { ownersOf } from "../traces/owners";
 import { timeZoneOf } from "../workspaces/time-zone";
 import { matches } from "./traces";

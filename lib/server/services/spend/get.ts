@@ -12,7 +12,7 @@ import { LAST_DAY } from "@/lib/reports/inputs";
 import { own } from "../own";
 import { defineService, type Scope } from "../service";
 import { midnightsOf } from "../totals/days";
-import { isOfKind, tally } from "../totals/read";
+import { isOfKind, tally } from "../trace-totals";
 import { loggedDays, monthSpend } from "./month";
 import { loadNames, readQuery } from "./query";
 import { amountOf, type Cell, groupCells, readCells, spendMatching } from "./rows";

@@ -8,7 +8,7 @@ import { pageInput, pageWithin } from "../keyset";
 import { own } from "../own";
 import { workspacePricing } from "../prices/pricing";
 import { type Context, defineService } from "../service";
-import { countOf, knownSum, namesFolder, tally } from "../totals/read";
+import { countOf, knownSum, namesFolder, tally } from "../trace-totals";
 import { matching, traceFilter } from "./filter";
 import { ownersOf } from "./owners";
 

@@ -5,7 +5,7 @@ import { traceTotals } from "@/db/schema/totals";
 import { own } from "../own";
 import { isSamplePerson } from "../sample-people";
 import type { Scope } from "../service";
-import { valuesOf } from "../totals/read";
+import { valuesOf } from "../trace-totals";
 
 export type Owners = Awaited<ReturnType<typeof ownersOf>>;
 

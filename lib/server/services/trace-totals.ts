@@ -3,8 +3,8 @@ import type { PgColumn } from "drizzle-orm/pg-core";
 import { traceTotals } from "@/db/schema/totals";
 import { traces } from "@/db/schema/traces";
 import { EPISODE_FORMAT } from "@/lib/engine/trace/episode";
-import { own } from "../own";
-import type { Scope } from "../service";
+import { own } from "./own";
+import type { Scope } from "./service";
 
 /** How many traces or buckets some rows stand for. `count` is each row's number. */
 export function countOf(count: SQLWrapper, where: SQL = sql`true`) {
