@@ -72,6 +72,16 @@ describe("uploading", () => {
     expect(await rowsOf(context, sourceFiles)).toHaveLength(1);
   });
 
+  test("takes bytes that are handed over, even none, and leaves others to their owner", async () => {
+    const context = await newWorkspace();
+    const [kept, given] = [new Uint8Array(claudeLog()), new Uint8Array(chatLog("Hello"))];
+    const statusOf = async (bytes, isHandedOver) =>
+      (await uploadFile(context, { name: "a", bytes, isHandedOver }))[0].status;
+    expect([await statusOf(kept, false), await statusOf(given, true)]).toEqual(["imported", "imported"]);
+    expect([kept.length > 0, given.length]).toEqual([true, 0]);
+    expect(await statusOf(Buffer.allocUnsafeSlow(0), true)).toMatch(/skipped|failed/);
+  });
+
   test("stores a secret nowhere", async () => {
     const context = await newWorkspace();
     const secret = `sk-ant-api03-${"aB3x".repeat(12)}`;

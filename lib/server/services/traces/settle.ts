@@ -30,17 +30,24 @@ export async function withRelatives({ db, workspaceId }: Turn, ids: string[]): P
   return [...new Set([...ids, ...relatives.filter((row) => row.workspaceId === workspaceId).map(({ id }) => id)])];
 }
 
-/**
- * Gives a new version to each of these traces whose logs, copied calls or result have changed.
- * `alone` has, by log id, the traces that logs make by themselves, which saves making them again.
- */
+interface Settling {
+  /** By log id, the traces that logs make by themselves, which saves making them again. */
+  alone?: Map<string, StoredTrace>;
+  join?: Join;
+  /** Also settles the traces that share a call with these. */
+  andRelatives?: boolean;
+}
+
+/** Gives a new version to each of these traces whose logs, copied calls or result have changed. */
 export async function settle(
   turn: Turn,
-  ids: string[],
-  alone = new Map<string, StoredTrace>(),
-  join: Join = joinParts,
+  given: string[],
+  { alone, join = joinParts, andRelatives }: Settling = {},
 ): Promise<void> {
   const { db, workspaceId } = turn;
+  const near = await withRelatives(turn, given);
+  const ids = andRelatives ? near : given;
+  const related = ids.length > new Set(given).size ? await withRelatives(turn, ids) : near;
   const rows = await db
     .select({
       id: traceLogs.id,
@@ -52,7 +59,7 @@ export async function settle(
     })
     .from(traceLogs)
     .leftJoin(trialResults, and(eq(trialResults.workspaceId, workspaceId), eq(trialResults.key, traceLogs.trialKey)))
-    .where(inArray(traceLogs.traceId, await withRelatives(turn, ids)))
+    .where(inArray(traceLogs.traceId, related))
     .orderBy(traceLogs.id);
   const logsByTrace = groupBy(rows, (row) => row.traceId);
   const copies = findCopies(logsByTrace);
@@ -71,7 +78,7 @@ export async function settle(
     );
     if (recipe === trace.recipe) continue;
     const isAlone = logs.length === 1 && surroundings.copiedKeys.length === 0 && !surroundings.result;
-    const ready = isAlone ? alone.get(logs[0]?.id ?? "") : undefined;
+    const ready = isAlone ? alone?.get(logs[0]?.id ?? "") : undefined;
     const revision = Math.min(REVISION, ...logs.map((log) => log.revision));
     const version = ready ?? (await join(turn, await partsOf(turn, trace, surroundings)));
     if (version) await addVersion(turn, trace.id, version, { recipe, revision });

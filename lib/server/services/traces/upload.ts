@@ -13,7 +13,7 @@ import { defineService, namedFile } from "../service";
 import { requiredKeyOf } from "../text/rule";
 import { inShortTurn, type Join } from "./joins";
 import { withPieces } from "./pieces";
-import { settle, withRelatives } from "./settle";
+import { settle } from "./settle";
 import { storeLog } from "./store-log";
 import { noteFiles } from "./unread";
 import { tracesById, type UploadedTrace } from "./uploaded";
@@ -87,7 +87,7 @@ async function storeFile(
     if (result.logId && priceRevision === turn.priceRevision) alone.set(result.logId, log);
   }
   const ids = [...new Set(stored.map(({ traceId }) => traceId))];
-  await settle(turn, await withRelatives(turn, ids), alone, join);
+  await settle(turn, ids, { alone, join, andRelatives: true });
   const status = STATUSES.find((status) => stored.some((result) => result.status === status)) ?? "duplicate";
   return { name: file.name, status, calls: sum(logs.map(({ row }) => row.calls)), ids };
 }
@@ -106,7 +106,7 @@ async function storeResult(turn: Turn, join: Join, { name, trial }: ImportedResu
   await own(turn, trialResults).put(trial, trialResults.key);
   const logs = await own(turn, traceLogs).select({ traceId: traceLogs.traceId }, eq(traceLogs.trialKey, trial.key));
   const ids = [...new Set(logs.map(({ traceId }) => traceId))];
-  await settle(turn, ids, new Map(), join);
+  await settle(turn, ids, { join });
   const isKnown = known?.taskId === trial.taskId && known.outcome === trial.outcome;
   return { name, status: isKnown ? "duplicate" : "updated", calls: 0, ids };
 }

@@ -99,7 +99,7 @@ async function replaceLogs(
   const affected = new Set([...formerRelatives, ...(await withRelatives(turn, changed))]);
   const waiting = and(inArray(traceLogs.traceId, [...affected]), isOutdated);
   for (const { id } of await db.select({ id: traceLogs.traceId }).from(traceLogs).where(waiting)) affected.delete(id);
-  await settle(turn, [...affected], alone);
+  await settle(turn, [...affected], { alone });
 }
 
 /** Outlines of different revisions cannot be compared, so a log is placed among those that are up to date. */
