@@ -1,4 +1,4 @@
-import { existsSync, openAsBlob, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { zipSync } from "fflate";
@@ -46,7 +46,8 @@ async function keepSearching(site: Site<Seeded>, goesOn: () => boolean): Promise
 }
 
 async function measure(database: string, site: Site<Seeded>, archive: string): Promise<void> {
-  const body = await openAsBlob(archive);
+  // Sending it as a Blob would keep this process, which times the pages, busy for seconds.
+  const body = readFileSync(archive);
   await sample(site, (round) => round < WARM_UPS);
   const idle = await sample(site, (round) => round < IDLE_ROUNDS);
   const started = performance.now();

@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { setImmediate } from "node:timers/promises";
 import { formatBytes } from "@/lib/engine/format";
 import { unzstd } from "@/lib/engine/importers/archives/zstd";
 import { asBuffer } from "@/lib/engine/importers/json/scan";
@@ -7,6 +8,7 @@ import { ServiceError } from "@/lib/server/services/error";
 import { refuseDeep } from "@/lib/server/services/json";
 
 const MAX_PARSED_BYTES = 400e6;
+const UNPACED_BYTES = 4e6;
 
 export type WithBody = Pick<Request, "headers"> & { body: AsyncIterable<Uint8Array> | null };
 
@@ -34,6 +36,8 @@ export async function readBody(
         declared.set(chunk, placedBytes);
         placedBytes = receivedBytes;
       }
+      // Node reads a fast sender for megabytes on end, and a page would wait for that at each of its steps.
+      if (receivedBytes > UNPACED_BYTES) await setImmediate();
     }
   } catch {
     throw new ServiceError("invalid", "The upload was cut off, and nothing was stored.");
