@@ -18,6 +18,7 @@ test("every fact that a text would use as a tool call is found in it", () => {
 
 test.each([
   ["    12→  return a total of things  \r", "return a total of things"],
+  ["  return a total of things\u00a0\u2003", "return a total of things"],
   ["-  return a total of things", "return a total of things"],
   ["src/some/long/folder/main.go:12-a.c", "a.c"],
 ])("a line is found behind its label: %j", (line, fact) => {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { agentFor } from "@/lib/engine/plan/agents";
 import { fieldsOf } from "@/lib/engine/plan/candidates";
+import { toBrief } from "@/lib/engine/plan/effects";
 import { minimumsWith } from "@/lib/engine/plan/floors";
 import { toPlan } from "@/lib/engine/plan/plan";
 import { scoresOf } from "@/lib/engine/plan/scores";
@@ -14,6 +15,7 @@ import {
   settingToStartWith,
 } from "@/lib/engine/plan/words";
 import { sumTallies } from "@/lib/engine/replay/tally";
+import { seal, unseal } from "@/lib/reports/passed";
 import { surveyed } from "../../planning";
 import { buildTrace, steps } from "../../traces";
 
@@ -83,6 +85,11 @@ describe("the choices", () => {
     expect(Object.keys(item.settings)).toEqual(["autoCompactWindow"]);
     expect(describePlan(toPlan(traces), "balanced")).toBe("Save about $609 a month (20%) with 1 setting");
     expect(describeInterval(item.saving)).toBe("$548–670 a month (18–22%)");
+  });
+
+  test("are the same from the brief surveys that a review keeps", () => {
+    const brief = traces.map((trace) => ({ ...trace, survey: unseal(seal(toBrief(trace.survey))) }));
+    expect(toPlan(brief)).toEqual(toPlan(traces));
   });
 
   test("follow a minimum that is given, and stay in order", () => {

@@ -1,5 +1,4 @@
 import { entryOf } from "@/lib/engine/lists";
-import { unitsOf } from "@/lib/engine/trace/code-units";
 import { withEnding } from "@/lib/engine/trace/content/block";
 import { type PromptBlock, revised } from "@/lib/engine/trace/prompt-block";
 
@@ -25,16 +24,17 @@ export const isRecall = ({ tool }: { tool?: string }) => tool === RECALL_TOOL.na
 
 /** A hash of the text, so that it outlasts the agent's own compaction and never comes to name another result. */
 export function recallIdOf(text: string): string {
-  const [units, { length }] = [unitsOf(text), text];
+  const { length } = text;
   let low = 0x811c9dc5 | 0;
   let high = length;
   for (let index = 0; index < length; index++) {
-    low = Math.imul(low ^ (units[index] as number), 0x01000193);
+    low = Math.imul(low ^ text.charCodeAt(index), 0x01000193);
     high = Math.imul((high << 5) | (high >>> 27), 0x9e3779b1) ^ low;
   }
   return toId(high, low);
 }
 
+/** Apart from the loop, which V8 compiles before it has ever ended, and would leave at this line each time. */
 function toId(high: number, low: number): string {
   return ((high >>> 23) * 2 ** 32 + (low >>> 0)).toString(36).padStart(8, "0");
 }
