@@ -1,8 +1,8 @@
 import { setFlagsFromString } from "node:v8";
 
 /**
- * V8 inlines as if a program ran for hours, and each thread compiles for itself. In a replay of some seconds that is
- * a third of all the work, on cores that the replay could use.
+ * V8 inlines as if a program ran for hours, and each thread compiles for itself. In a command of some seconds that is
+ * up to a third of all the work, on cores that the command could use.
  */
 export function compileLess(): void {
   setFlagsFromString("--max-inlined-bytecode-size=150");

@@ -13,6 +13,7 @@ import { formatCount, formatCountOf, formatUsd } from "@/lib/engine/format";
 import type { Inspection } from "@/lib/library/analysis";
 import { inspectTraces } from "@/lib/library/inspection";
 import type { GroupOptions } from "@/lib/library/spend-groups";
+import { compileLess } from "../compiler";
 import { diskKeeper } from "../keeper";
 import type { PriceFlags } from "../options";
 import { type Column, printJson, printLine, printTable, usageColumns } from "../output";
@@ -76,6 +77,7 @@ function printTraces(traces: (Spend & { name: string; format: string; models: st
 type Flags = PriceFlags & GroupOptions & { json?: boolean; keep: boolean };
 
 export async function inspect(paths: string[], { json, by, timeZone, keep, ...flags }: Flags): Promise<void> {
+  compileLess();
   const input = { ...fromPaths(paths), keeper: keep ? diskKeeper(import.meta.filename) : undefined };
   const { traces, document } = await inspectTraces(input, { ...priceOptions(flags), by, timeZone });
   const { totals, groups } = document;
