@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import { setImmediate } from "node:timers/promises";
 import { formatBytes } from "@/lib/engine/format";
 import { unzstd } from "@/lib/engine/importers/archives/zstd";
@@ -58,19 +57,18 @@ function unpacked({ headers }: WithBody, bytes: Uint8Array, roomBytes: number): 
   }
 }
 
-/** Reads JSON as plain UTF-8, and refuses what would exhaust the heap. Whoever parses it must check its depth. */
+/** Reads JSON as it was sent, and refuses what would exhaust the heap. Whoever parses it must check its depth. */
 export async function readJsonBytes(request: WithBody, what: string, maxMb: number): Promise<Buffer> {
   const overLimit = `${what} may be at most ${maxMb} MB.`;
   const bytes = unpacked(request, await readBody(request, maxMb * 1e6, overLimit), maxMb * 1e6);
   if (!bytes) throw new ServiceError("too-large", overLimit);
   if (isTooHeavy(bytes, MAX_PARSED_BYTES)) throw new ServiceError("too-large", "The body holds too many values.");
-  // Decoding drops a byte-order mark, and mends what is not valid.
-  return bytes[0] !== 0xef && isUtf8(bytes) ? asBuffer(bytes) : Buffer.from(new TextDecoder().decode(bytes));
+  return asBuffer(bytes);
 }
 
 /** Reads JSON that will be parsed on the thread that serves pages, and refuses what would exhaust its heap or stack. */
 export async function readJsonText(request: Request, what: string, maxMb: number): Promise<string> {
   const json = await readJsonBytes(request, what, maxMb);
   refuseDeep(json);
-  return json.toString();
+  return new TextDecoder().decode(json);
 }

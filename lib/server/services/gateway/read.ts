@@ -17,7 +17,7 @@ const handover = new Handover<{ split: Split; history: History }>(40e6);
 function parseWhole(json: Buffer): Fields {
   refuseDeep(json);
   try {
-    return fields(JSON.parse(json.toString()));
+    return fields(JSON.parse(new TextDecoder().decode(json)));
   } catch {
     throw new ServiceError("invalid", "The body is not valid JSON.");
   }
