@@ -1,5 +1,5 @@
 import { eq, sql } from "drizzle-orm";
-import { expect, inject, test } from "vitest";
+import { expect, test } from "vitest";
 import { given, prepared } from "@/db/prepared";
 import { workspaces } from "@/db/schema/auth";
 import { setUpWorkspaces } from "./harness";
@@ -16,12 +16,12 @@ const rename = prepared((db) =>
     }),
 );
 
-test("a server keeps a prepared statement, which works on after an error", async () => {
+test("either database keeps a prepared statement, which works on after an error", async () => {
   const { db, workspaceId: id } = await newWorkspace();
   const runs = [];
   for (const name of ["one", "two", "it's"]) runs.push(...(await rename(db).execute({ id, name })));
   expect(runs.map(({ name }) => name)).toEqual(["one", "two", "it's"]);
-  expect(runs[2].kept).toBe(inject("postgresUrl") ? 1 : 0);
+  expect(runs[2].kept).toBe(1);
   await expect(rename(db).execute({ id, name: null })).rejects.toMatchObject({ cause: { code: "23502" } });
   expect(await rename(db).execute({ id, name: "four" })).toMatchObject([{ name: "four" }]);
 });
