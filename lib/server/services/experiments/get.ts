@@ -27,6 +27,8 @@ export const getExperiment = defineService({
     const experiment = await loadExperiment(context, id);
     const ofExperiment = eq(conversations.experimentId, id);
     const isFlagged = sql`${conversationCalls.flags} <> '[]'::jsonb`;
+    // Before the totals, or a build that ends in between would make old ones look final.
+    const recording = await db.$count(conversations, and(ofExperiment, eq(conversations.building, true)));
     const totals = await totalsOf(context, id);
     const { arm, traceId, taskId } = conversations;
     const flagged = await db
@@ -75,7 +77,7 @@ export const getExperiment = defineService({
       history: await historyOf(context, id),
       spending: await loadAllowance(context, id),
       /** The conversations whose traces are about to change. */
-      recording: await db.$count(conversations, and(ofExperiment, eq(conversations.building, true))),
+      recording,
       flaggedCalls: await db.$count(conversationCalls, and(eq(conversationCalls.experimentId, id), isFlagged)),
       flagged: flagged.map((call) => ({ ...call, arm: arms[call.arm]?.name ?? "" })),
     };
