@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { connect, type Defer } from "@/db/connect";
+import { startVacuuming } from "@/db/embedded-vacuum";
 import { migrate, readMigrations } from "@/db/migrate";
 import { createOutbound } from "@/lib/engine/models/outbound";
 import { requireSameSecret } from "@/lib/server/auth/same-secret";
@@ -9,6 +10,7 @@ import { openQueue } from "@/lib/server/jobs/queue";
 import { JOBS, ROUTINES } from "@/lib/server/jobs/registry";
 import { openThreads } from "@/lib/server/jobs/threads";
 import { openScorer } from "@/lib/server/llmlingua/scorer";
+import { log } from "@/lib/server/log";
 import { startUpgrades } from "@/lib/server/services/upgrades/start";
 import type { Settings } from "@/lib/server/settings";
 import type { Threads } from "@/lib/server/tasks";
@@ -36,6 +38,7 @@ export async function openRuntime(
   await migrate(db, readMigrations(files.migrations));
   const secret = settings.secret ?? (await storedSecret(settings.dataDir));
   await requireSameSecret(db, secret);
+  if (!settings.databaseUrl) defer(await startVacuuming(db, (err) => log.error({ err }, "A vacuum failed")));
 
   // Jobs and imports have pools of their own, at a lower priority, so a page never waits behind one.
   const cores = availableParallelism();

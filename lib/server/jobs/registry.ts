@@ -9,7 +9,7 @@ import { deleteDueTaskFiles, hasTaskFiles } from "../services/runs/task-files";
 import { hasCutoff } from "../services/text/due";
 import { TEXT_ROUTINE } from "../services/text/rule";
 import { deleteDueText } from "../services/text-deletion/sweep";
-import { totalsRoutine } from "../services/totals/fold";
+import { foldTotals, hasTotals } from "../services/totals/fold";
 import { failRepricing, repriceTraces } from "../services/traces/reprice";
 import { failUpgrade, upgradeWorkspace } from "../services/upgrades/run";
 import { type Routine, routineJob } from "./clock";
@@ -19,7 +19,7 @@ import { jobOf } from "./job";
 export const ROUTINES: Routine[] = [
   { name: TEXT_ROUTINE, everyMinutes: 10, where: hasCutoff, run: deleteDueText },
   { name: "task-files", everyMinutes: 10, where: hasTaskFiles, run: deleteDueTaskFiles },
-  { name: "totals", everyMinutes: 5, ...totalsRoutine },
+  { name: "totals", everyMinutes: 5, where: hasTotals, run: foldTotals },
   { name: "alerts", everyMinutes: 5, where: mayAlert, run: checkAlerts },
   { name: "reviews", everyMinutes: 30, where: hasRepeats, run: startDueReviews },
   { name: "standing", everyMinutes: 15, ...standingRoutine },

@@ -129,15 +129,8 @@ export const foldTotals = defineService({
   },
 });
 
-export const totalsRoutine = {
-  where: or(
-    ...[traceTotals, spendTotals].map(
-      (table) => sql`exists (select from ${table} where workspace_id = ${workspaces.id})`,
-    ),
+export const hasTotals = or(
+  ...[traceTotals, spendTotals].map(
+    (table) => sql`exists (select from ${table} where workspace_id = ${workspaces.id})`,
   ),
-  async run(context: Context, input: { signal: AbortSignal }) {
-    await foldTotals(context, input);
-    // The embedded database has no autovacuum, and would read past the old rows for ever.
-    await context.db.execute(sql`vacuum (skip_locked) ${spendTotals}, ${traceTotals}`);
-  },
-};
+);

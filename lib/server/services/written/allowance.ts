@@ -28,8 +28,6 @@ export type Allowance = Omit<
 const HOLD_SECONDS = 15;
 const RENEW_MS = (HOLD_SECONDS * 1000) / 5;
 const WAIT_MS = 50;
-/** Each ended hold slows the next until its table is vacuumed, which the embedded database never does by itself. */
-const VACUUM_CHANCE = 1 / 1000;
 const aliveUntil = sql`now() + make_interval(secs => ${HOLD_SECONDS})`;
 
 export function openAllowance(scope: Scope, id: string, { maxUsd, maxTokens, stops }: Cap & { stops?: boolean }) {
@@ -96,8 +94,6 @@ function keepAlive(db: Db, held: Held): Settle {
     clearInterval(renewing);
     if (bill === "nothing") await db.delete(callHolds).where(isHold);
     else await endHold(db, { ...held, ...(bill !== "worst" && { usd: bill.usd, tokens: bill.tokens }) });
-    if (Math.random() < VACUUM_CHANCE)
-      await db.execute(sql`vacuum (skip_locked, truncate false) ${callHolds}`).catch(() => {});
   };
 }
 
