@@ -58,6 +58,7 @@ CREATE INDEX "traces_workspace_id_calls_index" ON "traces" USING btree ("workspa
 CREATE INDEX "traces_workspace_id_input_tokens_index" ON "traces" USING btree ("workspace_id","input_tokens" DESC NULLS LAST);--> statement-breakpoint
 CREATE INDEX "traces_workspace_id_peak_prompt_tokens_index" ON "traces" USING btree ("workspace_id","peak_prompt_tokens" DESC NULLS LAST);--> statement-breakpoint
 CREATE INDEX "traces_workspace_id_cost_usd_index" ON "traces" USING btree ("workspace_id","cost_usd" DESC NULLS LAST);--> statement-breakpoint
+CREATE INDEX "traces_title_index" ON "traces" USING btree ("workspace_id",left(lower(coalesce(title, name)), 200));--> statement-breakpoint
 CREATE INDEX "traces_workspace_id_ended_at_index" ON "traces" USING btree ("workspace_id","ended_at");--> statement-breakpoint
 CREATE INDEX "traces_workspace_id_revision_index" ON "traces" USING btree ("workspace_id","revision");--> statement-breakpoint
 CREATE INDEX "traces_person_id_format_ended_at_index" ON "traces" USING btree ("person_id","format","ended_at" DESC NULLS LAST);--> statement-breakpoint

@@ -50,6 +50,9 @@ export const unreadFiles = pgTable(
 /** The same for traces with the same folder and remote. */
 export const SITE_HASH = sql`hashtextextended(quote_nullable(project) || quote_nullable(repository), 0)`;
 
+/** What the list sorts titles by. A whole name can be too long for an index. */
+export const TITLE_START = sql`left(lower(coalesce(title, name)), 200)`;
+
 /** A trace's identity and the recorded figures of its current version. Null is "unknown", never zero. */
 export const traces = pgTable(
   "traces",
@@ -133,6 +136,7 @@ export const traces = pgTable(
     ...[table.startedAt, table.calls, table.inputTokens, table.peakPromptTokens, table.costUsd].map((column) =>
       index().on(table.workspaceId, column.desc().nullsLast()),
     ),
+    index("traces_title_index").on(table.workspaceId, TITLE_START),
     index().on(table.workspaceId, table.endedAt),
     index().on(table.workspaceId, table.revision),
     index().on(table.personId, table.format, table.endedAt.desc().nullsLast()),

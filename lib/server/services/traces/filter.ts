@@ -92,14 +92,16 @@ function mentions(word: string) {
 }
 
 /** As the spend counts them, so a trace that began before the first day is among them. */
-function hasCalls({ model, from, to, timeZone }: Filter) {
+function hasCalls(workspaceId: string, { model, from, to, timeZone }: Filter) {
   const midnight = (day: string) => new Date(startOfDay(day, timeZone || undefined));
   const which = and(
     model ? eq(traceSpend.model, model) : undefined,
     from ? gte(traceSpend.at, midnight(from)) : undefined,
     to ? lt(traceSpend.at, midnight(addDays(to, 1))) : undefined,
   );
-  return which && sql`exists (select from ${traceSpend} where ${traceSpend.traceId} = ${traces.id} and ${which})`;
+  // The index of days begins with the workspace.
+  const isOwn = and(eq(traceSpend.workspaceId, workspaceId), eq(traceSpend.traceId, traces.id));
+  return which && sql`exists (select from ${traceSpend} where ${isOwn} and ${which})`;
 }
 
 /** Totals can be asked only for a filter that has no text, model or day, and names no folder. */
@@ -107,7 +109,7 @@ export function matching(workspaceId: string, filter: Filter, table: Owning = tr
   const { q, format, tag } = filter;
   return and(
     eq(table.workspaceId, workspaceId),
-    hasCalls(filter),
+    hasCalls(workspaceId, filter),
     ...(q.match(/\S+/g) ?? []).map(mentions),
     // One run has hundreds of episodes, so they are listed only when asked for.
     format ? eq(table.format, format) : ne(table.format, EPISODE_FORMAT.id),

@@ -1,7 +1,7 @@
 import { and, desc, getTableColumns, gt, inArray, isNull, not, or, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { z } from "zod";
 import { traceTotals } from "@/db/schema/totals";
-import { traces } from "@/db/schema/traces";
+import { TITLE_START, traces } from "@/db/schema/traces";
 import { priceBook } from "@/lib/engine/billing/price-book";
 import { found } from "../error";
 import { pageInput, pageWithin } from "../keyset";
@@ -17,7 +17,7 @@ const PAGE_SIZE = 50;
 const SORTS = {
   added: traces.createdAt,
   started: traces.startedAt,
-  title: sql`lower(coalesce(${traces.title}, ${traces.name}))`,
+  title: TITLE_START,
   calls: traces.calls,
   input: traces.inputTokens,
   peak: traces.peakPromptTokens,
@@ -83,7 +83,8 @@ async function modelsWithoutPrice(context: Context, { table, count, hasUnpricedC
 
 /** Where no value can be null, a plain order lets one index serve both ways. */
 function orderOf({ sort, order }: TraceQuery): SQL[] {
-  return [sql`${SORTS[sort]} ${sql.raw(sort === "added" ? order : `${order} nulls last`)}`, desc(traces.id)];
+  const nulls = sort === "added" || sort === "title" ? "" : "nulls last";
+  return [sql`${SORTS[sort]} ${sql.raw(`${order} ${nulls}`)}`, desc(traces.id)];
 }
 
 /** One page of the traces that match, and totals over all of them. Generated traces add to no sum. */
