@@ -35,6 +35,18 @@ const trimPackages = {
   },
 };
 
+/** Runs the module that packs the tokenizer's vocabulary, and bundles only its result. */
+const packVocabulary = {
+  name: "pack-vocabulary",
+  setup(bundler) {
+    bundler.onLoad({ filter: /o200k.vocabulary\.ts$/ }, async (file) => {
+      const [{ contents }] = (await build({ ...COMMON, entryPoints: [file.path], write: false })).outputFiles;
+      const module = await import(`data:text/javascript;base64,${Buffer.from(contents).toString("base64")}`);
+      return { contents: module.default, loader: "text" };
+    });
+  },
+};
+
 /** Bundles the code that runs outside Next. A dynamic import becomes a chunk. */
 export async function bundle(outdir, extension = ".js") {
   const options = { ...COMMON, outdir, entryNames: "[name]", outExtension: { ".js": extension }, splitting: true };
@@ -53,7 +65,7 @@ export async function bundle(outdir, extension = ".js") {
     ...options,
     entryPoints: PACKED,
     minifyWhitespace: true,
-    plugins: [trimPackages, otherCommands],
+    plugins: [trimPackages, packVocabulary, otherCommands],
     banner: {
       js: 'import { createRequire as requireFrom } from "node:module";const require = requireFrom(import.meta.url);',
     },
@@ -62,6 +74,7 @@ export async function bundle(outdir, extension = ".js") {
     ...options,
     entryPoints: [...linked],
     packages: "external",
+    plugins: [packVocabulary],
     // Results are kept by a hash of the bundle, which must change with the packages too.
     banner: { js: `// ${hash("sha256", readFileSync(path.join(ROOT, "package.json")))}` },
   });
@@ -93,6 +106,6 @@ const require = (await import("node:module")).createRequire(import.meta.url);`;
     entryPoints: ["lib/cli/client.ts"],
     outfile: path.join(outdir, "client.mjs"),
     banner: { js },
-    plugins: [requireBuiltins, trimPackages],
+    plugins: [requireBuiltins, trimPackages, packVocabulary],
   });
 }

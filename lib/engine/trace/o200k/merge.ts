@@ -1,5 +1,5 @@
-import vocabulary from "gpt-tokenizer/bpeRanks/o200k_base";
 import { ABSENT, ByteMap, PADDING } from "./byte-map";
+import vocabulary from "./vocabulary";
 
 const LONGEST_TOKEN_BYTES = 128;
 /** A pair's key is its rank times this, plus its place, so that of equal pairs the first is the least. */
@@ -7,12 +7,13 @@ const PLACES = 2 ** 32;
 
 function readRanks(): ByteMap {
   const ranks = new ByteMap(2 ** 18);
-  const bytes = Buffer.alloc(LONGEST_TOKEN_BYTES + PADDING);
-  const view = new DataView(bytes.buffer);
-  vocabulary.forEach((token, rank) => {
-    if (typeof token !== "string") bytes.set(token);
-    ranks.add(view, 0, typeof token === "string" ? bytes.write(token) : token.length, rank);
-  });
+  const bytes = Buffer.alloc(vocabulary.length + PADDING);
+  const [view, end] = [new DataView(bytes.buffer), bytes.write(vocabulary, "base64")];
+  for (let at = 0, rank = 0; at < end; rank++) {
+    const next = at + 1 + view.getUint8(at);
+    ranks.add(view, at + 1, next, rank);
+    at = next;
+  }
   return ranks;
 }
 
