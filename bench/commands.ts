@@ -19,8 +19,8 @@ const SIX_STRATEGIES = [
   "state",
 ].flatMap((spec) => ["--strategy", spec]);
 
-/** Commands that take a second or two are run this often. */
-const SHORT_RUNS = 3;
+/** A command is run as often as its baseline. */
+const RUNS = 3;
 /** The longer trace has 5,000 steps at the full size. */
 const STEPS_PER_MB = 20;
 
@@ -32,7 +32,7 @@ export const ccusageOn = (program: string, folder: string, runs: number) =>
 /** The rows for the commands that read logs. Each baseline is measured once in a run. */
 export function commandRows({ megabytes, ccusage, scratch, ...source }: BenchOptions) {
   const costs = new Map<string, Cost>();
-  const costOf = (command: string[], runs = 1) => {
+  const costOf = (command: string[], runs = RUNS) => {
     const cost = costs.get(command.join(" ")) ?? measure(command, runs);
     costs.set(command.join(" "), cost);
     return cost;
@@ -45,25 +45,27 @@ export function commandRows({ megabytes, ccusage, scratch, ...source }: BenchOpt
   };
   const loop = () => ({
     name: "the loop",
-    cost: costOf([process.execPath, "bench/parse-loop.js", logs()], SHORT_RUNS),
+    cost: costOf([process.execPath, "bench/parse-loop.js", logs()]),
   });
   const replayOf = (target: string) => costOf(turnweigh("replay", target, ...SIX_STRATEGIES));
 
   return {
     inspect() {
       console.log(describe(`parse loop, ${megabytes} MB`, loop().cost));
-      const firstTime = quickest(SHORT_RUNS, (run) =>
+      const firstTime = quickest(RUNS, (run) =>
         measure(turnweigh("inspect", logs()), 1, { XDG_CACHE_HOME: path.join(scratch, `kept-${run}`) }),
       );
       console.log(describe("inspect", firstTime, { ...loop(), target: 0.6 }));
-      if (ccusage) console.log(describe("ccusage", ccusageOn(ccusage, logs(), SHORT_RUNS), loop()));
+      if (ccusage) console.log(describe("ccusage", ccusageOn(ccusage, logs(), RUNS), loop()));
     },
     replay() {
       console.log(describe("replay, six strategies", replayOf(logs()), { ...loop(), target: 3 }));
     },
     async optimize() {
       console.log(describe("optimize", costOf(turnweigh("optimize", logs())), { ...loop(), target: 6 }));
-      const seconds = await secondsToLine([process.execPath, "bin/turnweigh.js", "optimize", logs()], "Read ");
+      const command = [process.execPath, "bin/turnweigh.js", "optimize", logs()];
+      let seconds = Infinity;
+      for (let run = 0; run < RUNS; run++) seconds = Math.min(seconds, await secondsToLine(command, "Read "));
       const times = seconds / loop().cost.wallSeconds;
       const verdict = `(target 1: ${times <= 1 ? "met" : "MISSED"})`;
       console.log(
@@ -72,7 +74,7 @@ export function commandRows({ megabytes, ccusage, scratch, ...source }: BenchOpt
     },
     memory() {
       const base = { name: `${megabytes} MB`, cost: costOf(turnweigh("optimize", logs())), target: 2 };
-      const large = costOf(turnweigh("optimize", logs(megabytes * 10)));
+      const large = costOf(turnweigh("optimize", logs(megabytes * 10)), 1);
       console.log(describe(`optimize, ${megabytes * 10} MB`, large, { ...base, of: "peakMb" }));
     },
     scaling() {

@@ -96,9 +96,12 @@ export async function multiply(context: Context, comparisonId: string, originals
   return { steps: report?.strategies[0]?.calls ?? 0, concludingSeconds: (performance.now() - started) / 1e3 };
 }
 
-export async function review(context: Context, filter: Filter = {}) {
+/** The month of the generated logs. */
+const MARCH = { from: "2026-03-01", to: "2026-03-31" };
+
+export async function review(context: Context, filter: Filter = {}, period = MARCH) {
   const started = performance.now();
-  const { id } = await startReview(context, { from: "2026-03-01", to: "2026-03-31", filter });
+  const { id } = await startReview(context, { ...period, filter });
   const { report } = await whenDone(() => getReview(context, { id }));
   const reviewingSeconds = (performance.now() - started) / 1e3;
   return { reviewId: id, reviewed: report?.traces ?? 0, reviewingSeconds };

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import path from "node:path";
-import { inArray, sql } from "drizzle-orm";
+import { inArray, max, min, type SQL, sql } from "drizzle-orm";
 import { keptResults } from "@/db/schema/kept";
 import { traces as traceRows, traceVersions } from "@/db/schema/traces";
 import { formatCount } from "@/lib/engine/format";
@@ -15,11 +15,11 @@ import { closing, FILES, newDatabase, OWNER, startCluster, verdict } from "./pag
 
 const [ORIGINALS, STEPS] = [20, 100];
 
-/** A review of generated traces, and the same review once a hundredth of them are new. */
-export function reviewAgain({ folder, postgres, traces }: PageOptions & { traces: number }): Promise<void> {
+/** A review of copies of some traces, and the same review once a hundredth of them are new. */
+export function reviewAgain({ folder, logs, postgres, traces }: PageOptions & { traces: number }): Promise<void> {
   return closing(async (defer) => {
-    const originals = path.join(folder, "originals");
-    for (let seed = 1; seed <= ORIGINALS; seed++) writeSession(originals, seed, () => STEPS);
+    const originals = logs ?? path.join(folder, "originals");
+    if (!logs) for (let seed = 1; seed <= ORIGINALS; seed++) writeSession(originals, seed, () => STEPS);
     const DATABASE_URL = await newDatabase(postgres ?? (await startCluster(defer)), defer);
     const settings = parseSettings({ DATABASE_URL, TURNWEIGH_SECRET: randomUUID() }, folder);
     const runtime = await openRuntime(settings, FILES, { works: true }, defer);
@@ -27,9 +27,9 @@ export function reviewAgain({ folder, postgres, traces }: PageOptions & { traces
     const context: Context = { ...runtime, workspaceId, actor: { userId, role: "owner" } };
     const { db } = context;
 
-    await uploadFolder(context, originals);
+    const { length } = await uploadFolder(context, originals);
     // Each copy has a version of its own, so nothing that is kept for one serves another.
-    const [id, times] = [copyOf(sql`id`), Math.ceil(traces / ORIGINALS)];
+    const [id, times] = [copyOf(sql`id`), Math.ceil(traces / length)];
     await copyRows(context, traceRows, times, {
       id,
       versionId: copyOf(sql`version_id`),
@@ -38,11 +38,15 @@ export function reviewAgain({ folder, postgres, traces }: PageOptions & { traces
     await copyRows(context, traceVersions, times, { id, traceId: copyOf(sql`trace_id`) });
     await db.execute(sql`analyze`);
 
-    const first = await review(context);
+    const dayOf = (at: SQL) => sql<string>`to_char(${at} at time zone 'UTC', 'YYYY-MM-DD')`;
+    const [period] = await db
+      .select({ from: dayOf(min(traceRows.startedAt)), to: dayOf(max(traceRows.endedAt)) })
+      .from(traceRows);
+    const first = await review(context, {}, period);
     const fresh = Math.ceil(first.reviewed / 100);
     const some = db.select({ id: traceRows.versionId }).from(traceRows).orderBy(sql`md5(id::text)`).limit(fresh);
     await db.delete(keptResults).where(inArray(keptResults.versionId, some));
-    const again = await review(context);
+    const again = await review(context, {}, period);
     const share = again.reviewingSeconds / first.reviewingSeconds;
     console.log(
       `A review of ${formatCount(first.reviewed)} traces: ${first.reviewingSeconds.toFixed(1)} s, then ` +
