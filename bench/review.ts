@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import path from "node:path";
-import { inArray, max, min, type SQL, sql } from "drizzle-orm";
-import { keptResults } from "@/db/schema/kept";
+import { max, min, notInArray, type SQL, sql } from "drizzle-orm";
 import { traces as traceRows, traceVersions } from "@/db/schema/traces";
 import { formatCount } from "@/lib/engine/format";
 import { openRuntime } from "@/lib/server/runtime";
@@ -15,7 +14,7 @@ import { closing, FILES, newDatabase, OWNER, startCluster, verdict } from "./pag
 
 const [ORIGINALS, STEPS] = [20, 100];
 
-/** A review of copies of some traces, and the same review once a hundredth of them are new. */
+/** A review of copies of some traces, and the same review once a hundredth more have arrived. */
 export function reviewAgain({ folder, logs, postgres, traces }: PageOptions & { traces: number }): Promise<void> {
   return closing(async (defer) => {
     const originals = logs ?? path.join(folder, "originals");
@@ -36,6 +35,12 @@ export function reviewAgain({ folder, logs, postgres, traces }: PageOptions & { 
       sessionId: sql`gen_random_uuid()`,
     });
     await copyRows(context, traceVersions, times, { id, traceId: copyOf(sql`trace_id`) });
+    // Sample data is in no review of real traces, so it holds back the surplus, and for a while the new ones.
+    const shuffled = () => db.select({ id: traceRows.id }).from(traceRows).orderBy(sql`md5(id::text)`);
+    const fresh = Math.ceil(traces / 100);
+    const showFirst = (count: number) =>
+      db.update(traceRows).set({ generated: notInArray(traceRows.id, shuffled().limit(count)) });
+    await showFirst(traces - fresh);
     await db.execute(sql`analyze`);
 
     const dayOf = (at: SQL) => sql<string>`to_char(${at} at time zone 'UTC', 'YYYY-MM-DD')`;
@@ -43,14 +48,12 @@ export function reviewAgain({ folder, logs, postgres, traces }: PageOptions & { 
       .select({ from: dayOf(min(traceRows.startedAt)), to: dayOf(max(traceRows.endedAt)) })
       .from(traceRows);
     const first = await review(context, {}, period);
-    const fresh = Math.ceil(first.reviewed / 100);
-    const some = db.select({ id: traceRows.versionId }).from(traceRows).orderBy(sql`md5(id::text)`).limit(fresh);
-    await db.delete(keptResults).where(inArray(keptResults.versionId, some));
+    await showFirst(traces);
     const again = await review(context, {}, period);
     const share = again.reviewingSeconds / first.reviewingSeconds;
     console.log(
       `A review of ${formatCount(first.reviewed)} traces: ${first.reviewingSeconds.toFixed(1)} s, then ` +
-        `${again.reviewingSeconds.toFixed(1)} s with ${fresh} new, ${share.toFixed(3)} × the first ${verdict(share, 0.05)}, ` +
+        `${again.reviewingSeconds.toFixed(1)} s with ${again.reviewed - first.reviewed} new, ${share.toFixed(3)} × the first ${verdict(share, 0.05)}, ` +
         `peak ${(process.resourceUsage().maxRSS / 1024).toFixed(0)} MB`,
     );
   });
