@@ -30,7 +30,8 @@ export interface Sampled {
 }
 
 export function shareIn({ cost }: Field, { low, high }: Amounts, weights: Weights): Range {
-  const ends = [low, high].map((amounts) => ratio(weightedSum(amounts, weights), weightedSum(cost, weights)) ?? 0);
+  const whole = weightedSum(cost, weights);
+  const ends = [low, high].map((amounts) => ratio(weightedSum(amounts, weights), whole) ?? 0);
   return { low: withoutRounding(Math.min(...ends)), high: withoutRounding(Math.max(...ends)) };
 }
 

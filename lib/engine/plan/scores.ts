@@ -46,11 +46,15 @@ function sumsOf(candidate: Candidate, weights: Weights, traces: number[]): Sums 
   return { low, high, missed, assumed, barred };
 }
 
+function sumIn(values: Float64Array, weights: Weights, traces: number[]): number {
+  let total = 0;
+  for (const trace of traces) total += (values[trace] as number) * (weights[trace] as number);
+  return total;
+}
+
 export function totalsOf(field: Field, candidates: Candidate[], weights: Weights, traces = unitsIn(weights)): Totals {
-  const total = (values: Float64Array) =>
-    traces.reduce((sum, trace) => sum + (values[trace] as number) * (weights[trace] as number), 0);
   const sums = candidates.map((candidate) => sumsOf(candidate, weights, traces));
-  return { cost: total(field.cost), needed: total(field.needed), sums };
+  return { cost: sumIn(field.cost, weights, traces), needed: sumIn(field.needed, weights, traces), sums };
 }
 
 /** The totals of the traces that are not in `part`. Where only those in it have any of a figure, exactly none is left. */

@@ -26,7 +26,7 @@ const LIST = new Intl.ListFormat("en-GB");
 /** What the team's prompts listed, apart by whether any of its traces used it. */
 export function byUse({ traces }: Team<Seen>) {
   const keys = new Set(traces.flatMap(({ seen }) => seen.used));
-  const all = traces.flatMap(({ seen, weight }, trace) => seen.listed.map((entry) => ({ ...entry, trace, weight })));
+  const all = traces.flatMap(({ seen, weight }, trace) => seen.listed.map((entry) => ({ trace, weight, ...entry })));
   const groups = groupBy(all, (entry) => keys.has(useKey(entry)));
   return { used: groups.get(true) ?? [], unused: groups.get(false) ?? [] };
 }
