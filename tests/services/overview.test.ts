@@ -35,6 +35,11 @@ describe("the period that the page opens on", () => {
     expect(period).toEqual({ from: "2026-06-02", to: "2026-07-01" });
   });
 
+  it("is not last month for the sake of one call in it", () => {
+    const logged = { from: "2026-04-11", to: "2026-07-31" };
+    expect(openingPeriod("2026-08-01", logged, "2026-04-12")).toEqual(logged);
+  });
+
   it("is all the logs where they are old but for one call of late", async () => {
     const context = await newWorkspace();
     const today = dayOf(Date.now());

@@ -28,9 +28,10 @@ export const FILLING_DAYS = 3;
 export function openingPeriod(today: string, logged: Period | null, filledFrom: string | null): Period {
   const { thisMonth, lastMonth, last30Days, all } = presetsOf(today, logged);
   if (!all || all.from >= thisMonth.from) return thisMonth;
-  if (all.to >= thisMonth.from)
-    return [thisMonth, last30Days].find(({ from }) => filledFrom !== null && from <= filledFrom) ?? all;
-  return daysIn(thisMonth) <= FIRST_DAYS && all.to >= addDays(lastMonth.to, -FIRST_DAYS) ? lastMonth : all;
+  const isFilled = ({ from }: Period) => filledFrom !== null && from <= filledFrom;
+  if (all.to >= thisMonth.from) return [thisMonth, last30Days].find(isFilled) ?? all;
+  const hasJustEnded = daysIn(thisMonth) <= FIRST_DAYS && all.to >= addDays(lastMonth.to, -FIRST_DAYS);
+  return hasJustEnded && isFilled(lastMonth) ? lastMonth : all;
 }
 
 /** Days of a month, by which its chart has a shape. */
