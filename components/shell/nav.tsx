@@ -4,11 +4,15 @@ import { NavLinks } from "@/components/ui/nav-links";
 import { usePathname } from "@/components/ui/navigation";
 import { LISTS } from "./lists";
 
-const PAGES = [...Object.values(LISTS), { href: "/settings", label: "Settings" }];
+/** Its own first page. A redirect to it could come after the reader's next click, and undo that. */
+const SETTINGS = { href: "/settings/prices", label: "Settings" };
+const PAGES = [...Object.values(LISTS), SETTINGS];
 const UNDER_REPORTS = /^\/(comparisons|arm-comparisons|reviews|shares)/;
 
 export function Nav() {
-  const pathname = usePathname().replace(UNDER_REPORTS, LISTS.reports.href);
+  const pathname = usePathname()
+    .replace(UNDER_REPORTS, LISTS.reports.href)
+    .replace(/^\/settings/, SETTINGS.href);
   return (
     <NavLinks
       label="Main"
