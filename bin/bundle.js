@@ -42,7 +42,7 @@ const packVocabulary = {
     bundler.onLoad({ filter: /o200k.vocabulary\.ts$/ }, async (file) => {
       const [{ contents }] = (await build({ ...COMMON, entryPoints: [file.path], write: false })).outputFiles;
       const module = await import(`data:text/javascript;base64,${Buffer.from(contents).toString("base64")}`);
-      return { contents: module.default, loader: "text" };
+      return { contents: `export const packedVocabulary = () => "${module.packedVocabulary()}";` };
     });
   },
 };

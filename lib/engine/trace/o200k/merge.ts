@@ -1,5 +1,5 @@
 import { ABSENT, ByteMap, PADDING } from "./byte-map";
-import vocabulary from "./vocabulary";
+import { packedVocabulary } from "./vocabulary";
 
 const LONGEST_TOKEN_BYTES = 128;
 /** A pair's key is its rank times this, plus its place, so that of equal pairs the first is the least. */
@@ -7,6 +7,7 @@ const PLACES = 2 ** 32;
 
 function readRanks(): ByteMap {
   const ranks = new ByteMap(2 ** 18);
+  const vocabulary = packedVocabulary();
   const bytes = Buffer.alloc(vocabulary.length + PADDING);
   const [view, end] = [new DataView(bytes.buffer), bytes.write(vocabulary, "base64")];
   for (let at = 0, rank = 0; at < end; rank++) {

@@ -1,7 +1,8 @@
-// The build puts this module's result in its place, which loads in a tenth of the time.
+// The commands' bundles hold the result in place of this module, since the list of tokens is slow to load.
 import tokens from "gpt-tokenizer/bpeRanks/o200k_base";
 
-function pack(): string {
+/** In base64 and by rank, each token's length and then its bytes. */
+export function packedVocabulary(): string {
   const bytes = Buffer.alloc(2 ** 21);
   let end = 0;
   for (const token of tokens) {
@@ -12,6 +13,3 @@ function pack(): string {
   }
   return bytes.toString("base64", 0, end);
 }
-
-/** In base64 and by rank, each token's length and then its bytes. */
-export default pack();
