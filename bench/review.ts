@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import path from "node:path";
-import { max, min, notInArray, type SQL, sql } from "drizzle-orm";
+import { max, min, notInArray, sql } from "drizzle-orm";
 import { traces as traceRows, traceVersions } from "@/db/schema/traces";
+import { dayOf } from "@/lib/engine/calendar";
 import { formatCount } from "@/lib/engine/format";
 import { openRuntime } from "@/lib/server/runtime";
 import { createOwner } from "@/lib/server/services/accounts/create-owner";
@@ -43,10 +44,8 @@ export function reviewAgain({ folder, logs, postgres, traces }: PageOptions & { 
     await showFirst(traces - fresh);
     await db.execute(sql`analyze`);
 
-    const dayOf = (at: SQL) => sql<string>`to_char(${at} at time zone 'UTC', 'YYYY-MM-DD')`;
-    const [period] = await db
-      .select({ from: dayOf(min(traceRows.startedAt)), to: dayOf(max(traceRows.endedAt)) })
-      .from(traceRows);
+    const [span] = await db.select({ from: min(traceRows.startedAt), to: max(traceRows.endedAt) }).from(traceRows);
+    const period = { from: dayOf(Number(span?.from)), to: dayOf(Number(span?.to)) };
     const first = await review(context, {}, period);
     await showFirst(traces);
     const again = await review(context, {}, period);
